@@ -1,0 +1,23 @@
+#![doc = include_str!("../README.md")]
+
+mod diagnostic;
+mod hash;
+mod loader;
+mod render;
+mod source;
+mod stack;
+#[cfg(feature = "templates")]
+mod template;
+mod verdict;
+#[cfg(feature = "yaml")]
+pub mod yaml;
+
+pub use diagnostic::{Diagnostic, Diagnostics, Result, Severity, closest};
+pub use hash::{sha256, sha256_hex};
+pub use loader::{Accesses, Entry, EntryKind, FsLoader, Loader, MAX_FILE_BYTES, MemoryLoader};
+pub use render::Style;
+pub use source::{Location, Position, Source, Span};
+pub use stack::{LARGE_STACK_BYTES, declare_large_stack, on_large_stack};
+#[cfg(feature = "templates")]
+pub use template::Template;
+pub use verdict::{Bump, Finding, Rule, Verdict};

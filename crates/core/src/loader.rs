@@ -1,0 +1,231 @@
+//! The one way in for input, so that a build system can be told what was looked at.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fs;
+use std::io::{self, Read};
+use std::path::{Component, Path, PathBuf};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use crate::{Diagnostic, Source};
+
+/// The largest file that [`FsLoader`] reads.
+pub const MAX_FILE_BYTES: u64 = 32 << 20;
+
+/// What a path leads to, after following links.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum EntryKind {
+    /// A regular file.
+    File,
+    /// A folder.
+    Folder,
+}
+
+/// One name in a folder.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Entry {
+    /// The folder's path with the name joined to it.
+    pub path: PathBuf,
+    /// What it is.
+    pub kind: EntryKind,
+}
+
+/// Gives generators their input.
+pub trait Loader: Sync {
+    /// A file's bytes.
+    fn bytes(&self, path: &Path) -> io::Result<Vec<u8>>;
+
+    /// A folder's files and folders, in any order.
+    fn entries(&self, folder: &Path) -> io::Result<Vec<Entry>>;
+
+    /// What is at `path`, if anything.
+    fn kind(&self, path: &Path) -> Option<EntryKind>;
+
+    /// A name that is equal for two paths to one file or folder. It may be absolute: keep it out of output.
+    fn identity(&self, path: &Path) -> PathBuf;
+
+    /// A file's text.
+    fn read(&self, path: &Path) -> Result<Source, Diagnostic> {
+        Source::from_bytes(path, self.bytes(path).map_err(|error| unreadable(path, &error))?)
+    }
+
+    /// A file's text, or `None` if there is no such file.
+    fn try_read(&self, path: &Path) -> Result<Option<Source>, Diagnostic> {
+        use io::ErrorKind::{IsADirectory, NotADirectory, NotFound};
+        match self.bytes(path) {
+            Ok(bytes) => Source::from_bytes(path, bytes).map(Some),
+            Err(error) if matches!(error.kind(), NotFound | NotADirectory | IsADirectory) => Ok(None),
+            Err(error) => Err(unreadable(path, &error)),
+        }
+    }
+
+    /// A folder's files and folders, sorted by name.
+    fn list(&self, folder: &Path) -> Result<Vec<Entry>, Diagnostic> {
+        let mut entries = self.entries(folder).map_err(|error| unreadable(folder, &error))?;
+        entries.sort();
+        Ok(entries)
+    }
+}
+
+fn unreadable(path: &Path, error: &io::Error) -> Diagnostic {
+    Diagnostic::error("unreadable", format!("cannot read `{}`: {error}", path.display())).in_file(path)
+}
+
+/// Everything that an [`FsLoader`] was asked for, by the paths it was given.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Accesses {
+    /// Files that were read.
+    pub read: BTreeSet<PathBuf>,
+    /// Files and folders that were found to exist.
+    pub found: BTreeSet<PathBuf>,
+    /// Folders that were listed.
+    pub listed: BTreeSet<PathBuf>,
+    /// Paths that were looked for in vain. Creating one may change the result.
+    pub missed: BTreeSet<PathBuf>,
+}
+
+/// Reads from disk, and records what it is asked for.
+#[derive(Debug, Default)]
+pub struct FsLoader {
+    root: PathBuf,
+    accesses: Mutex<Accesses>,
+}
+
+impl FsLoader {
+    /// A loader for which relative paths start at `root`. By default they start at the working directory.
+    pub fn new(root: impl Into<PathBuf>) -> Self {
+        FsLoader { root: root.into(), accesses: Mutex::default() }
+    }
+
+    /// What has been asked for so far.
+    pub fn accesses(&self) -> Accesses {
+        self.record().clone()
+    }
+
+    fn record(&self) -> MutexGuard<'_, Accesses> {
+        self.accesses.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn on_disk(&self, path: &Path) -> PathBuf {
+        // The leading dot makes an empty path, the parent of a bare file name, mean the root.
+        Path::new(".").join(&self.root).join(path)
+    }
+
+    fn recorded<T>(
+        &self,
+        path: &Path,
+        on_success: fn(&mut Accesses) -> &mut BTreeSet<PathBuf>,
+        result: io::Result<T>,
+    ) -> io::Result<T> {
+        let mut accesses = self.record();
+        let set = if result.is_ok() { on_success(&mut accesses) } else { &mut accesses.missed };
+        set.insert(path.to_owned());
+        result
+    }
+}
+
+impl Loader for FsLoader {
+    fn bytes(&self, path: &Path) -> io::Result<Vec<u8>> {
+        self.recorded(path, |accesses| &mut accesses.read, read_within_limit(&self.on_disk(path)))
+    }
+
+    fn entries(&self, folder: &Path) -> io::Result<Vec<Entry>> {
+        let listing = fs::read_dir(self.on_disk(folder));
+        let mut entries = Vec::new();
+        for entry in self.recorded(folder, |accesses| &mut accesses.listed, listing)? {
+            let entry = entry?;
+            // A dangling link, such as an editor's lock file, is neither a file nor a folder.
+            let kind = match entry.file_type()? {
+                link if link.is_symlink() => fs::metadata(entry.path()).ok().and_then(|to| kind_of(to.file_type())),
+                direct => kind_of(direct),
+            };
+            entries.extend(kind.map(|kind| Entry { path: folder.join(entry.file_name()), kind }));
+        }
+        Ok(entries)
+    }
+
+    fn kind(&self, path: &Path) -> Option<EntryKind> {
+        let metadata = self.recorded(path, |accesses| &mut accesses.found, fs::metadata(self.on_disk(path)));
+        kind_of(metadata.ok()?.file_type())
+    }
+
+    fn identity(&self, path: &Path) -> PathBuf {
+        let path = self.on_disk(path);
+        path.canonicalize().unwrap_or(path)
+    }
+}
+
+fn kind_of(file_type: fs::FileType) -> Option<EntryKind> {
+    if file_type.is_dir() { Some(EntryKind::Folder) } else { file_type.is_file().then_some(EntryKind::File) }
+}
+
+fn read_within_limit(path: &Path) -> io::Result<Vec<u8>> {
+    let file = fs::File::open(path)?;
+    let mut bytes = Vec::with_capacity(file.metadata()?.len().min(MAX_FILE_BYTES) as usize + 1);
+    if file.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes)? as u64 > MAX_FILE_BYTES {
+        let message = format!("it is larger than the limit of {} MiB", MAX_FILE_BYTES >> 20);
+        return Err(io::Error::new(io::ErrorKind::FileTooLarge, message));
+    }
+    Ok(bytes)
+}
+
+/// Serves files from memory.
+#[derive(Clone, Debug, Default)]
+pub struct MemoryLoader {
+    files: BTreeMap<PathBuf, Vec<u8>>,
+}
+
+impl MemoryLoader {
+    /// A loader with no files.
+    pub fn new() -> Self {
+        MemoryLoader::default()
+    }
+
+    /// Adds a file, and the folders above it.
+    #[must_use]
+    pub fn with(mut self, path: impl AsRef<Path>, contents: impl Into<Vec<u8>>) -> Self {
+        self.files.insert(self.identity(path.as_ref()), contents.into());
+        self
+    }
+
+    /// What is left of each file's path below `folder`.
+    fn below(&self, folder: &Path) -> impl Iterator<Item = &Path> {
+        let folder = self.identity(folder);
+        self.files.range(folder.clone()..).map_while(move |(path, _)| path.strip_prefix(&folder).ok())
+    }
+}
+
+impl Loader for MemoryLoader {
+    fn bytes(&self, path: &Path) -> io::Result<Vec<u8>> {
+        self.files.get(&self.identity(path)).cloned().ok_or_else(|| io::ErrorKind::NotFound.into())
+    }
+
+    fn entries(&self, folder: &Path) -> io::Result<Vec<Entry>> {
+        if self.kind(folder) != Some(EntryKind::Folder) {
+            return Err(io::ErrorKind::NotFound.into());
+        }
+        let children = self.below(folder).filter_map(|rest| {
+            let mut parts = rest.components();
+            let path = folder.join(parts.next()?);
+            Some(Entry { path, kind: if parts.next().is_some() { EntryKind::Folder } else { EntryKind::File } })
+        });
+        Ok(children.collect::<BTreeSet<_>>().into_iter().collect())
+    }
+
+    fn kind(&self, path: &Path) -> Option<EntryKind> {
+        let rest = self.below(path).next()?;
+        Some(if rest.as_os_str().is_empty() { EntryKind::File } else { EntryKind::Folder })
+    }
+
+    fn identity(&self, path: &Path) -> PathBuf {
+        let mut normal = PathBuf::new();
+        for part in path.components() {
+            match part {
+                Component::CurDir => {}
+                Component::ParentDir if normal.file_name().is_some() => _ = normal.pop(),
+                _ => normal.push(part),
+            }
+        }
+        normal
+    }
+}

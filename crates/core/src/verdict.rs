@@ -1,0 +1,87 @@
+//! What a compatibility check concludes, for schemas and param layouts alike.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use crate::Diagnostic;
+
+/// What a change asks of the version, from least to most.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Bump {
+    /// Stored data is not affected.
+    #[default]
+    None,
+    /// Stored data still reads the same.
+    Minor,
+    /// Stored data may not read the same.
+    Major,
+    /// No version makes the change safe.
+    Refused,
+}
+
+impl fmt::Display for Bump {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(f)
+    }
+}
+
+/// One kind of change that a check recognises.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+pub struct Rule {
+    /// The stable kebab-case name.
+    pub id: &'static str,
+    /// What the change asks for, unless a project says otherwise.
+    pub bump: Bump,
+    /// The change, in a line.
+    pub summary: &'static str,
+    /// Why it matters to stored data, and what to do.
+    pub explanation: &'static str,
+}
+
+/// One change that a check found.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Finding {
+    /// What it asks of the version.
+    pub bump: Bump,
+    /// What and where. The code is the rule's id, and the severity is `Error` if it fails the check.
+    pub diagnostic: Diagnostic,
+}
+
+impl Finding {
+    /// A finding whose `diagnostic` has the rule's id as its code.
+    pub fn new(bump: Bump, diagnostic: Diagnostic) -> Self {
+        Finding { bump, diagnostic }
+    }
+}
+
+/// The result of comparing definitions with a lock or with history.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Verdict {
+    /// Every change.
+    pub findings: Vec<Finding>,
+    /// The version that the changes ask for, if they ask for one.
+    pub required_version: Option<Vec<u64>>,
+    /// Remarks on the check as a whole, such as a wrong version or a stale lock. An error fails the check.
+    pub remarks: Vec<Diagnostic>,
+}
+
+impl Verdict {
+    /// The most that any finding asks for.
+    pub fn bump(&self) -> Bump {
+        self.findings.iter().map(|finding| finding.bump).max().unwrap_or_default()
+    }
+
+    /// The findings, then the remarks.
+    pub fn diagnostics(&self) -> impl Iterator<Item = &Diagnostic> {
+        self.findings.iter().map(|finding| &finding.diagnostic).chain(&self.remarks)
+    }
+
+    /// Whether no finding or remark is an error.
+    pub fn passed(&self) -> bool {
+        !self.diagnostics().any(Diagnostic::is_error)
+    }
+}

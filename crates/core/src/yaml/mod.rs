@@ -1,0 +1,58 @@
+//! YAML that is safe to load and that PyYAML reads back.
+
+mod limits;
+mod locate;
+mod quote;
+
+use serde::de::DeserializeOwned;
+
+pub use locate::{Step, check_at, locate};
+pub use quote::{quote, scalar};
+
+use crate::{Diagnostic, Source, Span};
+
+/// Deserialises a whole file.
+///
+/// A duplicate key, nesting past 128 levels, and aliases that expand past the limit are errors.
+/// An unknown key or value gets a suggestion.
+pub fn load<T: DeserializeOwned>(source: &Source) -> Result<T, Diagnostic> {
+    load_part(source, Span::new(0, source.text().len()))
+}
+
+/// Like [`load`], for a document that is embedded in a larger file.
+pub fn load_part<T: DeserializeOwned>(source: &Source, part: Span) -> Result<T, Diagnostic> {
+    let text = source.slice(part);
+    if let Some(offset) = limits::runaway_bracket(text) {
+        let start = part.start as usize + offset;
+        let location = source.at(Span::new(start, start + 1));
+        return Err(Diagnostic::error("yaml", "brackets are nested too deeply").at(location));
+    }
+    limits::check(text).and_then(|()| serde_yaml::from_str(text)).map_err(|error| explain(source, part, &error))
+}
+
+fn explain(source: &Source, part: Span, error: &serde_yaml::Error) -> Diagnostic {
+    let full = error.to_string();
+    let mut message = full.clone();
+    // The library's own positions are relative to `part`, and the excerpt shows the place anyway.
+    while let Some(start) = message.find(" at line ") {
+        let end = message[start..].find(',').map_or(message.len(), |comma| start + comma);
+        message.replace_range(start..end, "");
+    }
+    let diagnostic = Diagnostic::error("yaml", message).at(source.at(word_at(source, part, error)));
+    // serde words these as: unknown field `x`, expected one of `a`, `b`
+    let Some((_, names)) = full.split_once("unknown field ").or_else(|| full.split_once("unknown variant ")) else {
+        return diagnostic;
+    };
+    let mut quoted = names.split('`').skip(1).step_by(2);
+    let name = quoted.next().unwrap_or_default();
+    diagnostic.suggest(name, quoted)
+}
+
+/// The key or value at which `error` was raised.
+fn word_at(source: &Source, part: Span, error: &serde_yaml::Error) -> Span {
+    let offset = error.location().map_or(0, |location| location.index());
+    let start = source.text().floor_char_boundary(part.start as usize + offset);
+    let rest = &source.text()[start..];
+    let length = rest.find(|c: char| c.is_whitespace() || ":,]}".contains(c)).unwrap_or(rest.len());
+    Span::new(start, start + length)
+}

@@ -1,0 +1,108 @@
+//! The command line.
+
+mod arguments;
+mod codegen;
+mod init;
+mod terminal;
+mod watch;
+
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::{CommandFactory, FromArgMatches};
+use lockstep_core::Diagnostic;
+
+use self::arguments::{Arguments, Command};
+use self::terminal::Terminal;
+use crate::jobs::Job;
+use crate::project::{Caller, Mode, run_alone};
+use crate::{Project, Report, manifest};
+
+/// All of Lockstep's commands, for a binary of your own.
+///
+/// ```no_run
+/// fn main() -> std::process::ExitCode {
+///     lockstep_codegen::CommandLine::new("cargo xtask").run(std::env::args_os().skip(1))
+/// }
+/// ```
+#[derive(Clone, Copy, Debug)]
+pub struct CommandLine {
+    program: &'static str,
+    more_help: Option<&'static str>,
+}
+
+impl CommandLine {
+    /// `program` is what users type to start the binary. Help and messages show it.
+    pub fn new(program: &'static str) -> Self {
+        CommandLine { program, more_help: None }
+    }
+
+    /// Adds text to the end of `--help`, such as the binary's own commands.
+    #[must_use]
+    pub fn more_help(self, text: &'static str) -> Self {
+        CommandLine { more_help: Some(text), ..self }
+    }
+
+    /// Runs the command that `arguments` name. They do not include the program.
+    pub fn run(self, arguments: impl IntoIterator<Item = impl Into<OsString>>) -> ExitCode {
+        let parser = Arguments::command().bin_name(self.program).after_help(self.more_help.unwrap_or_default());
+        let matches = parser.try_get_matches_from(arguments.into_iter().map(Into::into));
+        let Arguments { command, format } = match matches.and_then(|matches| Arguments::from_arg_matches(&matches)) {
+            Ok(arguments) => arguments,
+            Err(usage) => {
+                _ = usage.print();
+                return ExitCode::from(if usage.use_stderr() { 2 } else { 0 });
+            }
+        };
+        let terminal = Terminal::new(format);
+        let caller = Caller { program: self.program, progress: &|done, total| terminal.progress(done, total) };
+        let is_check =
+            matches!(command, Command::Codegen(_) | Command::CheckSchema { .. } | Command::CheckParams { .. });
+        ExitCode::from(terminal.show(dispatch(command, caller, &terminal), is_check))
+    }
+}
+
+fn dispatch(command: Command, caller: Caller<'_>, terminal: &Terminal) -> Result<Report> {
+    let generate = |job: &dyn Job| run_alone(job, None, caller);
+    match command {
+        Command::Codegen(options) if options.watch => watch::run(&options, caller, terminal),
+        Command::Codegen(options) => codegen::run(&options, caller),
+        Command::CheckSchema { job: Some(job), update, .. } => run_alone(&job, update.mode(), caller),
+        Command::CheckSchema { job: None, update, manifest } => check_locks(manifest, update.mode(), caller),
+        Command::CheckParams { job, update } => run_alone(&job, update.mode(), caller),
+        Command::Schema(job) => generate(&job),
+        Command::Params(job) => generate(&job),
+        Command::Registry(job) => generate(&job),
+        Command::Stubs(job) => generate(&job),
+        Command::Header(job) => generate(&job),
+        Command::Cwrap(job) => generate(&job),
+        Command::Inspect(job) => generate(&job),
+        Command::Explain(job) => generate(&job),
+        Command::Init => generate(&init::InitJob),
+        Command::ManifestSchema => {
+            Ok(printing(format!("{:#}\n", schemars::schema_for!(manifest::Contents).as_value())))
+        }
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Arguments::command(), "lockstep", &mut script);
+            Ok(printing(String::from_utf8(script)?))
+        }
+    }
+}
+
+fn check_locks(manifest: Option<PathBuf>, update: Option<Mode>, caller: Caller<'_>) -> Result<Report> {
+    let mut report = manifest.map_or_else(Project::find, Project::load)?.check_locks(update, caller)?;
+    if report.passed() && report.checks.is_empty() {
+        let warning = Diagnostic::warning("nothing-to-check", "the manifest has no lock to check");
+        report.add([warning.help("add a `check-schema` or `check-params` job")]);
+    }
+    Ok(report)
+}
+
+fn printing(text: String) -> Report {
+    let mut report = Report::new(Path::new(""));
+    report.printed = text;
+    report
+}

@@ -1,0 +1,46 @@
+//! `codegen --watch`.
+//!
+//! It polls the paths that the last run looked at. That covers paths that do not exist yet, editors
+//! that save by rename, and network and container mounts, none of which a change notification does.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, SystemTime};
+
+use anyhow::Result;
+
+use super::arguments::Codegen;
+use super::codegen;
+use super::terminal::Terminal;
+use crate::project::Caller;
+use crate::{Report, manifest};
+
+const INTERVAL: Duration = Duration::from_millis(200);
+
+/// Returns only if there is no manifest to watch.
+pub(super) fn run(options: &Codegen, caller: Caller<'_>, terminal: &Terminal) -> Result<Report> {
+    let manifest = options.manifest.clone().map_or_else(manifest::find, Ok)?;
+    let mut states = BTreeMap::from([(manifest.clone(), state(&manifest))]);
+    loop {
+        let result = codegen::run(options, caller);
+        let looked_at: Vec<PathBuf> = result.iter().flat_map(|report| report.dependencies.all()).cloned().collect();
+        terminal.show(result, true);
+
+        // A path keeps its state from before the run, so that an edit made meanwhile is seen. A path
+        // that is new to the watch has none, and causes one more run.
+        let has_new_paths = looked_at.iter().any(|path| !states.contains_key(path));
+        if !has_new_paths {
+            terminal.status("watching for changes");
+            while states.iter().all(|(path, before)| state(path) == *before) {
+                std::thread::sleep(INTERVAL);
+            }
+        }
+        let paths = states.into_keys().chain(looked_at);
+        states = paths.map(|path| (path.clone(), state(&path))).collect();
+    }
+}
+
+fn state(path: &Path) -> Option<(SystemTime, u64)> {
+    let metadata = path.metadata().ok()?;
+    Some((metadata.modified().ok()?, metadata.len()))
+}

@@ -1,0 +1,106 @@
+//! One file per command. A command's flags and its manifest job's keys are one struct.
+
+pub(crate) mod check_params;
+pub(crate) mod check_schema;
+mod context;
+pub(crate) mod cwrap;
+#[cfg(feature = "cli")]
+pub(crate) mod explain;
+pub(crate) mod header;
+pub(crate) mod inspect;
+pub(crate) mod params;
+pub(crate) mod registry;
+pub(crate) mod schema;
+pub(crate) mod stubs;
+
+use std::path::PathBuf;
+
+use lockstep_core::{Diagnostics, Result, Verdict};
+use serde::Deserialize;
+
+pub(crate) use context::{Context, Progress, Settings};
+
+/// Turns inputs into text in memory. A job reads only through its [`Context`], and writes nothing.
+pub(crate) trait Job: Sync {
+    /// An `Err` is bad input: exit status 2.
+    fn run(&self, context: &Context<'_>) -> Result<Outcome>;
+
+    /// Whether the job guards a lock or history, and so is run by a bare `check-schema`.
+    fn is_guard(&self) -> bool {
+        false
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct Outcome {
+    pub(crate) outputs: Vec<Output>,
+    /// Warnings and notes.
+    pub(crate) diagnostics: Diagnostics,
+    /// A guard's conclusion about the file that it checked. If it has not passed, no job's output is written.
+    pub(crate) verdict: Option<(PathBuf, Verdict)>,
+}
+
+impl From<Output> for Outcome {
+    fn from(output: Output) -> Self {
+        Outcome { outputs: vec![output], ..Outcome::default() }
+    }
+}
+
+pub(crate) struct Output {
+    /// `None` is standard output, which a manifest job may not use.
+    pub(crate) path: Option<PathBuf>,
+    pub(crate) text: String,
+    pub(crate) is_lock: bool,
+}
+
+impl Output {
+    pub(crate) fn generated(path: Option<PathBuf>, text: String) -> Self {
+        Output { path, text, is_lock: false }
+    }
+
+    /// A lock's new text. It is written only when locks are being updated, and is never pruned.
+    pub(crate) fn lock(path: PathBuf, text: String) -> Self {
+        Output { path: Some(path), text, is_lock: true }
+    }
+}
+
+/// What a job does: one command, with its flags as keys.
+#[derive(Deserialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum Kind {
+    /// Guard a schema with a lock or its history.
+    CheckSchema(check_schema::CheckSchemaJob),
+    /// Guard the byte layout of params with a lock.
+    CheckParams(check_params::CheckParamsJob),
+    /// Generate types from a schema of Python dataclasses.
+    Schema(schema::SchemaJob),
+    /// Generate structs from param description files.
+    Params(params::ParamsJob),
+    /// Generate the methods that a decorator registers on a class.
+    Registry(registry::RegistryJob),
+    /// Generate type stubs for Python packages.
+    Stubs(stubs::StubsJob),
+    /// Generate bindings from a C header.
+    Header(header::HeaderJob),
+    /// Turn cwrap declarations into JSON.
+    Cwrap(cwrap::CwrapJob),
+    /// Describe a Python file's functions and classes as JSON.
+    Inspect(inspect::InspectJob),
+}
+
+impl Kind {
+    pub(crate) fn job(&self) -> &dyn Job {
+        match self {
+            Kind::CheckSchema(job) => job,
+            Kind::CheckParams(job) => job,
+            Kind::Schema(job) => job,
+            Kind::Params(job) => job,
+            Kind::Registry(job) => job,
+            Kind::Stubs(job) => job,
+            Kind::Header(job) => job,
+            Kind::Cwrap(job) => job,
+            Kind::Inspect(job) => job,
+        }
+    }
+}

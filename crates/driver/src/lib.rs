@@ -1,0 +1,23 @@
+#![doc = include_str!("../README.md")]
+// Much of what a run records is read only by the command line.
+#![cfg_attr(not(feature = "cli"), allow(dead_code))]
+
+mod build_script;
+mod changes;
+#[cfg(feature = "cli")]
+mod cli;
+mod dependencies;
+mod jobs;
+mod ledger;
+mod manifest;
+mod paths;
+mod plan;
+mod project;
+mod report;
+mod write;
+
+pub use build_script::build_script;
+#[cfg(feature = "cli")]
+pub use cli::CommandLine;
+pub use project::Project;
+pub use report::Report;

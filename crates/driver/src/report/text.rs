@@ -1,0 +1,79 @@
+//! For people: rustc-style messages and capped diffs.
+
+use std::fmt::Write;
+use std::time::Duration;
+
+use lockstep_core::{Diagnostic, Style};
+
+use super::{Report, conclusion, staleness};
+use crate::changes::Change;
+use crate::paths::portable;
+use crate::project::Mode;
+
+const MAX_DIAGNOSTICS: usize = 500;
+const MAX_FILES: usize = 20;
+const MAX_DIFFS: usize = 5;
+const MAX_DIFF_LINES: usize = 40;
+const MAX_DIFF_COLUMNS: usize = 200;
+/// After this the diff is coarser, but still right.
+const DIFF_TIME: Duration = Duration::from_millis(200);
+
+pub(crate) fn render(report: &Report, style: Style) -> String {
+    let mut text = String::new();
+    let mut diagnostics: Vec<_> = report.all_diagnostics().collect();
+    if diagnostics.len() > MAX_DIAGNOSTICS {
+        diagnostics.sort_by_key(|diagnostic| !diagnostic.is_error());
+    }
+    for diagnostic in diagnostics.iter().take(MAX_DIAGNOSTICS) {
+        _ = writeln!(text, "{}\n", diagnostic.render(&report.root, style));
+    }
+    if diagnostics.len() > MAX_DIAGNOSTICS {
+        _ = writeln!(text, "... and {} more, which `--format json` lists\n", diagnostics.len() - MAX_DIAGNOSTICS);
+    }
+    for (path, verdict) in &report.checks {
+        _ = writeln!(text, "{}: {}", report.shown(path), conclusion(verdict));
+    }
+    for (index, change) in report.changes.iter().enumerate().take(MAX_FILES) {
+        text += &heading(report, change, style);
+        if report.mode != Mode::Write && index < MAX_DIFFS {
+            text += &diff(change);
+        }
+    }
+    if report.changes.len() > MAX_FILES {
+        _ = writeln!(text, "... and {} more files", report.changes.len() - MAX_FILES);
+    }
+    if !report.stale().is_empty() {
+        _ = writeln!(text, "help: run `{}`", report.fix);
+    }
+    text
+}
+
+fn heading(report: &Report, change: &Change, style: Style) -> String {
+    let verb = match (report.mode, &change.new) {
+        (Mode::Check, _) => {
+            let (code, message) = staleness(change);
+            return Diagnostic::error(code, message).render(&report.root, style) + "\n";
+        }
+        (Mode::Write, Some(_)) => "wrote",
+        (Mode::Write, None) => "removed",
+        (Mode::DryRun, Some(_)) => "would write",
+        (Mode::DryRun, None) => "would remove",
+    };
+    format!("{verb} {}\n", portable(&change.shown))
+}
+
+fn diff(change: &Change) -> String {
+    let Some(new) = &change.new else { return String::new() };
+    let path = portable(&change.shown);
+    let diff = similar::TextDiff::configure().timeout(DIFF_TIME).diff_lines(change.old.as_deref().unwrap_or(""), new);
+    let whole = diff.unified_diff().context_radius(2).header(&path, &format!("{path} (generated)")).to_string();
+    let mut text = String::new();
+    for line in whole.lines().take(MAX_DIFF_LINES) {
+        let shown = &line[..line.floor_char_boundary(MAX_DIFF_COLUMNS)];
+        _ = writeln!(text, "{shown}{}", if shown.len() < line.len() { " ..." } else { "" });
+    }
+    if let more @ 1.. = whole.lines().count().saturating_sub(MAX_DIFF_LINES) {
+        _ = writeln!(text, "... and {more} more lines");
+    }
+    text + "\n"
+}

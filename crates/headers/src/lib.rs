@@ -1,0 +1,1 @@
+//! Reads C headers without libclang, and generates Rust and ctypes bindings.

@@ -1,0 +1,1 @@
+//! Reads Python source into modules, classes, signatures, scopes and values, without running it.

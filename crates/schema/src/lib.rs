@@ -1,0 +1,1 @@
+//! Guards a stored format defined by Python dataclasses, and generates its types.

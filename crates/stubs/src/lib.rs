@@ -1,0 +1,1 @@
+//! Generates Python type stubs for packages and decorator registries.
