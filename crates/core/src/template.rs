@@ -1,7 +1,5 @@
 //! minijinja, set up for generating code.
 
-use std::io;
-
 use minijinja::syntax::SyntaxConfig;
 use minijinja::value::Serde;
 use minijinja::{AutoEscape, Environment, ErrorKind, UndefinedBehavior};
@@ -9,8 +7,8 @@ use serde::Serialize;
 
 use crate::{Diagnostic, Source, Span, on_large_stack};
 
+/// minijinja also charges a step for every 64 bytes that a template builds or writes, so this bounds memory too.
 const MAX_STEPS: u64 = 5_000_000;
-const MAX_OUTPUT_BYTES: usize = 128 << 20;
 
 /// A Jinja template.
 ///
@@ -23,7 +21,7 @@ pub struct Template {
 }
 
 impl Template {
-    /// A user's template. It may run 5 million steps and write 128 MiB.
+    /// A user's template. It may run 5 million steps.
     pub fn new(source: Source) -> Self {
         Template { source, steps: Some(MAX_STEPS) }
     }
@@ -48,9 +46,7 @@ impl Template {
             environment.set_auto_escape_callback(|_| AutoEscape::None);
             environment.set_debug(true);
             environment.set_fuel(self.steps);
-            let mut output = Capped(Vec::new());
-            environment.template_from_str(self.source.text())?.render_captured_to(model, &mut output)?;
-            Ok(String::from_utf8(output.0).expect("a template writes only strings"))
+            environment.template_from_str(self.source.text())?.render(model)
         })
         .map_err(|error| self.explain(&error))
     }
@@ -58,9 +54,6 @@ impl Template {
     fn explain(&self, error: &minijinja::Error) -> Diagnostic {
         let message = match (error.kind(), error.detail()) {
             (ErrorKind::OutOfFuel, _) => format!("the template ran past the limit of {MAX_STEPS} steps"),
-            (ErrorKind::WriteFailure, _) => {
-                format!("the template wrote more than the limit of {} MiB", MAX_OUTPUT_BYTES >> 20)
-            }
             (kind, Some(detail)) => format!("{kind}: {detail}"),
             (kind, None) => kind.to_string(),
         };
@@ -69,20 +62,5 @@ impl Template {
             None => self.source.line_span(error.line().unwrap_or(1)),
         };
         Diagnostic::error("template", message).at(self.source.at(span))
-    }
-}
-
-struct Capped(Vec<u8>);
-
-impl io::Write for Capped {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        if self.0.len() + bytes.len() > MAX_OUTPUT_BYTES {
-            return Err(io::ErrorKind::FileTooLarge.into());
-        }
-        self.0.write(bytes)
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        Ok(())
     }
 }

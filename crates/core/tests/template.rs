@@ -1,0 +1,34 @@
+//! Users' templates.
+
+use std::collections::BTreeMap;
+
+use lockstep_core::{Diagnostic, Source, Template};
+
+fn render(text: &str) -> Result<String, Diagnostic> {
+    Template::new(Source::new("list.html", text)).render(&BTreeMap::from([("names", ["a<b", "c"])]))
+}
+
+#[test]
+fn text_is_laid_out_and_never_escaped() {
+    assert_eq!(
+        render("  {% for name in names %}\r\n- {{ name }}\r\n  {% endfor %}\r\nend\r\n").unwrap(),
+        "- a<b\n- c\nend\n"
+    );
+}
+
+#[test]
+fn mistakes_are_reported_at_their_line() {
+    for text in ["é\n{{ nmaes }}\n", "é\n{% for %}\n", "é\n{{ names | nothing }}\n", "é\n{% include 'other' %}\n"] {
+        assert_eq!(render(text).unwrap_err().line(), Some(2), "{text}");
+    }
+}
+
+#[test]
+fn endless_work_and_growth_are_refused() {
+    let looping = "{% for a in range(99999) %}{% for b in range(99999) %}{% endfor %}{% endfor %}";
+    let doubling = "{% set n = namespace(s='x') %}{% for _ in range(99) %}{% set n.s = n.s ~ n.s %}{% endfor %}";
+    for text in [looping, doubling] {
+        assert_eq!(render(text).unwrap_err().message(), "the template ran past the limit of 5000000 steps");
+    }
+    assert!(render("{% macro m() %}{{ m() }}{% endmacro %}{{ m() }}").unwrap_err().message().contains("recursion"));
+}
