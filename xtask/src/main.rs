@@ -2,6 +2,8 @@
 
 mod bench;
 mod conformance;
+mod dist;
+mod suite;
 mod tools;
 
 use std::process::ExitCode;
@@ -20,6 +22,8 @@ enum Chore {
     Conformance(conformance::Options),
     /// Time each generator beside its peer.
     Bench(bench::Options),
+    /// Build each way of installing Lockstep, and try it.
+    Dist(dist::Options),
 }
 
 fn main() -> ExitCode {
@@ -32,6 +36,7 @@ fn main() -> ExitCode {
     let result = match Chore::parse() {
         Chore::Conformance(options) => conformance::run(&options),
         Chore::Bench(options) => bench::run(&options),
+        Chore::Dist(options) => dist::main(&options),
     };
     match result {
         Ok(()) => ExitCode::SUCCESS,

@@ -35,6 +35,30 @@ pub(crate) fn cached(name: &str, fill: impl FnOnce(&Path) -> Result<()>) -> Resu
     Ok(folder)
 }
 
+/// The files in a folder that have an extension, sorted.
+pub(crate) fn files(folder: &Path, extension: &str) -> Result<Vec<PathBuf>> {
+    let entries = fs::read_dir(folder).with_context(|| format!("cannot list {}", folder.display()))?;
+    let mut paths = entries.map(|entry| Ok(entry?.path())).collect::<Result<Vec<_>>>()?;
+    paths.retain(|path| path.extension().is_some_and(|found| found == extension));
+    paths.sort();
+    Ok(paths)
+}
+
+/// Copies a file or a folder, without any build products in it.
+pub(crate) fn copy(from: &Path, to: &Path) -> Result<()> {
+    if from.is_file() {
+        return Ok(fs::copy(from, to).map(drop)?);
+    }
+    fs::create_dir_all(to)?;
+    for entry in fs::read_dir(from).with_context(|| format!("cannot list {}", from.display()))? {
+        let name = entry?.file_name();
+        if name != "target" {
+            copy(&from.join(&name), &to.join(&name))?;
+        }
+    }
+    Ok(())
+}
+
 /// Lockstep as it is built into this binary.
 pub(crate) fn lockstep() -> Command {
     Command::new(std::env::current_exe().expect("a running program has a path"))

@@ -1,0 +1,15 @@
+# The manifest names the inputs, so each hook runs once for a commit, whichever files it changes.
+- id: lockstep-codegen
+  name: lockstep codegen
+  description: Bring generated files and locks up to date, and stop the commit if any changed.
+  entry: lockstep codegen
+  language: python
+  pass_filenames: false
+  always_run: true
+- id: lockstep-check
+  name: lockstep codegen --check
+  description: Stop the commit if a generated file is stale or a version rule is broken. It writes nothing.
+  entry: lockstep codegen --check
+  language: python
+  pass_filenames: false
+  always_run: true
