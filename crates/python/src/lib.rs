@@ -1,1 +1,20 @@
-//! Reads Python source into modules, classes, signatures, scopes and values, without running it.
+#![doc = include_str!("../README.md")]
+
+mod cache;
+mod lower;
+mod model;
+mod module;
+mod project;
+mod repr;
+mod standard;
+mod syntax;
+
+pub use num_bigint::BigInt;
+
+pub use lower::MAX_EXPR_DEPTH;
+pub use model::*;
+pub use module::Module;
+pub use project::{Ancestor, Answer, ClassRef, DunderAll, Field, MAX_ANCESTORS, Member, Project, Symbol};
+pub use repr::{clean_docstring, repr_bytes, repr_float, repr_str};
+pub use standard::is_builtin;
+pub use syntax::{MAX_NESTING, is_identifier, is_keyword};

@@ -1,0 +1,202 @@
+//! `__all__`, and what `import *` binds.
+
+use std::sync::Arc;
+
+use indexmap::IndexSet;
+use rustc_hash::{FxBuildHasher, FxHashSet};
+
+use super::resolve::Search;
+use super::{Project, Symbol};
+use crate::{Binding, Call, Expr, ExprKind, Module, Operator, Stmt, StmtKind};
+
+pub(super) type Names = IndexSet<String, FxBuildHasher>;
+
+const ALL: &str = "__all__";
+
+/// A module's `__all__` after its edits, in whichever branch they stand.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct DunderAll {
+    /// The names in order, each once.
+    pub names: Vec<String>,
+    /// False if some edit could not be followed.
+    pub is_complete: bool,
+}
+
+impl Project<'_> {
+    /// `__all__` after `=`, `+=`, `append`, `extend` and `remove`, or `None` if the module has none.
+    pub fn dunder_all(&self, module: &Module) -> Option<DunderAll> {
+        let mut search = self.search();
+        // What a star import binds depends on `__all__` in turn.
+        search.follows_stars = false;
+        let list = search.dunder_all(module)?;
+        Some(DunderAll { names: list.names.into_iter().collect(), is_complete: !list.has_gaps })
+    }
+
+    /// The names that `from module import *` binds.
+    pub fn star_names(&self, module: &Module) -> Vec<String> {
+        self.star_name_set(module).iter().cloned().collect()
+    }
+
+    pub(super) fn star_name_set(&self, module: &Module) -> Arc<Names> {
+        self.star_names.get_or(module, || {
+            let mut names = Names::default();
+            let mut seen = FxHashSet::from_iter([module.clone()]);
+            let mut pending = vec![module.clone()];
+            while let Some(next) = pending.pop() {
+                let all = self.dunder_all(&next);
+                let is_complete = all.as_ref().is_some_and(|all| all.is_complete);
+                let listed = all.into_iter().flat_map(|all| all.names);
+                names.extend(listed.filter(|name| next == *module || !name.starts_with('_')));
+                if is_complete {
+                    continue;
+                }
+                let is_public = |name: &&str| !name.starts_with('_') && next.bindings().get(name).is_some();
+                names.extend(next.bindings().names().filter(is_public).map(str::to_owned));
+                for star in next.star_imports().iter().rev() {
+                    if let Symbol::Module(from) = self.search().import_source(&next, star)
+                        && seen.insert(from.clone())
+                    {
+                        pending.push(from);
+                    }
+                }
+            }
+            Arc::new(names)
+        })
+    }
+}
+
+#[derive(Clone, Default)]
+struct List {
+    names: Names,
+    has_gaps: bool,
+}
+
+impl List {
+    fn extend(&mut self, other: Option<Self>) {
+        self.has_gaps |= other.as_ref().is_none_or(|other| other.has_gaps);
+        self.names.extend(other.into_iter().flat_map(|other| other.names));
+    }
+}
+
+impl Search<'_, '_> {
+    fn dunder_all(&mut self, module: &Module) -> Option<List> {
+        self.list_variable(module, ALL, u32::MAX)
+    }
+
+    /// The strings in the top-level list `name` when the module has run up to `offset`.
+    fn list_variable(&mut self, module: &Module, name: &str, offset: u32) -> Option<List> {
+        module.bindings().all(name).first()?;
+        self.guarded(module, offset, |this| {
+            let mut list = List::default();
+            for top in module.body() {
+                Stmt::walk(std::slice::from_ref(top), &mut |statement| {
+                    if statement.span.end <= offset {
+                        this.edit(module, name, statement, std::ptr::eq(statement, top), &mut list);
+                    }
+                });
+            }
+            list
+        })
+    }
+
+    fn edit(&mut self, module: &Module, name: &str, statement: &Stmt, always_runs: bool, list: &mut List) {
+        let is_list = |expr: &Expr| expr.as_name() == Some(name);
+        match &statement.kind {
+            StmtKind::Assign(assign) if assign.targets.iter().any(is_list) => {
+                let Some(value) = &assign.value else { return };
+                let value = self.strings(module, value, (name, list));
+                if always_runs {
+                    *list = List::default();
+                }
+                list.extend(value);
+            }
+            StmtKind::AugAssign(target, operator, value) if is_list(target) => {
+                let value = self.strings(module, value, (name, list));
+                list.extend(value.filter(|_| matches!(operator, Operator::Add | Operator::BitOr)));
+            }
+            StmtKind::Import(imports) => {
+                for import in imports.iter().filter(|import| import.bound_name() == name) {
+                    list.extend(match (self.import_source(module, import), &import.name) {
+                        (Symbol::Module(from), Some(name)) => self.list_variable(&from, name, u32::MAX),
+                        _ => None,
+                    });
+                }
+            }
+            StmtKind::Expr(Expr { kind: ExprKind::Call(call), .. }) => {
+                if let ExprKind::Attribute(receiver, method) = &call.function.kind
+                    && is_list(receiver)
+                {
+                    self.call(module, name, method, call, list);
+                }
+            }
+            _ => {}
+        }
+    }
+
+    fn call(&mut self, module: &Module, name: &str, method: &str, call: &Call, list: &mut List) {
+        match (method, call.arguments.last().map(|argument| (argument, argument.as_str()))) {
+            ("append" | "insert" | "add", Some((_, Some(item)))) => _ = list.names.insert(item.to_owned()),
+            ("remove", Some((_, Some(item)))) => _ = list.names.shift_remove(item),
+            ("extend" | "update", Some((items, _))) => {
+                let items = self.strings(module, items, (name, list));
+                list.extend(items);
+            }
+            ("sort" | "reverse", _) => {}
+            _ => list.has_gaps = true,
+        }
+    }
+
+    /// The strings in `expr`. `current` is the list being edited.
+    fn strings(&mut self, module: &Module, expr: &Expr, current: (&str, &List)) -> Option<List> {
+        let mut list = List::default();
+        match &expr.kind {
+            ExprKind::List(items) | ExprKind::Tuple(items) | ExprKind::Set(items) => {
+                for item in items {
+                    match (&item.kind, item.as_str()) {
+                        (_, Some(name)) => _ = list.names.insert(name.to_owned()),
+                        (ExprKind::Starred(items), _) => list.extend(self.nested_strings(module, items, current)),
+                        _ => list.has_gaps = true,
+                    }
+                }
+            }
+            ExprKind::Binary(..) => {
+                let (mut terms, mut rest) = (Vec::new(), expr);
+                while let ExprKind::Binary(left, Operator::Add, right) = &rest.kind {
+                    terms.push(&**right);
+                    rest = left;
+                }
+                terms.first()?;
+                for term in [rest].into_iter().chain(terms.into_iter().rev()) {
+                    list.extend(self.nested_strings(module, term, current));
+                }
+            }
+            ExprKind::Call(call) => match (&call.function.kind, call.arguments.as_slice()) {
+                (ExprKind::Name(function), [items]) if matches!(&**function, "list" | "tuple" | "sorted" | "set") => {
+                    return self.nested_strings(module, items, current);
+                }
+                (ExprKind::Attribute(text, method), []) if method == "split" => {
+                    list.names.extend(text.as_str()?.split_whitespace().map(str::to_owned));
+                }
+                _ => return None,
+            },
+            ExprKind::Name(name) if name == current.0 => return Some(current.1.clone()),
+            ExprKind::Name(name) => {
+                let binding = module.bindings().at(name, expr.span.start)?;
+                return self
+                    .list_variable(module, name, expr.span.start)
+                    .filter(|_| !matches!(binding, Binding::Other(_)));
+            }
+            ExprKind::Attribute(owner, name) => {
+                let Symbol::Module(owner) = self.expr(module, module.frames(), owner) else { return None };
+                return self.list_variable(&owner, name, u32::MAX);
+            }
+            _ => return None,
+        }
+        Some(list)
+    }
+
+    fn nested_strings(&mut self, module: &Module, expr: &Expr, current: (&str, &List)) -> Option<List> {
+        self.deeper(|this| this.strings(module, expr, current))?
+    }
+}

@@ -1,0 +1,279 @@
+//! Follows a name through imports and aliases to its definition.
+
+use std::sync::Arc;
+
+use super::{ClassRef, Project};
+use crate::lower::{Frames, Owner};
+use crate::{Binding, Expr, ExprKind, Function, Import, Module, is_builtin};
+
+/// The most imports, aliases and bases that one question may have open at once.
+const MAX_DEPTH: usize = 150;
+/// The most that it may follow in all.
+const MAX_STEPS: usize = 20_000;
+
+/// What a name means.
+#[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
+pub enum Symbol {
+    /// A module under the roots.
+    Module(Module),
+    /// A class under the roots.
+    Class(ClassRef),
+    /// A function or a method under the roots.
+    Function(Module, Arc<Function>),
+    /// Any other name that is bound under the roots: its module, its name there, and what binds it.
+    Variable(Module, String, Binding),
+    /// Something outside the roots, or in a file that does not parse, such as `typing.List` or `builtins.int`.
+    External(String),
+    /// Nothing that can be found without running the code.
+    Unknown,
+}
+
+impl Symbol {
+    /// Its module's name and its own, such as `package.module.Class`.
+    pub fn full_name(&self) -> Option<String> {
+        Some(match self {
+            Self::Module(module) => module.name().to_owned(),
+            Self::Class(class) => class.full_name(),
+            Self::Function(module, function) => member_name(module, function.span.start, &function.name),
+            Self::Variable(module, name, binding) => member_name(module, binding.span().start, name),
+            Self::External(name) => name.clone(),
+            Self::Unknown => return None,
+        })
+    }
+}
+
+fn member_name(module: &Module, offset: u32, name: &str) -> String {
+    match module.frames().around(offset).next() {
+        Some(Owner::Class(class)) => format!("{}.{}.{name}", module.name(), class.qualname),
+        _ => format!("{}.{name}", module.name()),
+    }
+}
+
+impl<'a> Project<'a> {
+    /// What a name or a chain of attributes in `module` means, following imports and `Alias = Name`.
+    ///
+    /// It is looked up where it is written: in the class body around it, then in the module, by the binding in
+    /// force there or else the final one. A function's locals are not seen.
+    pub fn resolve(&self, module: &Module, expr: &Expr) -> Symbol {
+        self.search().expr(module, module.frames(), expr)
+    }
+
+    /// What `dotted` means in `module` once that has run.
+    pub fn resolve_name(&self, module: &Module, dotted: &str) -> Symbol {
+        let mut search = self.search();
+        let mut parts = dotted.split('.');
+        let first = search.global(module, parts.next().unwrap_or_default(), u32::MAX);
+        parts.fold(first, |owner, name| search.member(&owner, name))
+    }
+
+    /// What a full name such as `package.module.Class` means.
+    pub fn resolve_absolute(&self, dotted: &str) -> Symbol {
+        let mut search = self.search();
+        let mut parts = dotted.split('.');
+        let first = search.module(parts.next().unwrap_or_default());
+        parts.fold(first, |owner, name| match &owner {
+            // A package may bind the name of its submodule to something else.
+            Symbol::Module(package) if dotted.len() > package.name().len() + 1 + name.len() => {
+                search.submodule(package, name).unwrap_or_else(|| search.member(&owner, name))
+            }
+            _ => search.member(&owner, name),
+        })
+    }
+
+    /// An attribute of a module, or of a class by its method resolution order.
+    pub fn member(&self, owner: &Symbol, name: &str) -> Symbol {
+        self.search().member(owner, name)
+    }
+
+    pub(super) fn search(&self) -> Search<'_, 'a> {
+        Search { project: self, open: Vec::new(), open_classes: Vec::new(), depth: 0, steps: 0, follows_stars: true }
+    }
+}
+
+/// One question, with what it needs to end on cyclic or huge input.
+pub(super) struct Search<'p, 'a> {
+    pub(super) project: &'p Project<'a>,
+    /// The bindings being followed, each by its module and offset.
+    open: Vec<(Module, u32)>,
+    pub(super) open_classes: Vec<ClassRef>,
+    depth: usize,
+    steps: usize,
+    pub(super) follows_stars: bool,
+}
+
+impl Search<'_, '_> {
+    /// Runs `work` on what is at `offset`, unless that would go round in a circle or too far.
+    pub(super) fn guarded<T>(&mut self, module: &Module, offset: u32, work: impl FnOnce(&mut Self) -> T) -> Option<T> {
+        if self.open.iter().any(|(open, start)| *start == offset && open == module) {
+            return None;
+        }
+        self.open.push((module.clone(), offset));
+        let result = self.deeper(work);
+        self.open.pop();
+        result
+    }
+
+    /// Runs `work`, unless the search has gone too far.
+    pub(super) fn deeper<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> Option<T> {
+        self.steps += 1;
+        if self.depth == MAX_DEPTH || self.steps > MAX_STEPS {
+            return None;
+        }
+        self.depth += 1;
+        let result = work(self);
+        self.depth -= 1;
+        Some(result)
+    }
+
+    pub(super) fn expr(&mut self, module: &Module, frames: &Frames, expr: &Expr) -> Symbol {
+        let mut attributes = Vec::new();
+        let mut root = expr;
+        while let ExprKind::Attribute(value, name) = &root.kind {
+            attributes.push(name);
+            root = value;
+        }
+        let Some(name) = root.as_name() else { return Symbol::Unknown };
+        let first = self.name(module, frames, name, root.span.start);
+        attributes.into_iter().rev().fold(first, |owner, name| self.member(&owner, name))
+    }
+
+    fn name(&mut self, module: &Module, frames: &Frames, name: &str, offset: u32) -> Symbol {
+        // What has run when the name is looked up: a function runs after what is around it.
+        let mut run_up_to = offset;
+        for (distance, owner) in frames.around(offset).enumerate() {
+            let binding = match owner {
+                Owner::Class(class) if distance == 0 => {
+                    class.bindings.at(name, offset).filter(|binding| !binding.is_annotation_only())
+                }
+                Owner::Class(_) => None,
+                Owner::Function(locals) => {
+                    let offset = std::mem::replace(&mut run_up_to, u32::MAX);
+                    locals.as_ref().and_then(|locals| locals.at(name, offset).or(locals.all(name).last()))
+                }
+            };
+            if let Some(binding) = binding {
+                return self.binding(module, frames, name, binding).unwrap_or(Symbol::Unknown);
+            }
+        }
+        self.global(module, name, run_up_to)
+    }
+
+    fn global(&mut self, module: &Module, name: &str, offset: u32) -> Symbol {
+        if let Some(symbol) = self.bound_in(module, name, offset) {
+            return symbol;
+        }
+        if is_builtin(name) {
+            return Symbol::External(format!("builtins.{name}"));
+        }
+        self.submodule(module, name).or_else(|| self.through_unread_star(module, name)).unwrap_or(Symbol::Unknown)
+    }
+
+    /// What `module` binds `name` to, itself or through `import *`.
+    fn bound_in(&mut self, module: &Module, name: &str, offset: u32) -> Option<Symbol> {
+        let own = module.binding_at(name, offset);
+        let own_start = own.map(|binding| binding.span().start).filter(|&start| start < offset).unwrap_or(0);
+        let stars = module.star_imports().iter().rev().filter(|_| self.follows_stars);
+        let stars: Vec<_> =
+            stars.filter(|star| own.is_none() || (own_start..offset).contains(&star.span.start)).collect();
+        for star in stars {
+            if let Symbol::Module(from) = self.import_source(module, star)
+                && self.project.star_name_set(&from).contains(name)
+                && let Some(Some(symbol)) = self.guarded(module, star.span.start, |this| this.attribute(&from, name))
+            {
+                return Some(symbol);
+            }
+        }
+        self.binding(module, module.frames(), name, own?)
+    }
+
+    /// A name that nothing else binds must come from the one `import *` that cannot be read, if there is just one.
+    fn through_unread_star(&mut self, module: &Module, name: &str) -> Option<Symbol> {
+        let mut unread = module.star_imports().iter().filter_map(|star| match self.import_source(module, star) {
+            Symbol::External(from) => Some(from),
+            _ => None,
+        });
+        let only = unread.next().filter(|_| unread.next().is_none())?;
+        Some(Symbol::External(format!("{only}.{name}")))
+    }
+
+    /// `None` if the binding is already being followed.
+    pub(super) fn binding(
+        &mut self,
+        module: &Module,
+        frames: &Frames,
+        name: &str,
+        binding: &Binding,
+    ) -> Option<Symbol> {
+        let variable = || Symbol::Variable(module.clone(), name.to_owned(), binding.clone());
+        Some(match binding {
+            Binding::Class(class) => Symbol::Class(ClassRef::new(module, class)),
+            Binding::Function(function) => Symbol::Function(module.clone(), function.clone()),
+            Binding::Import(import) => self.guarded(module, import.span.start, |this| this.import(module, import))?,
+            Binding::Assign(assign) => {
+                let is_alias = assign.annotation.as_ref().is_none_or(|hint| hint.last_name() == Some("TypeAlias"));
+                let target = assign.value.as_ref().filter(|value| is_alias && value.last_name().is_some());
+                let follow = |value| self.guarded(module, assign.span.start, |this| this.expr(module, frames, value));
+                target.and_then(follow).filter(|symbol| !matches!(symbol, Symbol::Unknown)).unwrap_or_else(variable)
+            }
+            Binding::TypeAlias(_) | Binding::Other(_) => variable(),
+        })
+    }
+
+    fn import(&mut self, module: &Module, import: &Import) -> Symbol {
+        let Some(name) = &import.name else {
+            return self.module(if import.alias.is_some() { &import.module } else { import.bound_name() });
+        };
+        if import.module.is_empty() && module.absolute_module(import).is_none() && is_beside_root(module, import) {
+            return self.module(name);
+        }
+        match self.import_source(module, import) {
+            Symbol::External(_) => Symbol::External(module.imported_name(import, name)),
+            from => self.member(&from, name),
+        }
+    }
+
+    /// The module after `from`.
+    pub(super) fn import_source(&self, module: &Module, import: &Import) -> Symbol {
+        match module.absolute_module(import) {
+            Some(name) => self.module(&name),
+            None if is_beside_root(module, import) => self.module(&import.module),
+            None => Symbol::External(".".repeat(import.level as usize) + &import.module),
+        }
+    }
+
+    fn module(&self, dotted: &str) -> Symbol {
+        self.project.import(dotted).ok().flatten().map_or_else(|| Symbol::External(dotted.to_owned()), Symbol::Module)
+    }
+
+    fn submodule(&self, package: &Module, name: &str) -> Option<Symbol> {
+        let dotted = package.is_package().then(|| format!("{}.{name}", package.name()))?;
+        self.project.import(&dotted).map_or(Some(Symbol::External(dotted)), |found| found.map(Symbol::Module))
+    }
+
+    fn attribute(&mut self, module: &Module, name: &str) -> Option<Symbol> {
+        self.bound_in(module, name, u32::MAX)
+            .or_else(|| self.submodule(module, name))
+            .or_else(|| self.through_unread_star(module, name))
+    }
+
+    fn member(&mut self, owner: &Symbol, name: &str) -> Symbol {
+        let found = match owner {
+            // A package may have parts that are not Python source, and any module may make names as it runs.
+            Symbol::Module(module) => {
+                self.attribute(module, name).or_else(|| Some(Symbol::External(format!("{}.{name}", module.name()))))
+            }
+            Symbol::Class(class) => self
+                .lookup(class, name)
+                .and_then(|member| self.binding(&member.owner.module, member.owner.frames(), name, &member.binding)),
+            Symbol::External(owner) => Some(Symbol::External(format!("{owner}.{name}"))),
+            _ => None,
+        };
+        found.unwrap_or(Symbol::Unknown)
+    }
+}
+
+/// Whether the dots lead to the root itself, which is then a package without an `__init__.py`.
+fn is_beside_root(module: &Module, import: &Import) -> bool {
+    import.level as usize == module.name().split('.').count() + usize::from(module.is_package())
+}
