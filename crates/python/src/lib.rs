@@ -1,11 +1,13 @@
 #![doc = include_str!("../README.md")]
 
 mod cache;
+pub mod inspect;
 mod lower;
 mod model;
 mod module;
 mod project;
 mod repr;
+mod scopes;
 mod standard;
 mod syntax;
 
@@ -16,5 +18,6 @@ pub use model::*;
 pub use module::Module;
 pub use project::{Ancestor, Answer, ClassRef, DunderAll, Field, MAX_ANCESTORS, Member, Project, Symbol};
 pub use repr::{clean_docstring, repr_bytes, repr_float, repr_str};
+pub use scopes::{FunctionScope, MethodStatement, NameScope, NameUse, Node, Scopes, SuperCall};
 pub use standard::is_builtin;
 pub use syntax::{MAX_NESTING, is_identifier, is_keyword};

@@ -2,14 +2,14 @@
 
 use std::fmt;
 use std::hash::{Hash, Hasher};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use lockstep_core::{Diagnostic, Source, Span};
 
 use crate::lower::{ExprLowering, Frames, lower_module};
 use crate::syntax::{self, Detail, Opening, SyntaxError, TypeComments};
 use crate::{
-    Binding, Bindings, Deferred, Docstring, Expr, ExprKind, Function, Import, Literal, OtherExpr, Stmt, cache,
+    Binding, Bindings, Deferred, Docstring, Expr, ExprKind, Function, Import, Literal, OtherExpr, Scopes, Stmt, cache,
     is_builtin,
 };
 
@@ -31,6 +31,7 @@ pub(crate) struct Parsed {
     bindings: Bindings,
     frames: Frames,
     comments: TypeComments,
+    scopes: OnceLock<Result<Scopes, SyntaxError>>,
 }
 
 impl Parsed {
@@ -43,6 +44,7 @@ impl Parsed {
                 body: lowered.body,
                 frames: lowered.frames,
                 comments,
+                scopes: OnceLock::new(),
             }
         })
     }
@@ -120,6 +122,17 @@ impl Module {
     /// Its `from m import *` statements.
     pub fn star_imports(&self) -> &[Arc<Import>] {
         &self.bindings().star_imports
+    }
+
+    /// Every function and lambda, with its names. The first call parses the bodies of functions.
+    pub fn scopes(&self) -> Result<&Scopes, Diagnostic> {
+        let scopes = self.0.parsed.scopes.get_or_init(|| Scopes::new(self.source().text()));
+        scopes.as_ref().map_err(|error| error.clone().in_source(self.source()))
+    }
+
+    /// Like [`Self::frames`], with the locals of functions.
+    pub(crate) fn local_frames(&self) -> &Frames {
+        self.scopes().map_or(self.frames(), |scopes| &scopes.frames)
     }
 
     pub(crate) fn frames(&self) -> &Frames {

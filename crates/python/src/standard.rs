@@ -93,3 +93,11 @@ pub(crate) fn canonical(dotted: String) -> String {
         _ => dotted,
     }
 }
+
+/// Whether `object` has the method `name`.
+pub(crate) fn is_object_attribute(name: &str) -> bool {
+    const METHODS: &str = "delattr dir eq format ge getattribute getstate gt hash init init_subclass le lt ne new \
+        reduce reduce_ex repr setattr sizeof str subclasshook";
+    let core = name.strip_prefix("__").and_then(|rest| rest.strip_suffix("__"));
+    core.is_some_and(|core| METHODS.split(' ').any(|method| method == core))
+}

@@ -1,8 +1,11 @@
 //! The `inspect` command and job.
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-use lockstep_core::{Diagnostic, Result};
+use lockstep_core::{Diagnostic, Diagnostics, Result};
+use lockstep_python::inspect::{Options, Selection, inspect};
+use lockstep_python::{Operator, Project};
 use serde::Deserialize;
 
 use super::{Context, Job, Outcome, Output};
@@ -11,8 +14,44 @@ use super::{Context, Job, Outcome, Output};
 #[cfg_attr(feature = "cli", derive(clap::Args, schemars::JsonSchema))]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub(crate) struct InspectJob {
-    /// The file to read.
+    /// The Python file to read.
     input: PathBuf,
+    /// Describe only this function or class, such as `Net.construct`. The method may be inherited.
+    qualname: Option<String>,
+    /// Describe only the functions that start on this line, or else the innermost one around it.
+    #[cfg_attr(feature = "cli", arg(long, value_name = "N"))]
+    line: Option<usize>,
+    /// Folders that imports are looked for in. By default, the one above the file's top package.
+    #[cfg_attr(feature = "cli", arg(long = "root", value_name = "DIR"))]
+    #[serde(default)]
+    roots: Vec<PathBuf>,
+    /// Report a symbol as mapped to another name, such as `numpy.add=ops.add`.
+    #[cfg_attr(feature = "cli", arg(long, value_name = "SYMBOL=NAME"))]
+    #[serde(default)]
+    map: Vec<String>,
+    /// Fail if a function uses this symbol, or anything in this module.
+    #[cfg_attr(feature = "cli", arg(long, value_name = "SYMBOL"))]
+    #[serde(default)]
+    forbid: Vec<String>,
+    /// Report an operator as a function, such as `+=add` or `USub=neg`.
+    #[cfg_attr(feature = "cli", arg(long = "operator", value_name = "OPERATOR=NAME", allow_hyphen_values = true))]
+    #[serde(default)]
+    operators: Vec<String>,
+    /// The methods that change their receiver, instead of `append` alone.
+    #[cfg_attr(feature = "cli", arg(long, value_name = "METHOD", value_delimiter = ','))]
+    #[serde(default)]
+    mutating: Vec<String>,
+    /// Say of each class whether it derives from this one.
+    #[cfg_attr(feature = "cli", arg(long = "base", value_name = "CLASS"))]
+    #[serde(default)]
+    bases: Vec<String>,
+    /// List every statement and expression of each function.
+    #[cfg_attr(feature = "cli", arg(long))]
+    #[serde(default)]
+    nodes: bool,
+    /// A template of your own, which is given what the JSON would hold.
+    #[cfg_attr(feature = "cli", arg(long, value_name = "FILE"))]
+    template: Option<PathBuf>,
     /// The file to write, instead of standard output.
     #[cfg_attr(feature = "cli", arg(short, long, value_name = "FILE"))]
     output: Option<PathBuf>,
@@ -20,9 +59,62 @@ pub(crate) struct InspectJob {
 
 impl Job for InspectJob {
     fn run(&self, context: &Context<'_>) -> Result<Outcome> {
-        context.template(None)?;
-        context.previous_output(&self.input)?;
-        let _ = (Output::generated, &self.output);
-        Err(Diagnostic::error("unavailable", "this command is not written yet").into())
+        let options = self.options()?;
+        let loader = &context.loader;
+        for root in &self.roots {
+            lockstep_core::Loader::list(loader, root)?;
+        }
+        let own_root = Project::root_of(loader, &self.input);
+        let project = Project::new(loader, if self.roots.is_empty() { vec![own_root] } else { self.roots.clone() });
+        let (report, diagnostics) = inspect(&project, &project.load(&self.input)?, &options)?;
+        let text = match context.template(self.template.as_ref())? {
+            Some(template) => template.render(&report)?,
+            None => serde_json::to_string_pretty(&report).expect("a report's keys are strings") + "\n",
+        };
+        Ok(Outcome { diagnostics, ..Output::generated(self.output.clone(), text).into() })
+    }
+}
+
+impl InspectJob {
+    fn options(&self) -> Result<Options> {
+        let mut errors = Diagnostics::new();
+        let mut options = Options::default();
+        options.selection = match (&self.qualname, self.line) {
+            (Some(_), Some(_)) => return Err(usage("give a qualified name or a line, not both".to_owned()).into()),
+            (Some(name), None) => name.parse().map_or_else(|_| Selection::Name(name.clone()), Selection::Line),
+            (None, line) => line.map_or(Selection::All, Selection::Line),
+        };
+        options.mapped = self.map.iter().filter_map(|entry| errors.keep(pair(entry))).collect();
+        options.forbidden.clone_from(&self.forbid);
+        let operators = self.operators.iter().filter_map(|entry| errors.keep(operator_entry(entry)));
+        options.operators = BTreeMap::from_iter(operators);
+        if !self.mutating.is_empty() {
+            options.mutating_methods.clone_from(&self.mutating);
+        }
+        options.bases.clone_from(&self.bases);
+        options.nodes = self.nodes;
+        errors.or_ok(options)
+    }
+}
+
+fn usage(message: String) -> Diagnostic {
+    Diagnostic::error("usage", message)
+}
+
+/// Splits at the last `=`, since an operator may hold one.
+fn pair(entry: &str) -> Result<(String, String), Diagnostic> {
+    match entry.rsplit_once('=') {
+        Some((key, value)) if !key.is_empty() && !value.is_empty() => Ok((key.to_owned(), value.to_owned())),
+        _ => Err(usage(format!("`{entry}` is not of the form KEY=NAME"))),
+    }
+}
+
+fn operator_entry(entry: &str) -> Result<(Operator, String), Diagnostic> {
+    let (key, function) = pair(entry)?;
+    // The binary `+` and `-` come before the unary ones.
+    match Operator::ALL.iter().find(|operator| key == operator.name() || key == operator.symbol()) {
+        Some(&operator) => Ok((operator, function)),
+        None => Err(usage(format!("`{key}` is not an operator"))
+            .suggest(&key, Operator::ALL.iter().map(|operator| operator.name()))),
     }
 }

@@ -145,9 +145,9 @@ impl<'a> ExprLowering<'a> {
     pub(super) fn type_parameters(self, nodes: Vec<ast::TypeParam>) -> Vec<TypeParameter> {
         super::exactly(nodes, |node| {
             let span = span_of(&node);
-            let newer::TypeParameter { name, stars, bound, default } = newer::type_parameter(node, self.text);
-            let [bound, default] = [bound, default].map(|part| part.map(|part| self.expr(part)));
-            TypeParameter { span, name, stars, bound, default }
+            let newer::TypeParameter { name, stars, bound, default } = newer::type_parameter(&node, self.text);
+            let [bound, default] = [bound, default].map(|part| part.map(|part| self.expr(part.clone())));
+            TypeParameter { span, name: name.to_owned(), stars, bound, default }
         })
     }
 }

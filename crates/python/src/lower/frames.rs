@@ -21,7 +21,14 @@ struct Frame {
 pub(crate) enum Owner {
     Class(Arc<Class>),
     /// With its locals, if its body was read.
-    Function(Option<Box<Bindings>>),
+    Function(Option<Box<Locals>>),
+}
+
+#[derive(Debug)]
+pub(crate) struct Locals {
+    /// What stands before each name in its qualified name.
+    pub(crate) prefix: String,
+    pub(crate) bindings: Bindings,
 }
 
 impl Frames {
@@ -43,7 +50,6 @@ impl Frames {
             .map(|frame| &frame.owner)
     }
 
-    #[allow(dead_code)]
     pub(crate) fn classes(&self) -> impl Iterator<Item = &Arc<Class>> {
         self.0.iter().filter_map(|frame| match &frame.owner {
             Owner::Class(class) => Some(class),

@@ -9,8 +9,8 @@ use lockstep_core::Span;
 use rustpython_parser::ast;
 
 pub use self::expr::MAX_EXPR_DEPTH;
-pub(crate) use self::expr::{ExprLowering, binary_operator};
-pub(crate) use self::frames::{Frames, Owner};
+pub(crate) use self::expr::{ExprLowering, binary_operator, boolean_operator, comparison_operator, unary_operator};
+pub(crate) use self::frames::{Frames, Locals, Owner};
 use crate::syntax::{Detail, Findings, span_of};
 use crate::{
     Assign, Bindings, Block, BlockKind, Branch, Class, Docstring, Expr, ExprKind, Function, Import, Stmt, StmtKind,
@@ -220,8 +220,11 @@ impl Lowering<'_> {
         };
         let frame = self.frames.open(Span { start: function.header.end, ..span }, self.frame);
         if self.enters_functions {
-            let body = self.inside(frame, [&function.name, ".<locals>."], |this| this.statements(node.body));
-            self.frames.close(frame, Owner::Function(Some(Box::new(Bindings::of(&function.parameters, &body)))));
+            let locals = self.inside(frame, [&function.name, ".<locals>."], |this| Locals {
+                prefix: this.prefix.clone(),
+                bindings: Bindings::of(&function.parameters, &this.statements(node.body)),
+            });
+            self.frames.close(frame, Owner::Function(Some(Box::new(locals))));
         }
         StmtKind::Function(Arc::new(function))
     }

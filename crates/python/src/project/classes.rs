@@ -6,10 +6,12 @@ use std::sync::Arc;
 
 use lockstep_core::Diagnostic;
 use rustc_hash::{FxHashMap, FxHashSet};
+use serde::Serialize;
 
 use super::resolve::Search;
 use super::{Project, Symbol};
 use crate::lower::Frames;
+use crate::scopes::mangle;
 use crate::{Binding, Class, Expr, ExprKind, Module, standard};
 
 /// The longest method resolution order that is worked out.
@@ -38,7 +40,8 @@ pub enum Ancestor {
 }
 
 /// The answer to a question that source alone may not settle.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Answer {
     /// Certainly.
     Yes,
@@ -73,7 +76,15 @@ impl ClassRef {
 
     /// What its bases and decorators are looked up in.
     pub(super) fn frames(&self) -> &Frames {
-        self.module.frames()
+        if self.class.qualname.contains("<locals>") { self.module.local_frames() } else { self.module.frames() }
+    }
+
+    /// What its body binds to the attribute `name`, which is mangled if it is private.
+    fn own_member(&self, name: &str) -> Option<&Binding> {
+        let unmangled = || name.strip_prefix('_')?.strip_prefix(self.class.name.trim_start_matches('_'));
+        let private =
+            || self.class.bindings.get(unmangled().filter(|written| mangle(&self.class.name, written) == name)?);
+        self.class.bindings.get(name).or_else(private)
     }
 
     fn error(&self, message: &str) -> Diagnostic {
@@ -155,8 +166,10 @@ impl Project<'_> {
     pub fn methods(&self, class: &ClassRef) -> Vec<(String, Member)> {
         let order = self.search().mro_or_alone(class);
         let classes = order.iter().filter_map(Ancestor::as_class);
-        let names: std::collections::BTreeSet<_> = classes.flat_map(|owner| owner.class.bindings.names()).collect();
-        let members = names.into_iter().filter_map(|name| Some((name.to_owned(), first_member(&order, name)?)));
+        let names: std::collections::BTreeSet<_> = classes
+            .flat_map(|owner| owner.class.bindings.names().map(|name| mangle(&owner.class.name, name)))
+            .collect();
+        let members = names.into_iter().filter_map(|name| Some((name.to_string(), first_member(&order, &name)?)));
         members.filter(|(_, member)| matches!(member.binding, Binding::Function(_))).collect()
     }
 
@@ -193,7 +206,7 @@ fn first_member(order: &[Ancestor], name: &str) -> Option<Member> {
     for ancestor in order {
         match ancestor {
             Ancestor::Class(owner) => {
-                if let Some(binding) = owner.class.bindings.get(name) {
+                if let Some(binding) = owner.own_member(name) {
                     return Some(Member { owner: owner.clone(), binding: binding.clone(), is_certain });
                 }
             }
@@ -206,7 +219,7 @@ fn first_member(order: &[Ancestor], name: &str) -> Option<Member> {
 
 impl Search<'_, '_> {
     pub(super) fn lookup(&mut self, class: &ClassRef, name: &str) -> Option<Member> {
-        match class.class.bindings.get(name) {
+        match class.own_member(name) {
             Some(binding) => Some(Member { owner: class.clone(), binding: binding.clone(), is_certain: true }),
             None => first_member(&self.mro(class).ok()?, name),
         }

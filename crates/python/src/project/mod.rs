@@ -154,6 +154,13 @@ impl<'a> Project<'a> {
         self.by_name.get_or(dotted, || self.find(dotted))
     }
 
+    /// Why each module that has been imported so far could not be read, in the order of their names.
+    pub fn import_errors(&self) -> Vec<Diagnostic> {
+        let by_name = self.by_name.lock();
+        let errors = by_name.iter().filter_map(|(name, found)| Some((name, found.as_ref().err()?)));
+        std::collections::BTreeMap::from_iter(errors).into_values().cloned().collect()
+    }
+
     fn find(&self, dotted: &str) -> Result<Option<Module>, Diagnostic> {
         if dotted.split('.').any(|part| part.is_empty() || part.contains(['/', '\\'])) {
             return Ok(None);

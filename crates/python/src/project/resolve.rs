@@ -44,8 +44,11 @@ impl Symbol {
 }
 
 fn member_name(module: &Module, offset: u32, name: &str) -> String {
-    match module.frames().around(offset).next() {
+    let is_local = module.frames().around(offset).any(|owner| matches!(owner, Owner::Function(_)));
+    let frames = if is_local { module.local_frames() } else { module.frames() };
+    match frames.around(offset).next() {
         Some(Owner::Class(class)) => format!("{}.{}.{name}", module.name(), class.qualname),
+        Some(Owner::Function(Some(locals))) => format!("{}.{}{name}", module.name(), locals.prefix),
         _ => format!("{}.{name}", module.name()),
     }
 }
@@ -57,6 +60,19 @@ impl<'a> Project<'a> {
     /// force there or else the final one. A function's locals are not seen.
     pub fn resolve(&self, module: &Module, expr: &Expr) -> Symbol {
         self.search().expr(module, module.frames(), expr)
+    }
+
+    /// The same, but among the locals of the functions around it too.
+    pub(crate) fn resolve_local(&self, module: &Module, expr: &Expr) -> Symbol {
+        self.search().expr(module, module.local_frames(), expr)
+    }
+
+    /// Whether an `import *` from under the roots binds `name` in `module`.
+    pub(crate) fn is_star_imported(&self, module: &Module, name: &str) -> bool {
+        module.star_imports().iter().any(|star| match self.search().import_source(module, star) {
+            Symbol::Module(from) => self.star_name_set(&from).contains(name),
+            _ => false,
+        })
     }
 
     /// What `dotted` means in `module` once that has run.
@@ -149,7 +165,9 @@ impl Search<'_, '_> {
                 Owner::Class(_) => None,
                 Owner::Function(locals) => {
                     let offset = std::mem::replace(&mut run_up_to, u32::MAX);
-                    locals.as_ref().and_then(|locals| locals.at(name, offset).or(locals.all(name).last()))
+                    locals
+                        .as_ref()
+                        .and_then(|locals| locals.bindings.at(name, offset).or(locals.bindings.all(name).last()))
                 }
             };
             if let Some(binding) = binding {

@@ -33,7 +33,7 @@ const MAX_INDENTS: usize = 100;
 /// A tree this shallow is safe to walk on any thread's stack.
 const SHALLOW: u32 = 64;
 
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub(crate) struct SyntaxError {
     span: Span,
     code: &'static str,

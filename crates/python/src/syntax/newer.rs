@@ -25,27 +25,32 @@ pub(crate) fn string_kind(list: &ast::ExprList, text: &str) -> Option<OtherExpr>
     (!text.starts_with(['[', '('])).then(kind)
 }
 
-/// A type parameter as it was written.
-pub(crate) struct TypeParameter {
-    pub(crate) name: String,
-    pub(crate) stars: u8,
-    pub(crate) bound: Option<ast::Expr>,
-    pub(crate) default: Option<ast::Expr>,
+/// The bound and the default that `bound` stands for, if it is a rewritten one.
+fn bound_and_default<'a>(bound: &'a ast::Expr, text: &str) -> Option<&'a [ast::Expr]> {
+    bound.as_list_expr().filter(|list| text_from(*list, text).starts_with([':', '='])).map(|list| &*list.elts)
 }
 
-pub(crate) fn type_parameter(parameter: ast::TypeParam, text: &str) -> TypeParameter {
+/// A type parameter as it was written.
+pub(crate) struct TypeParameter<'a> {
+    pub(crate) name: &'a str,
+    pub(crate) stars: u8,
+    pub(crate) bound: Option<&'a ast::Expr>,
+    pub(crate) default: Option<&'a ast::Expr>,
+}
+
+pub(crate) fn type_parameter<'a>(parameter: &'a ast::TypeParam, text: &str) -> TypeParameter<'a> {
     let (name, stars, bound) = match parameter {
-        ast::TypeParam::TypeVar(parameter) => (parameter.name, 0, parameter.bound.map(|bound| *bound)),
-        ast::TypeParam::TypeVarTuple(parameter) => (parameter.name, 1, None),
-        ast::TypeParam::ParamSpec(parameter) => (parameter.name, 2, None),
+        ast::TypeParam::TypeVar(parameter) => (&parameter.name, 0, parameter.bound.as_deref()),
+        ast::TypeParam::TypeVarTuple(parameter) => (&parameter.name, 1, None),
+        ast::TypeParam::ParamSpec(parameter) => (&parameter.name, 2, None),
     };
-    match bound {
-        Some(ast::Expr::List(mut list)) if text_from(&list, text).starts_with([':', '=']) => {
-            let stars = name.bytes().take_while(|&byte| byte == b'*').count() as u8;
-            let name = name.rsplit(|character: char| character == '*' || character.is_whitespace()).next();
-            let default = list.elts.pop();
-            TypeParameter { name: name.unwrap_or_default().to_owned(), stars, bound: list.elts.pop(), default }
-        }
-        bound => TypeParameter { name: name.into(), stars, bound, default: None },
+    match bound.and_then(|bound| bound_and_default(bound, text)?.split_last()) {
+        Some((default, bound)) => TypeParameter {
+            name: name.rsplit(|character: char| character == '*' || character.is_whitespace()).next().unwrap_or(name),
+            stars: name.bytes().take_while(|&byte| byte == b'*').count() as u8,
+            bound: bound.first(),
+            default: Some(default),
+        },
+        None => TypeParameter { name, stars, bound, default: None },
     }
 }
