@@ -1,1 +1,12 @@
-//! Generates small versioned structs with the same bytes in C++, Python and Rust.
+#![doc = include_str!("../README.md")]
+
+mod describe;
+mod dtypes;
+mod lock;
+mod model;
+mod render;
+
+pub use dtypes::Dtypes;
+pub use lock::{Lock, RULES};
+pub use model::{Constant, Definitions, Enum, Field, Member, Param, Type, Value};
+pub use render::{RenderOptions, Target};

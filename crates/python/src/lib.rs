@@ -1,6 +1,7 @@
 #![doc = include_str!("../README.md")]
 
 mod cache;
+pub mod eval;
 pub mod inspect;
 mod lower;
 mod model;

@@ -2,7 +2,7 @@
 
 mod docs;
 mod headers;
-mod params;
+pub(crate) mod params;
 mod python;
 mod repository;
 mod schema;

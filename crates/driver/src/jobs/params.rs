@@ -1,8 +1,10 @@
 //! The `params` command and job.
 
-use std::path::PathBuf;
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
 
-use lockstep_core::{Diagnostic, Result};
+use lockstep_core::{Diagnostic, Diagnostics, Loader, Result, Source};
+use lockstep_params::{Definitions, Dtypes, RenderOptions, Target};
 use serde::Deserialize;
 
 use super::{Context, Job, Outcome, Output};
@@ -11,18 +13,191 @@ use super::{Context, Job, Outcome, Output};
 #[cfg_attr(feature = "cli", derive(clap::Args, schemars::JsonSchema))]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub(crate) struct ParamsJob {
-    /// The file to read.
-    input: PathBuf,
+    /// The description files, which act as one.
+    #[cfg_attr(feature = "cli", arg(required = true, value_name = "FILE"))]
+    inputs: Vec<PathBuf>,
+    /// What to generate. By default `c++`.
+    #[cfg_attr(feature = "cli", arg(short, long, alias = "type", value_enum))]
+    target: Option<TargetName>,
+    /// Your own template, to render over the model instead of a target.
+    #[cfg_attr(feature = "cli", arg(long, value_name = "FILE"))]
+    template: Option<PathBuf>,
     /// The file to write, instead of standard output.
     #[cfg_attr(feature = "cli", arg(short, long, value_name = "FILE"))]
     output: Option<PathBuf>,
+    /// The project's own dtypes and their numbers, instead of MegEngine's.
+    #[cfg_attr(feature = "cli", arg(long, value_name = "NAME=NUMBER,...", value_parser = parse_dtypes))]
+    dtypes: Option<Numbering>,
+    /// For `cpp-structs` and `pybind11`: the C++ namespace. By default `param`.
+    #[cfg_attr(feature = "cli", arg(long, value_name = "NAME"))]
+    namespace: Option<String>,
+    /// For `pybind11`: the Python module's name. By default the output's name, or `params`.
+    #[cfg_attr(feature = "cli", arg(long, value_name = "NAME"))]
+    module: Option<String>,
+    /// For `pybind11`: the `cpp-structs` header to include. Without it the bindings hold the structs.
+    #[cfg_attr(feature = "cli", arg(long, value_name = "PATH"))]
+    header: Option<String>,
+    /// For `pybind11`: where the stub goes. By default `MODULE.pyi` beside the output.
+    #[cfg_attr(feature = "cli", arg(long, value_name = "FILE"))]
+    stub: Option<PathBuf>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Deserialize)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum, schemars::JsonSchema), schemars(rename = "ParamsTarget"))]
+#[serde(rename_all = "kebab-case")]
+enum TargetName {
+    /// MegEngine's `opdef` structs, as from `gen_op_defs.py`.
+    #[serde(rename = "c++")]
+    #[cfg_attr(feature = "cli", value(name = "c++"))]
+    Cpp,
+    /// Their pybind11 bindings, as from `gen_op_defs.py`.
+    Py,
+    /// A standalone C++17 header.
+    CppStructs,
+    /// A standalone Python module.
+    PythonStructs,
+    /// A standalone Rust module.
+    RustStructs,
+    /// Bindings of `cpp-structs` and, when they are written to a file, their stub.
+    Pybind11,
+    /// That stub alone.
+    Pybind11Stub,
+    /// The model, with tags, sizes and offsets.
+    Json,
+}
+
+impl From<TargetName> for Target {
+    fn from(name: TargetName) -> Target {
+        match name {
+            TargetName::Cpp => Target::MegEngineCpp,
+            TargetName::Py => Target::MegEnginePybind11,
+            TargetName::CppStructs => Target::CppStructs,
+            TargetName::PythonStructs => Target::PythonStructs,
+            TargetName::RustStructs => Target::RustStructs,
+            TargetName::Pybind11 => Target::Pybind11,
+            TargetName::Pybind11Stub => Target::Pybind11Stub,
+            TargetName::Json => Target::Json,
+        }
+    }
+}
+
+/// The stored number of each dtype.
+pub(super) type Numbering = BTreeMap<String, u32>;
+
+#[cfg(feature = "cli")]
+pub(super) fn parse_dtypes(text: &str) -> Result<Numbering, String> {
+    let mut numbering = Numbering::new();
+    for entry in text.split(',') {
+        let parsed = entry.split_once('=').and_then(|(name, number)| Some((name.trim(), number.trim().parse().ok()?)));
+        let (name, number) = parsed.ok_or_else(|| format!("`{entry}` is not NAME=NUMBER with a 32-bit number"))?;
+        if numbering.insert(name.to_owned(), number).is_some() {
+            return Err(format!("`{name}` is numbered twice"));
+        }
+    }
+    Ok(numbering)
+}
+
+pub(super) fn evaluate(context: &Context<'_>, inputs: &[PathBuf], dtypes: Option<&Numbering>) -> Result<Definitions> {
+    if inputs.is_empty() {
+        return Err(usage("`inputs` names no description file").into());
+    }
+    let mut numbered: Vec<_> = dtypes.into_iter().flatten().map(|(name, &number)| (name, number)).collect();
+    numbered.sort_by_key(|&(_, number)| number);
+    let dtypes = if dtypes.is_some() { Dtypes::new(numbered)? } else { Dtypes::default() };
+    let mut errors = Diagnostics::new();
+    let sources: Vec<Source> = inputs.iter().filter_map(|path| errors.keep(context.loader.read(path))).collect();
+    Definitions::evaluate(&errors.or_ok(sources)?, dtypes)
 }
 
 impl Job for ParamsJob {
     fn run(&self, context: &Context<'_>) -> Result<Outcome> {
-        context.template(None)?;
-        context.previous_output(&self.input)?;
-        let _ = (Output::generated, &self.output);
-        Err(Diagnostic::error("unavailable", "this command is not written yet").into())
+        self.check_options()?;
+        let (inputs, output) = match &self.inputs[..] {
+            [_, last] if self.is_script_form(context, last) => (&self.inputs[..1], Some(last)),
+            inputs => (inputs, self.output.as_ref()),
+        };
+        let template = context.template(self.template.as_ref())?;
+        let definitions = evaluate(context, inputs, self.dtypes.as_ref())?;
+        let options = self.render_options();
+        let text = match template {
+            Some(template) => template.render(&definitions)?,
+            None => definitions.render(self.target.unwrap_or(TargetName::Cpp).into(), &options)?,
+        };
+        let mut outcome = Outcome::from(Output::generated(output.cloned(), text));
+        let beside_output = || output.map(|path| path.with_file_name(format!("{}.pyi", options.module)));
+        if let Some(path) = self.stub.clone().or_else(beside_output).filter(|_| self.is(TargetName::Pybind11)) {
+            outcome.outputs.push(Output::generated(Some(path), definitions.render(Target::Pybind11Stub, &options)?));
+        }
+        // A user's template may well write about `pdef`.
+        if let Some(path) = output.filter(|path| self.template.is_none() || is_python(path))
+            && context.previous_output(path).ok().flatten().is_some_and(|old| is_description(&old))
+        {
+            let message = format!("`{}` is a description file, and would be overwritten", path.display());
+            return Err(Diagnostic::error("output-is-input", message).in_file(path).into());
+        }
+        Ok(outcome)
     }
+}
+
+impl ParamsJob {
+    fn is(&self, target: TargetName) -> bool {
+        self.template.is_none() && self.target.unwrap_or(TargetName::Cpp) == target
+    }
+
+    fn check_options(&self) -> Result<(), Diagnostic> {
+        if self.template.is_some() && self.target.is_some() {
+            return Err(usage("give either a `target` or a `template`"));
+        }
+        let is_pybind11 = self.is(TargetName::Pybind11) || self.is(TargetName::Pybind11Stub);
+        if self.namespace.is_some() && !is_pybind11 && !self.is(TargetName::CppStructs) {
+            return Err(usage("`namespace` applies only to the targets `cpp-structs` and `pybind11`"));
+        }
+        if (self.module.is_some() || self.header.is_some() || self.stub.is_some()) && !is_pybind11 {
+            return Err(usage("`module`, `header` and `stub` apply only to the target `pybind11`"));
+        }
+        Ok(())
+    }
+
+    /// Whether two paths are `gen_op_defs.py`'s `INPUT OUTPUT`, rather than two inputs.
+    fn is_script_form(&self, context: &Context<'_>, last: &Path) -> bool {
+        let has_script_target = self.is(TargetName::Cpp) || self.is(TargetName::Py);
+        if context.settings.in_manifest || self.output.is_some() || !has_script_target {
+            return false;
+        }
+        match context.previous_output(last) {
+            Ok(Some(old)) => is_generated(&old) || !(is_python(last) || is_description(&old)),
+            // Unless `-t py` explains its name, a missing Python file is a misspelt input.
+            Ok(None) => !is_python(last) || self.is(TargetName::Py),
+            Err(_) => false,
+        }
+    }
+
+    fn render_options(&self) -> RenderOptions {
+        let mut options = RenderOptions::default();
+        let output_name = self.output.as_ref().and_then(|path| path.file_prefix()?.to_str());
+        let output_name = output_name.map(|name| name.replace('-', "_"));
+        options.module = self.module.clone().or(output_name).unwrap_or(options.module);
+        options.namespace = self.namespace.clone().unwrap_or(options.namespace);
+        options.header = self.header.clone();
+        options
+    }
+}
+
+fn usage(message: &str) -> Diagnostic {
+    Diagnostic::error("param-option", message)
+}
+
+fn is_python(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension == "py")
+}
+
+/// Whether it starts with our banner or the script's. JSON has none, but no description starts with a brace.
+fn is_generated(file: &Source) -> bool {
+    ["// generated by ", "// Generated by Lockstep", "# Generated by Lockstep", "{"]
+        .iter()
+        .any(|banner| file.text().starts_with(banner))
+}
+
+fn is_description(file: &Source) -> bool {
+    !is_generated(file) && ["pdef(", ".add_fields(", ".add_enum("].iter().any(|call| file.text().contains(call))
 }

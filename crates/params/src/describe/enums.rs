@@ -1,0 +1,157 @@
+//! The values of enum members, and the members that a default or an alias picks.
+
+use std::collections::HashMap;
+
+use lockstep_core::{Diagnostic, Location, Result};
+
+use super::Name;
+use super::cpp_constant::{self, Operand};
+use super::record::Choice;
+use crate::{Enum, Member};
+
+/// An enum with indexes for look-up.
+pub(super) struct EnumTable {
+    pub(super) model: Enum,
+    /// The values of members and aliases, and where they are declared.
+    by_name: HashMap<String, (u32, Location)>,
+    /// The positions of members.
+    by_value: HashMap<u32, usize>,
+    mask: u32,
+}
+
+impl EnumTable {
+    pub(super) fn new(
+        param: &str,
+        name: &Name,
+        is_bits: bool,
+        members: &[Name],
+        aliases: &[(Choice, Name)],
+    ) -> Result<Self, Diagnostic> {
+        if members.is_empty() {
+            return Err(name.error("param-enum", format!("the enum `{}` has no members", name.text)));
+        }
+        let Name { text, doc, location } = name.clone();
+        let (param, listed) = (param.to_owned(), Vec::with_capacity(members.len()));
+        let model = Enum { name: text, param, doc, is_bits, members: listed, aliases: Vec::new(), location };
+        let mut table = EnumTable { model, by_name: HashMap::new(), by_value: HashMap::new(), mask: 0 };
+        members.iter().try_for_each(|member| table.add_member(member))?;
+        table.mask = table.model.mask();
+        if is_bits {
+            table.check_every_bit_has_a_name()?;
+        }
+        for (choice, alias) in aliases {
+            let alias = table.declare(without_value(alias).checked()?, table.pick(choice)?)?;
+            table.model.aliases.push(alias);
+        }
+        Ok(table)
+    }
+
+    fn add_member(&mut self, member: &Name) -> Result<(), Diagnostic> {
+        let name = without_value(member).checked()?;
+        let position = self.model.members.len();
+        let value = match member.text.split_once('=') {
+            Some((_, text)) => {
+                let earlier = |name: &str| self.by_name.get(name).map(|&(value, _)| Operand::uint32(value));
+                let value = cpp_constant::evaluate(text, &earlier).and_then(|value| value.to_uint32());
+                value
+                    .map_err(|cause| name.error("param-enum", format!("`{}` has no valid value: {cause}", name.text)))?
+            }
+            None => {
+                let next = if self.model.is_bits {
+                    1u32.checked_shl(position as u32)
+                } else {
+                    self.model.members.last().map_or(Some(0), |last| last.value.checked_add(1))
+                };
+                next.ok_or_else(|| name.error("param-enum", format!("`{}` does not fit 32 bits", name.text)))?
+            }
+        };
+        let member = self.declare(name, value)?;
+        if let Some(other) = self.by_value.insert(value, position) {
+            let other = &self.model.members[other];
+            let message = format!("`{}` and `{}` both have the value {value}", other.name, member.name);
+            let error = Diagnostic::error("param-duplicate", message).at(member.location);
+            let error = error.also(other.location.clone(), "first given here");
+            return Err(
+                error.help(format!("for a second name, use `member_alias=[('{}', '{}')]`", other.name, member.name))
+            );
+        }
+        self.model.members.push(member);
+        Ok(())
+    }
+
+    fn declare(&mut self, name: Name, value: u32) -> Result<Member, Diagnostic> {
+        match self.by_name.insert(name.text.clone(), (value, name.location.clone())) {
+            Some((_, first)) => Err(name.declared_twice(&first)),
+            None => Ok(Member { name: name.text, doc: name.doc, value, location: name.location }),
+        }
+    }
+
+    /// Otherwise some combinations could be stored but not named.
+    fn check_every_bit_has_a_name(&self) -> Result<(), Diagnostic> {
+        let values = self.model.members.iter().map(|member| member.value);
+        let named = values.filter(|value| value.is_power_of_two()).fold(0, |mask, bit| mask | bit);
+        let Some(member) = self.model.members.iter().find(|member| member.value & !named != 0) else { return Ok(()) };
+        let message = format!("`{}` combines bits that are not members themselves", member.name);
+        Err(Diagnostic::error("param-enum", message).at(member.location.clone()))
+    }
+
+    /// The default when none is given: the first member, or no bits.
+    pub(super) fn implicit_default(&self) -> u32 {
+        if self.model.is_bits { 0 } else { self.model.members[0].value }
+    }
+
+    /// A value as C++ text, where the enum is called `name`.
+    pub(super) fn text(&self, name: &str, value: u32) -> String {
+        match self.by_value.get(&value) {
+            Some(&position) if !self.model.is_bits => format!("{name}::{}", self.model.members[position].name),
+            _ => format!("static_cast<{name}>({value})"),
+        }
+    }
+
+    pub(super) fn pick(&self, choice: &Choice) -> Result<u32, Diagnostic> {
+        match choice {
+            Choice::Several(parts, _) if self.model.is_bits => {
+                parts.iter().try_fold(0, |mask, part| Ok(mask | self.pick_one(part)?))
+            }
+            Choice::Number(mask, location) if self.model.is_bits => {
+                u32::try_from(*mask).ok().filter(|mask| mask & !self.mask == 0).ok_or_else(|| {
+                    let message = format!("the mask {mask} has bits that no member of `{}` has", self.model.name);
+                    Diagnostic::error("param-member", message).at(location.clone())
+                })
+            }
+            _ => self.pick_one(choice),
+        }
+    }
+
+    fn pick_one(&self, choice: &Choice) -> Result<u32, Diagnostic> {
+        let Enum { name: enum_name, members, .. } = &self.model;
+        match choice {
+            Choice::Name(name) => {
+                let name = without_value(name);
+                self.by_name.get(&name.text).map(|&(value, _)| value).ok_or_else(|| {
+                    let error = name.error("param-member", format!("`{enum_name}` has no member `{}`", name.text));
+                    error.suggest(&name.text, self.by_name.keys().map(String::as_str))
+                })
+            }
+            Choice::Number(index, location) => {
+                // As in Python, a negative index counts from the end.
+                let position = usize::try_from(if *index < 0 { index + members.len() as i128 } else { *index });
+                position.ok().and_then(|position| members.get(position)).map(|member| member.value).ok_or_else(|| {
+                    let message = format!("the index is {index}, but `{enum_name}` has {} members", members.len());
+                    let error = Diagnostic::error("param-member", message).at(location.clone());
+                    error.help("an integer is a member's position, from 0, not its value; its name works too")
+                })
+            }
+            Choice::Several(_, location) => {
+                let error = Diagnostic::error("param-member", format!("expected one member of `{enum_name}`"));
+                Err(error.at(location.clone()).note("only `add_bit_combination_enum` combines members"))
+            }
+        }
+    }
+}
+
+/// The name in `NAME = value`.
+fn without_value(name: &Name) -> Name {
+    let text = name.text.split('=').next().unwrap_or_default().trim().to_owned();
+    Name { text, doc: name.doc.clone(), location: name.location.clone() }
+}
