@@ -6,3 +6,4 @@
 pub mod headers;
 pub mod params;
 pub mod schema;
+pub mod stubs;

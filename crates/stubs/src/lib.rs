@@ -1,1 +1,12 @@
-//! Generates Python type stubs for packages and decorator registries.
+#![doc = include_str!("../README.md")]
+
+mod banner;
+mod docstring;
+mod files;
+mod imports;
+mod print;
+pub mod registry;
+mod signature;
+
+pub use lockstep_python::ParameterKind;
+pub use signature::Parameter;

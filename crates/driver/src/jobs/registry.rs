@@ -1,9 +1,11 @@
 //! The `registry` command and job.
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use lockstep_core::{Diagnostic, Result};
-use serde::Deserialize;
+use lockstep_stubs::registry::{self, Options, Registry};
+use serde::{Deserialize, Deserializer};
 
 use super::{Context, Job, Outcome, Output};
 
@@ -11,18 +13,109 @@ use super::{Context, Job, Outcome, Output};
 #[cfg_attr(feature = "cli", derive(clap::Args, schemars::JsonSchema))]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub(crate) struct RegistryJob {
-    /// The file to read.
-    input: PathBuf,
+    /// The folders to search, with everything below them, or single files.
+    #[cfg_attr(feature = "cli", arg(required = true, value_name = "DIR"))]
+    inputs: Vec<PathBuf>,
+    /// The classes that gain the methods.
+    #[cfg_attr(feature = "cli", arg(long = "owner", required = true, value_name = "CLASS"))]
+    owners: Vec<String>,
+    /// The decorator that registers a class [default: functional_datapipe].
+    #[cfg_attr(feature = "cli", arg(long, value_name = "NAME"))]
+    decorator: Option<String>,
+    /// The owner's method that registers a class [default: register_datapipe_as_function].
+    #[cfg_attr(feature = "cli", arg(long, value_name = "METHOD"))]
+    register: Option<String>,
+    /// Return types other than the owner, by `method` or `Owner.method`.
+    #[serde(default, deserialize_with = "pairs")]
+    #[cfg_attr(feature = "cli", arg(long, value_name = "METHOD=TYPE", value_parser = pair))]
+    #[cfg_attr(feature = "cli", schemars(with = "BTreeMap<String, String>"))]
+    returns: Vec<(String, String)>,
+    /// Files and folders not to search, by name or by the end of their path.
+    #[serde(default)]
+    #[cfg_attr(feature = "cli", arg(long, value_name = "FILE"))]
+    exclude: Vec<PathBuf>,
+    /// Methods to leave out, as `method` or `Owner.method`.
+    #[serde(default)]
+    #[cfg_attr(feature = "cli", arg(long, value_name = "METHOD"))]
+    skip: Vec<String>,
+    /// More folders in which to follow imports, like entries of `sys.path`.
+    #[serde(default)]
+    #[cfg_attr(feature = "cli", arg(long = "root", value_name = "DIR"))]
+    roots: Vec<PathBuf>,
+    /// A `.pyi.in` file, whose `${OwnerMethods}` placeholders get the methods.
+    #[cfg_attr(feature = "cli", arg(long, value_name = "FILE"))]
+    fill: Option<PathBuf>,
+    /// Other placeholders for methods, each with its owner.
+    #[serde(default, deserialize_with = "pairs")]
+    #[cfg_attr(feature = "cli", arg(long = "placeholder", value_name = "NAME=CLASS", value_parser = pair))]
+    #[cfg_attr(feature = "cli", schemars(with = "BTreeMap<String, String>"))]
+    placeholders: Vec<(String, String)>,
+    /// Placeholders that get the text of a Python file.
+    #[serde(default, deserialize_with = "pairs")]
+    #[cfg_attr(feature = "cli", arg(long = "include", value_name = "NAME=FILE", value_parser = pair))]
+    #[cfg_attr(feature = "cli", schemars(with = "BTreeMap<String, String>"))]
+    includes: Vec<(String, String)>,
+    /// Your own Jinja template over the registry model.
+    #[cfg_attr(feature = "cli", arg(long, value_name = "FILE"))]
+    template: Option<PathBuf>,
     /// The file to write, instead of standard output.
     #[cfg_attr(feature = "cli", arg(short, long, value_name = "FILE"))]
     output: Option<PathBuf>,
 }
 
+fn pairs<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<(String, String)>, D::Error> {
+    Ok(BTreeMap::deserialize(deserializer)?.into_iter().collect())
+}
+
+#[cfg(feature = "cli")]
+fn pair(text: &str) -> Result<(String, String), &'static str> {
+    let (key, value) = text.split_once('=').ok_or("there is no `=`")?;
+    Ok((key.trim().to_owned(), value.trim().to_owned()))
+}
+
+impl RegistryJob {
+    fn options(&self) -> Result<Options, Diagnostic> {
+        if self.inputs.is_empty() || self.owners.is_empty() {
+            return Err(Diagnostic::error("usage", "a registry needs at least one input and one owner"));
+        }
+        if self.template.is_some() && self.fill.is_some() {
+            return Err(Diagnostic::error("usage", "`template` and `fill` both lay out the file: give one of them"));
+        }
+        if self.fill.is_none() && !(self.placeholders.is_empty() && self.includes.is_empty()) {
+            return Err(Diagnostic::error("usage", "there are no placeholders without a `.pyi.in`: give it as `fill`"));
+        }
+        let mut options = Options::new(&self.inputs, &self.owners);
+        options.decorator = self.decorator.clone().unwrap_or(options.decorator);
+        options.register = self.register.clone().unwrap_or(options.register);
+        options.returns = self.returns.iter().cloned().collect();
+        options.exclude = self.exclude.clone();
+        options.skip = self.skip.clone();
+        options.roots = self.roots.clone();
+        options.fill = self.fill.clone();
+        options.placeholders = self.placeholders.iter().cloned().collect();
+        options.includes = self.includes.iter().map(|(name, file)| (name.clone(), file.into())).collect();
+        Ok(options)
+    }
+}
+
 impl Job for RegistryJob {
     fn run(&self, context: &Context<'_>) -> Result<Outcome> {
-        context.template(None)?;
-        context.previous_output(&self.input)?;
-        let _ = (Output::generated, &self.output);
-        Err(Diagnostic::error("unavailable", "this command is not written yet").into())
+        let registry = Registry::load(&context.loader, &self.options()?)?;
+        let mut text = match context.template(self.template.as_ref())? {
+            Some(template) => template.render(&registry)?,
+            None => registry.render()?,
+        };
+        if let Some(path) = self.output.as_ref().filter(|path| path.extension().is_some_and(|it| it == "pyi")) {
+            let previous = context.previous_output(path)?;
+            if previous.is_some_and(|it| !it.text().trim().is_empty() && !registry::is_generated(it.text())) {
+                let message = format!("`{}` was written by hand, and is not overwritten", path.display());
+                let help = "delete it, or rename it to a `.pyi.in` and give that as `fill`";
+                return Err(Diagnostic::error("hand-written-stub", message).in_file(path).help(help).into());
+            }
+            text = registry::with_banner(text);
+        }
+        let mut outcome = Outcome::from(Output::generated(self.output.clone(), text));
+        outcome.diagnostics.extend(registry.warnings().iter().cloned());
+        Ok(outcome)
     }
 }

@@ -1,0 +1,3 @@
+//! `lockstep registry` and `lockstep stubs`.
+
+mod registry;
