@@ -1,1 +1,10 @@
 //! Templates of `lockstep-schema`.
+
+/// Thrift IDL, after the banner and the checksum.
+pub const THRIFT: &str = include_str!("../schema/thrift.jinja");
+/// Rust types for serde.
+pub const RUST: &str = include_str!("../schema/rust.jinja");
+/// A C++ header for nlohmann/json.
+pub const CPP: &str = include_str!("../schema/cpp.jinja");
+/// The part of that header that is the same for every schema.
+pub const CPP_SUPPORT: &str = include_str!("../schema/support.hpp");

@@ -1,1 +1,17 @@
-//! Guards a stored format defined by Python dataclasses, and generates its types.
+#![doc = include_str!("../README.md")]
+
+mod check;
+mod generate;
+mod graph;
+mod lock;
+mod model;
+mod stage;
+mod ty;
+mod value;
+
+pub use check::{Approval, Baseline, Check, Mode, Outcome, Policy, RULES};
+pub use generate::{RenderOptions, Target};
+pub use model::{Body, Definition, Field, Member, Schema, Version};
+pub use stage::LoadOptions;
+pub use ty::Type;
+pub use value::{Float, Value};

@@ -1,8 +1,9 @@
 //! The `schema` command and job.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use lockstep_core::{Diagnostic, Result};
+use lockstep_schema::{Check, LoadOptions, Mode, RenderOptions, Schema, Target};
 use serde::Deserialize;
 
 use super::{Context, Job, Outcome, Output};
@@ -11,18 +12,118 @@ use super::{Context, Job, Outcome, Output};
 #[cfg_attr(feature = "cli", derive(clap::Args, schemars::JsonSchema))]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub(crate) struct SchemaJob {
-    /// The file to read.
+    /// The Python file that defines the schema.
+    #[cfg_attr(feature = "cli", arg(value_name = "SCHEMA.py"))]
     input: PathBuf,
+    /// What to generate.
+    #[cfg_attr(feature = "cli", arg(short, long, value_enum, required_unless_present = "template"))]
+    target: Option<SchemaTarget>,
+    /// A Jinja template of your own, to render over the model that `json` shows.
+    #[cfg_attr(feature = "cli", arg(long, value_name = "FILE"))]
+    template: Option<PathBuf>,
     /// The file to write, instead of standard output.
     #[cfg_attr(feature = "cli", arg(short, long, value_name = "FILE"))]
     output: Option<PathBuf>,
+    /// LANG=NAME: a namespace line for Thrift. C++ takes its namespace from `cpp` or `cpp2`.
+    #[serde(default)]
+    #[cfg_attr(feature = "cli", arg(long, value_name = "LANG=NAME"))]
+    namespace: Vec<String>,
+    /// The type of a whole document, for JSON Schema. By default, any type that no other holds.
+    #[cfg_attr(feature = "cli", arg(long, value_name = "TYPE"))]
+    root: Option<String>,
+    /// The comment on the first line.
+    #[cfg_attr(feature = "cli", arg(long, value_name = "TEXT"))]
+    banner: Option<String>,
+    /// A folder to look for imports in, before the schema's own and those above it.
+    #[serde(default)]
+    #[cfg_attr(feature = "cli", arg(long, value_name = "DIR"))]
+    python_path: Vec<PathBuf>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Deserialize)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum, schemars::JsonSchema))]
+#[serde(rename_all = "kebab-case")]
+enum SchemaTarget {
+    /// PyTorch's schema.yaml. An existing one is replaced only if the version is right.
+    Lock,
+    /// Thrift IDL.
+    Thrift,
+    /// Rust types for serde.
+    Rust,
+    /// A C++17 header for nlohmann/json.
+    Cpp,
+    /// JSON Schema, draft 2020-12.
+    JsonSchema,
+    /// The model that templates see.
+    Json,
 }
 
 impl Job for SchemaJob {
     fn run(&self, context: &Context<'_>) -> Result<Outcome> {
-        context.template(None)?;
-        context.previous_output(&self.input)?;
-        let _ = (Output::generated, &self.output);
-        Err(Diagnostic::error("unavailable", "this command is not written yet").into())
+        let mut options = LoadOptions::default();
+        options.python_path.clone_from(&self.python_path);
+        let schema = Schema::load(&context.loader, &self.input, &options)?;
+        let text = match (self.target, context.template(self.template.as_ref())?) {
+            (Some(target), None) => schema.render(target.into(), &self.render_options()?)?,
+            (None | Some(SchemaTarget::Json), Some(template)) => schema.render_template(&template)?,
+            _ => return Err(Diagnostic::error("bad-option", "give either a `target` or a `template`").into()),
+        };
+        match &self.output {
+            Some(path) if self.is_guard() => self.replace_lock(context, &schema, path, text),
+            _ => Ok(Output::generated(self.output.clone(), text).into()),
+        }
+    }
+
+    fn is_guard(&self) -> bool {
+        self.target == Some(SchemaTarget::Lock)
+    }
+}
+
+impl SchemaJob {
+    fn render_options(&self) -> Result<RenderOptions> {
+        let mut options = RenderOptions::default();
+        (options.root, options.banner) = (self.root.clone(), self.banner.clone());
+        for namespace in &self.namespace {
+            let refuse = || Diagnostic::error("bad-option", format!("the namespace `{namespace}` is not LANG=NAME"));
+            let (language, name) = namespace.split_once('=').ok_or_else(refuse)?;
+            options.namespaces.push((language.to_owned(), name.to_owned()));
+        }
+        Ok(options)
+    }
+
+    /// Writing over a lock is an update, and has to pass the same check.
+    fn replace_lock(&self, context: &Context<'_>, schema: &Schema, path: &Path, fresh: String) -> Result<Outcome> {
+        let in_manifest = context.settings.in_manifest;
+        let old = if in_manifest { context.read_lock(path)? } else { context.previous_output(path)? };
+        let mode = if in_manifest && !context.settings.updates_locks { Mode::Verify } else { Mode::Update };
+        let mut check = Check::new(schema);
+        check.lock(path, old.as_ref().filter(|old| in_manifest || !old.text().is_empty()))?;
+        if let Some(ids) = super::check_schema::thrift_beside(context, path)? {
+            check.against(ids);
+        }
+        let checked = check.run(mode);
+        let output = checked.lock_text.map(|kept| {
+            let text = if self.banner.is_some() { fresh } else { kept };
+            if in_manifest {
+                Output::lock(path.to_owned(), text)
+            } else {
+                Output::generated(Some(path.to_owned()), text)
+            }
+        });
+        let verdict = Some((self.input.clone(), checked.verdict));
+        Ok(Outcome { outputs: output.into_iter().collect(), verdict, ..Outcome::default() })
+    }
+}
+
+impl From<SchemaTarget> for Target {
+    fn from(target: SchemaTarget) -> Self {
+        match target {
+            SchemaTarget::Lock => Target::Lock,
+            SchemaTarget::Thrift => Target::Thrift,
+            SchemaTarget::Rust => Target::Rust,
+            SchemaTarget::Cpp => Target::Cpp,
+            SchemaTarget::JsonSchema => Target::JsonSchema,
+            SchemaTarget::Json => Target::Json,
+        }
     }
 }

@@ -1,0 +1,117 @@
+//! Every rule of the schema check.
+
+use lockstep_core::{Bump, Rule};
+
+macro_rules! rules {
+    ($($name:ident $id:literal $bump:ident $summary:literal $explanation:literal;)*) => {
+        $(pub(crate) const $name: Rule = Rule { id: $id, bump: Bump::$bump, summary: $summary, explanation: $explanation };)*
+
+        /// Every rule of the schema check, in the order of the manual.
+        pub const RULES: &[Rule] = &[$($name),*];
+    };
+}
+
+/// Rules about the check itself. A project can neither change their level nor approve them.
+pub(crate) const FIXED: [Rule; 6] =
+    [DANGLING_REFERENCE, VERSION_LOWERED, VERSION_MISMATCH, LOCK_MISSING, LOCK_STALE, LOCK_EDITED];
+
+rules! {
+    TYPE_ADDED "type-added" Minor "A type was added."
+    "No stored data holds the new type yet, so even its required fields break nothing. A class that is only a base \
+     of others is not counted: moving fields to a base class changes nothing that is stored.";
+
+    TYPE_REMOVED "type-removed" Minor "A type that nothing refers to was removed."
+    "No remaining type can hold it, so their data reads as before. If it was the top of a file of its own, those \
+     files can no longer be read: a project with several such formats may want this rule at `major`.";
+
+    KIND_CHANGED "kind-changed" Refused "A type changed between struct, union and enum."
+    "A struct is stored as an object with all its fields, a union as an object with one, and an enum as a value. \
+     A reader cannot tell which it was given. Add a type under a new name, and a new field that holds it.";
+
+    FIELD_ADDED "field-added" Minor "A field with a default was added."
+    "Old data lacks the key, and takes the default. Old readers ignore the key.";
+
+    REQUIRED_FIELD_ADDED "required-field-added" Major "A field without a default was added."
+    "Old data lacks the key and can no longer be read. `Optional[T]` alone does not help: only a default does.";
+
+    FIELD_REMOVED "field-removed" Major "A field was removed or renamed."
+    "What old data holds under that key is dropped, and old readers that need the key fail on new data. To retire \
+     a field gently, keep it and give it a default.";
+
+    FIELD_TYPE_CHANGED "field-type-changed" Refused "The type of a field or an arm changed."
+    "One key would mean two things, and the data does not say which. Add a field under a new name instead. Another \
+     spelling of the same type, such as `list[int]` for `List[int]`, is no change.";
+
+    DEFAULT_ADDED "default-added" Minor "A required field gained a default."
+    "Everything that could be read before reads the same, and the key may now be left out.";
+
+    DEFAULT_REMOVED "default-removed" Major "A field lost its default."
+    "Data that leaves the key out can no longer be read.";
+
+    DEFAULT_CHANGED "default-changed" Major "A field's default changed."
+    "Data that leaves the key out still loads, and silently means something else. A lock holds a default as \
+     Python's `str()`, so it cannot tell `None` from `\"None\"`, or `1` from `\"1\"`. A comparison with the old \
+     source can.";
+
+    OPTIONAL_DEFAULT "optional-default" Refused "An `Optional` field has a default other than `None`."
+    "Thrift stores `None` by leaving the field out, so `None` would be read back as the default. A field that an \
+     older version already had in this form is let be.";
+
+    ARM_ADDED "arm-added" Minor "A union gained an arm."
+    "Old data uses only the old arms. This also covers an alternative that is added to a `Union[...]`.";
+
+    ARM_REMOVED "arm-removed" Major "A union lost an arm."
+    "Old data that uses the arm can no longer be read. This also covers an alternative that is taken out of a \
+     `Union[...]`.";
+
+    ENUM_MEMBER_ADDED "enum-member-added" Minor "An enum gained a member."
+    "Old data holds only the old values. This also covers a value that is added to a `Literal[...]`. A second name \
+     for an existing value, written after the first, is no change.";
+
+    ENUM_MEMBER_REMOVED "enum-member-removed" Major "An enum lost a member."
+    "Old data may hold its value. This also covers a value that is taken out of a `Literal[...]`. To rename a \
+     member, keep the old name as an alias below the new one.";
+
+    ENUM_VALUE_CHANGED "enum-value-changed" Refused "The value of an enum member changed."
+    "The value is what is stored, so old data would read as another member or not at all. With `auto()`, add \
+     members only at the end.";
+
+    ENUM_ALIAS_FIRST "enum-alias-first" Minor "A new name for an enum value was put before the old one."
+    "Every old name and value still works, but the first name is the one that the lock and the generated types use.";
+
+    FIELD_ID_CHANGED "field-id-changed" Refused "A field's id changed or was dropped."
+    "Thrift stores the id in `Annotated[T, id]`, not the name, so old data would land in another field or in none. \
+     A lock holds no ids: they are compared through the old source or the old `.thrift` file.";
+
+    FIELD_ID_REUSED "field-id-reused" Refused "An old id was given to a field of another type."
+    "Old Thrift data holds a value of the old type under that id. Take an id that has never been used.";
+
+    FIELD_ID_DUPLICATED "field-id-duplicated" Refused "Two fields of one type have the same id."
+    "Thrift could not tell them apart. Inherited fields count too.";
+
+    FIELD_ID_OUT_OF_RANGE "field-id-out-of-range" Refused "A field id is outside 1 to 32767."
+    "Thrift stores an id in 16 signed bits, and keeps zero and the negative ones for itself.";
+
+    DANGLING_REFERENCE "dangling-reference" Refused "A field refers to a type that is not defined."
+    "Python does not look inside a quoted annotation, so a removed or misspelled type goes unnoticed until data is \
+     read.";
+
+    VERSION_LOWERED "version-lowered" Refused "`SCHEMA_VERSION` or `TREESPEC_VERSION` went down, or was removed."
+    "Readers decide by the version whether they can load a file, so a number must never come to mean a second format.";
+
+    VERSION_MISMATCH "version-mismatch" None "`SCHEMA_VERSION` is not what the changes ask for."
+    "After a minor change to `(x, y)` it must be `(x, y + 1)`, and after a major one `(x + 1, 1)`. Against the lock \
+     it must be exactly that. Against history it may be higher, because releases skip numbers. A schema without a \
+     version fails on any major change. `--force-unsafe` lifts this rule.";
+
+    LOCK_MISSING "lock-missing" None "There is no lock yet."
+    "Nothing can be compared. Create the lock with `--update` and commit it, or compare with history by `--against`.";
+
+    LOCK_STALE "lock-stale" None "The version is right, but the lock is out of date."
+    "The next change would be measured from the wrong schema. Run the check with `--update`. Reordering fields needs \
+     no new version, but moves the checksum, and so needs this too.";
+
+    LOCK_EDITED "lock-edited" Refused "The lock does not match its own checksum."
+    "It was edited by hand or merged, and may hide a breaking change. Restore it from version control and run the \
+     check with `--update`. `--force-unsafe` accepts it as it is.";
+}

@@ -1,0 +1,286 @@
+//! A C++17 header for nlohmann/json.
+
+use std::collections::HashSet;
+use std::fmt::Write;
+use std::sync::LazyLock;
+
+use lockstep_core::{Result, Template};
+use serde::Serialize;
+
+use super::layout::{Init, Item, Layout, Shape, Slot, Ty};
+use super::names::{distinct, words};
+use crate::value::comma_separated;
+use crate::{Value, graph};
+
+static RESERVED: LazyLock<HashSet<&str>> = LazyLock::new(|| {
+    words(
+        "alignas alignof and_eq asm auto bitand bitor bool case catch char char16_t char32_t char8_t co_await \
+         co_return co_yield compl concept const const_cast consteval constexpr constinit decltype default delete do \
+         double dynamic_cast enum explicit export extern false float friend goto inline int long mutable namespace \
+         new noexcept not_eq nullptr operator or_eq private protected public register reinterpret_cast requires short \
+         signed sizeof static static_assert static_cast struct switch template this thread_local throw true typedef \
+         typeid typename typeof union unsigned using virtual void volatile wchar_t xor xor_eq \
+         and break class continue else for if not or return try while \
+         BIG_ENDIAN BYTE_ORDER EOF INFINITY LITTLE_ENDIAN NAN NULL errno linux stderr stdin stdout unix",
+    )
+});
+/// What the generated code itself names beside the types.
+const USED_NAMES: [&str; 9] =
+    ["SCHEMA_VERSION", "TREESPEC_VERSION", "from_json", "json", "lockstep_wire", "nlohmann", "std", "to_json", "value"];
+
+#[derive(Serialize)]
+struct File<'a> {
+    banner: &'a str,
+    namespace: &'a str,
+    version: Option<crate::Version>,
+    treespec_version: Option<u32>,
+    support: &'static str,
+    /// Each after those that it needs to be complete.
+    items: Vec<Declaration<'a>>,
+}
+
+#[derive(Serialize)]
+struct Declaration<'a> {
+    shape: Shape,
+    name: &'a str,
+    /// The name in the schema, as a string literal.
+    label: String,
+    doc: Vec<String>,
+    parts: Vec<Part<'a>>,
+    is_numbered: bool,
+    is_open: bool,
+}
+
+/// A field, an arm or a variant.
+#[derive(Default, Serialize)]
+struct Part<'a> {
+    name: &'a str,
+    /// An arm's name after `get_` and `set_`.
+    accessor: String,
+    doc: Vec<String>,
+    r#type: String,
+    /// A field's or an arm's key, or a variant's stored value, as a literal.
+    stored: String,
+    initializer: String,
+    is_required: bool,
+    /// The keys that tell an untagged alternative.
+    keys: Option<String>,
+}
+
+pub(super) fn render(layout: &Layout<'_>, banner: &str, namespaces: &[(String, String)]) -> Result<String> {
+    let given = ["cpp", "cpp2"].iter().find_map(|wanted| namespaces.iter().rfind(|(language, _)| language == wanted));
+    let parts = given.map(|(_, name)| super::namespace_parts(name)).transpose()?.unwrap_or_default();
+    let escape = |part: &&str| if RESERVED.contains(part) { format!("{part}_") } else { (*part).to_owned() };
+    let cpp = Cpp::new(layout, parts.iter().map(escape).collect::<Vec<_>>().join("::"));
+
+    // A member needs its type to be complete, and so does a default that builds one. The rest is a preference.
+    let mut needs = layout.edges(true);
+    for (item, needs) in layout.items.iter().zip(&mut needs) {
+        item.slots.iter().filter_map(|slot| layout.default_of(slot)).for_each(|init| built_items(&init, needs));
+    }
+    let order = graph::postorder(&needs, graph::postorder(&layout.edges(false), 0..needs.len()));
+    let file = File {
+        banner,
+        namespace: &cpp.namespace,
+        version: layout.schema.version,
+        treespec_version: layout.schema.treespec_version,
+        support: lockstep_templates::schema::CPP_SUPPORT,
+        items: order.into_iter().map(|index| cpp.declare(index)).collect(),
+    };
+    Ok(Template::built_in("cpp", lockstep_templates::schema::CPP).render(&file)?)
+}
+
+fn built_items(init: &Init<'_>, items: &mut Vec<usize>) {
+    if let Init::Arm(item, ..) | Init::Record(item, _) = init {
+        items.push(*item);
+    }
+    match init {
+        Init::Inside(_, inner) | Init::Arm(_, _, inner) => built_items(inner, items),
+        Init::Items(_, inner) | Init::Record(_, inner) => inner.iter().for_each(|init| built_items(init, items)),
+        Init::Entries(_, entries) => entries.iter().flatten().for_each(|init| built_items(init, items)),
+        _ => {}
+    }
+}
+
+struct Cpp<'a> {
+    layout: &'a Layout<'a>,
+    namespace: String,
+    type_names: Vec<String>,
+    /// For each item, the names of its slots or variants.
+    part_names: Vec<Vec<String>>,
+    /// Names that a member somewhere has, so that a type of that name must be qualified.
+    member_names: HashSet<String>,
+}
+
+impl<'a> Cpp<'a> {
+    fn new(layout: &'a Layout<'a>, namespace: String) -> Self {
+        let part_names = |item: &Item<'_>| {
+            let written =
+                item.slots.iter().map(|slot| &slot.name).chain(item.variants.iter().map(|variant| &variant.name));
+            let legal = |name: &String| {
+                if name.starts_with(|c: char| c.is_numeric()) { format!("_{name}") } else { name.clone() }
+            };
+            distinct(written.map(legal), |name| RESERVED.contains(name))
+        };
+        let part_names: Vec<_> = layout.items.iter().map(part_names).collect();
+        let fields = layout.items.iter().zip(&part_names).filter(|(item, _)| item.shape == Shape::Struct);
+        let member_names =
+            fields.flat_map(|(_, names)| names.iter().cloned()).chain(["Tag".into(), "tag".into()]).collect();
+        let written = layout.items.iter().map(|item| match (item.shape, item.name.as_str()) {
+            // A member may not be named after its class.
+            (Shape::Tagged | Shape::Untagged, "Tag" | "tag") => format!("{}_", item.name),
+            _ => item.name.clone(),
+        });
+        let type_names = distinct(written, |name| RESERVED.contains(name) || USED_NAMES.contains(&name));
+        Cpp { layout, namespace, type_names, part_names, member_names }
+    }
+
+    fn declare(&self, index: usize) -> Declaration<'_> {
+        let (item, names) = (&self.layout.items[index], &self.part_names[index]);
+        let variants = item.variants.iter().zip(names).map(|(variant, name)| Part {
+            name,
+            doc: comment(variant.doc),
+            stored: scalar(variant.value),
+            ..Part::default()
+        });
+        let accessors = distinct(item.slots.iter().map(|slot| slot.name.clone()), |_| false);
+        let slots = item.slots.iter().zip(names).zip(accessors);
+        let slots = slots.map(|((slot, name), accessor)| Part { name, accessor, ..self.slot(item, slot) });
+        Declaration {
+            shape: item.shape,
+            name: &self.type_names[index],
+            label: string(item.name.as_bytes()),
+            doc: comment(item.doc),
+            parts: slots.chain(variants).collect(),
+            is_numbered: item.is_numbered(),
+            is_open: self.layout.is_open(item),
+        }
+    }
+
+    fn slot(&self, item: &Item<'_>, slot: &'a Slot<'a>) -> Part<'static> {
+        let is_plain = match slot.ty {
+            Ty::Item(index) => self.layout.items[index].shape == Shape::Enum,
+            _ => matches!(slot.ty, Ty::Null | Ty::Bool | Ty::Int | Ty::Float),
+        };
+        let initializer = match self.layout.default_of(slot) {
+            // Saying nothing leaves these empty, and does not need their items to be complete.
+            Some(Init::Scalar(Ty::Optional(_), _)) => String::new(),
+            Some(Init::Items(_, items)) if items.is_empty() => String::new(),
+            Some(Init::Entries(_, entries)) if entries.is_empty() => String::new(),
+            Some(init) => format!(" = {}", self.expression(&init)),
+            None => if is_plain { "{}" } else { "" }.to_owned(),
+        };
+        let keys = self.layout.keys(&slot.ty).filter(|_| item.shape == Shape::Untagged);
+        Part {
+            doc: comment(slot.doc),
+            r#type: self.spell(&slot.ty),
+            stored: string(slot.name.as_bytes()),
+            initializer,
+            is_required: slot.default.is_none(),
+            keys: keys.map(|keys| comma_separated(keys.iter().map(|key| string(key.name.as_bytes())))),
+            ..Part::default()
+        }
+    }
+
+    fn type_name(&self, index: usize) -> String {
+        let name = &self.type_names[index];
+        match self.namespace.as_str() {
+            _ if !self.member_names.contains(name) => name.clone(),
+            "" => format!("::{name}"),
+            namespace => format!("::{namespace}::{name}"),
+        }
+    }
+
+    fn spell(&self, ty: &Ty) -> String {
+        let head = match ty {
+            Ty::Null => return "std::nullptr_t".to_owned(),
+            Ty::Bool => return "bool".to_owned(),
+            Ty::Int => return "std::int64_t".to_owned(),
+            Ty::Float => return "double".to_owned(),
+            Ty::Str => return "std::string".to_owned(),
+            Ty::Bytes => return "lockstep_wire::Bytes".to_owned(),
+            Ty::Any => return "nlohmann::json".to_owned(),
+            Ty::Item(index) => return self.type_name(*index),
+            Ty::Tuple(_) => "std::tuple",
+            Ty::List(_) => "std::vector",
+            Ty::Set(_) => "std::set",
+            Ty::Map(..) => "std::map",
+            Ty::Optional(_) => "std::optional",
+            Ty::Boxed(_) => "lockstep_wire::Box",
+        };
+        format!("{head}<{}>", comma_separated(ty.parts().into_iter().map(|part| self.spell(part))))
+    }
+
+    fn expression(&self, init: &Init<'_>) -> String {
+        let all = |inits: &[Init<'_>]| comma_separated(inits.iter().map(|init| self.expression(init)));
+        match init {
+            Init::Scalar(Ty::Null, _) => "nullptr".to_owned(),
+            Init::Scalar(ty, Value::None) => format!("{}()", self.spell(ty)),
+            Init::Scalar(_, Value::Bytes(bytes)) => {
+                format!("lockstep_wire::Bytes{{{}}}", comma_separated(bytes.iter().map(u8::to_string)))
+            }
+            Init::Scalar(_, value) => scalar(value),
+            Init::Float(value) => float(*value),
+            Init::Any(json) => format!("nlohmann::json::parse({})", string(json.as_bytes())),
+            Init::Inside(ty @ Ty::Optional(_), inner) => {
+                format!("{}(std::in_place, {})", self.spell(ty), self.expression(inner))
+            }
+            Init::Inside(ty, inner) => format!("{}({})", self.spell(ty), self.expression(inner)),
+            Init::Items(ty @ Ty::Tuple(_), items) => format!("{}({})", self.spell(ty), all(items)),
+            Init::Items(ty, items) => format!("{}{{{}}}", self.spell(ty), all(items)),
+            Init::Entries(ty, entries) => {
+                let pair = |pair: &[Init<'_>; 2]| format!("{}::value_type({})", self.spell(ty), all(pair));
+                format!("{}{{{}}}", self.spell(ty), comma_separated(entries.iter().map(pair)))
+            }
+            Init::Variant(item, variant) => format!("{}::{}", self.type_name(*item), self.part_names[*item][*variant]),
+            Init::Arm(item, arm, value) => {
+                let name = self.type_name(*item);
+                format!("{name}{{decltype({name}::value)(std::in_place_index<{arm}>, {})}}", self.expression(value))
+            }
+            Init::Record(item, values) => format!("{}{{{}}}", self.type_name(*item), all(values)),
+        }
+    }
+}
+
+fn scalar(value: &Value) -> String {
+    match value {
+        Value::Bool(value) => value.to_string(),
+        // Its digits alone do not fit the type.
+        Value::Int(number) if *number == i64::MIN.into() => "std::numeric_limits<std::int64_t>::min()".to_owned(),
+        Value::Str(text) if text.contains('\0') => format!("std::string({}, {})", string(text.as_bytes()), text.len()),
+        Value::Str(text) => format!("std::string({})", string(text.as_bytes())),
+        Value::Float(value) => float(value.0),
+        _ => value.repr(),
+    }
+}
+
+fn float(value: f64) -> String {
+    let sign = if value < 0.0 { "-" } else { "" };
+    match value {
+        _ if value.is_nan() => "std::numeric_limits<double>::quiet_NaN()".to_owned(),
+        _ if value.is_infinite() => format!("{sign}std::numeric_limits<double>::infinity()"),
+        _ => format!("{value:?}"),
+    }
+}
+
+/// A literal that means the same in any source encoding, and holds no trigraph.
+fn string(bytes: &[u8]) -> String {
+    let mut literal = String::from('"');
+    for &byte in bytes {
+        _ = match byte {
+            b'"' | b'\\' | b'?' => write!(literal, "\\{}", char::from(byte)),
+            b' '..=b'~' => write!(literal, "{}", char::from(byte)),
+            _ => write!(literal, "\\{byte:03o}"),
+        };
+    }
+    literal + "\""
+}
+
+/// Comment lines. A backslash at the end of one would swallow the next.
+fn comment(doc: Option<&str>) -> Vec<String> {
+    let line = |line: String| {
+        let guard = if line.ends_with('\\') || line.ends_with("??/") { " //" } else { "" };
+        format!("/// {line}{guard}").trim_end().to_owned()
+    };
+    super::doc_lines(doc).into_iter().map(line).collect()
+}

@@ -1,0 +1,97 @@
+//! What can be generated from a schema.
+
+mod cpp;
+mod json_schema;
+mod layout;
+mod names;
+mod rust;
+pub(crate) mod thrift;
+
+use lockstep_core::{Diagnostic, Diagnostics, Result, Template, on_large_stack};
+
+use self::layout::Layout;
+use crate::Schema;
+use crate::check::soundness;
+use crate::lock::{BANNER, Lock};
+
+/// A built-in output.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Target {
+    /// PyTorch's `schema.yaml`.
+    Lock,
+    /// Thrift IDL in PyTorch's layout.
+    Thrift,
+    /// Rust types for serde.
+    Rust,
+    /// A C++17 header for nlohmann/json.
+    Cpp,
+    /// JSON Schema, draft 2020-12.
+    JsonSchema,
+    /// The model itself.
+    Json,
+}
+
+/// Choices about generated text. A target ignores those that do not concern it.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct RenderOptions {
+    /// Languages and names. Thrift gets a line for each; C++ uses that of `cpp`, or else of `cpp2`.
+    pub namespaces: Vec<(String, String)>,
+    /// The type of a whole document, for JSON Schema. By default, any struct or union that no other holds.
+    pub root: Option<String>,
+    /// The comment on the first line.
+    pub banner: Option<String>,
+}
+
+impl Schema {
+    /// Generates the text of a built-in output.
+    pub fn render(&self, target: Target, options: &RenderOptions) -> Result<String> {
+        let banner = options.banner.as_deref().unwrap_or(BANNER);
+        if banner.contains(char::is_control) || banner.contains("checksum<<") || banner.ends_with('\\') {
+            return Err(Diagnostic::error("bad-option", "the banner must be one plain line, without a checksum").into());
+        }
+        self.refuse_faults(matches!(target, Target::Lock | Target::Thrift))?;
+        on_large_stack(|| match target {
+            Target::Lock => Ok(Lock::of(self).text(Some(&format!("# {banner}")))),
+            Target::Thrift => thrift::render(self, banner, &options.namespaces),
+            Target::Rust => rust::render(&Layout::of(self)?, banner),
+            Target::Cpp => cpp::render(&Layout::of(self)?, banner, &options.namespaces),
+            Target::JsonSchema => json_schema::render(&Layout::of(self)?, banner, options.root.as_deref()),
+            Target::Json => pretty(self),
+        })
+    }
+
+    /// Renders a user's template over the model.
+    pub fn render_template(&self, template: &Template) -> Result<String> {
+        self.refuse_faults(false)?;
+        Ok(on_large_stack(|| template.render(self))?)
+    }
+
+    fn refuse_faults(&self, ids_matter: bool) -> Result<()> {
+        let mut faults = soundness::dangling_references(self);
+        faults.extend(ids_matter.then(|| soundness::bad_ids(self)).unwrap_or_default());
+        faults.into_iter().map(|fault| fault.into_error()).collect::<Diagnostics>().or_ok(())
+    }
+}
+
+fn pretty(value: &impl serde::Serialize) -> Result<String> {
+    let text = serde_json::to_string_pretty(value).map_err(|error| Diagnostic::error("json", error.to_string()))?;
+    Ok(text + "\n")
+}
+
+/// A docstring's lines, without the characters that compilers refuse or warn about in a comment.
+fn doc_lines(doc: Option<&str>) -> Vec<String> {
+    let is_bidi = |c| matches!(c, '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}' | '\u{200E}' | '\u{200F}');
+    let clean = |line: &str| line.replace(|c: char| c.is_control() || is_bidi(c), " ").trim_end().to_owned();
+    doc.unwrap_or_default().trim().lines().map(clean).collect()
+}
+
+/// `name` split at `.` or `::`, if each part is an ASCII identifier.
+fn namespace_parts(name: &str) -> Result<Vec<&str>, Diagnostic> {
+    let parts: Vec<&str> = name.split("::").flat_map(|part| part.split('.')).collect();
+    if parts.iter().all(|part| part.is_ascii() && lockstep_python::is_identifier(part)) {
+        return Ok(parts);
+    }
+    Err(Diagnostic::error("bad-option", format!("`{name}` is not a namespace such as `runtime.graph`")))
+}

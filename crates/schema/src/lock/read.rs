@@ -1,0 +1,132 @@
+//! Reads a lock.
+//!
+//! Each part is read as the type that it must have, because YAML 1.2 takes some strings that PyYAML
+//! leaves bare, such as `1e-05`, for numbers.
+
+use std::fmt;
+
+use indexmap::IndexMap;
+use lockstep_core::{Diagnostic, Location, Source, Span, yaml};
+use serde::Deserialize;
+use serde::de::value::MapAccessDeserializer;
+use serde::de::{self, Deserializer, MapAccess, Visitor};
+
+use super::{Entry, Lock, Locked, TREESPEC_KEY, VERSION_KEY};
+use crate::{Float, Value};
+
+impl Lock {
+    pub(crate) fn read(source: &Source) -> Result<Lock, Diagnostic> {
+        if let Some(line) = source.text().lines().position(|line| line.starts_with("<<<<<<< ")) {
+            let error = Diagnostic::error("bad-lock", "the lock holds a merge conflict");
+            let error = error.at(source.at(source.line_span(line + 1)));
+            return Err(error.help("take the lock of the branch that you merge into, then run with `--update`"));
+        }
+        yaml::load(source).map_err(|error| error.note("this file is read as a schema's lock"))
+    }
+}
+
+/// The digits of the `# checksum<<...>>` line among the comments that open a lock.
+pub(crate) fn checksum_line(source: &Source) -> Option<Location> {
+    const OPENING: &str = "checksum<<";
+    let is_comment = |line: &&str| line.starts_with('#') || line.trim().is_empty();
+    let length = source.text().split_inclusive('\n').take_while(is_comment).map(str::len).sum();
+    let header = &source.text()[..length];
+    let start = header.find(OPENING)? + OPENING.len();
+    Some(source.at(Span::new(start, start + header[start..].find(">>")?)))
+}
+
+impl<'de> Deserialize<'de> for Lock {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_map(LockVisitor)
+    }
+}
+
+struct LockVisitor;
+
+impl<'de> Visitor<'de> for LockVisitor {
+    type Value = Lock;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("a mapping from names to types")
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut entries: A) -> Result<Lock, A::Error> {
+        let mut lock = Lock::default();
+        while let Some(key) = entries.next_key::<String>()? {
+            match key.as_str() {
+                VERSION_KEY => lock.version = Some(entries.next_value()?),
+                TREESPEC_KEY => lock.treespec_version = Some(entries.next_value()?),
+                _ => _ = lock.types.insert(key, entries.next_value()?),
+            }
+        }
+        Ok(lock)
+    }
+}
+
+impl<'de> Deserialize<'de> for Locked {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        #[derive(Deserialize)]
+        #[serde(deny_unknown_fields, expecting = "a type, with `kind` and `fields`")]
+        struct Written {
+            kind: String,
+            fields: IndexMap<String, Entry>,
+        }
+        let Written { kind, fields } = Written::deserialize(deserializer)?;
+        let has_members = match kind.as_str() {
+            "enum" | "flags" => true,
+            "struct" | "union" | "alias" => false,
+            _ => return Err(de::Error::unknown_variant(&kind, &["struct", "union", "enum", "flags", "alias"])),
+        };
+        match fields.iter().find(|(_, entry)| matches!(entry, Entry::Member(_)) != has_members) {
+            Some((name, _)) => Err(de::Error::custom(format_args!("`{name}` does not suit the kind `{kind}`"))),
+            None => Ok(Locked { kind, fields }),
+        }
+    }
+}
+
+impl<'de> Deserialize<'de> for Entry {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_any(EntryVisitor)
+    }
+}
+
+struct EntryVisitor;
+
+impl<'de> Visitor<'de> for EntryVisitor {
+    type Value = Entry;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("a field with a `type`, or the value of an enum member")
+    }
+
+    fn visit_bool<E>(self, value: bool) -> Result<Entry, E> {
+        Ok(Entry::Member(Value::Bool(value)))
+    }
+
+    fn visit_i64<E>(self, value: i64) -> Result<Entry, E> {
+        Ok(Entry::Member(Value::Int(value.into())))
+    }
+
+    fn visit_u64<E>(self, value: u64) -> Result<Entry, E> {
+        Ok(Entry::Member(Value::Int(value.into())))
+    }
+
+    fn visit_f64<E>(self, value: f64) -> Result<Entry, E> {
+        Ok(Entry::Member(Value::Float(Float(value))))
+    }
+
+    fn visit_str<E>(self, value: &str) -> Result<Entry, E> {
+        Ok(Entry::Member(Value::Str(value.to_owned())))
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, entries: A) -> Result<Entry, A::Error> {
+        #[derive(Deserialize)]
+        #[serde(deny_unknown_fields)]
+        struct Written {
+            r#type: String,
+            default: Option<String>,
+        }
+        let Written { r#type, default } = Written::deserialize(MapAccessDeserializer::new(entries))?;
+        Ok(Entry::Field { ty: r#type, default })
+    }
+}

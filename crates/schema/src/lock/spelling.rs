@@ -1,0 +1,100 @@
+//! Reads back the types and defaults that a lock holds as text.
+
+use lockstep_core::Source;
+use lockstep_python::{Expr, ExprKind, Literal, Module, StmtKind};
+
+use crate::stage::{constant, unary};
+use crate::{Float, Type, Value};
+
+/// The type that displays as `text`. `is_defined` tells a type of the schema that is named `Any` from `Any`.
+pub(crate) fn parse_type(text: &str, is_defined: &dyn Fn(&str) -> bool) -> Option<Type> {
+    to_type(&parse(text)?, is_defined)
+}
+
+/// The value whose `str()` is `text`, unless it is a string. `member` looks up `Enum.NAME`.
+pub(crate) fn parse_default(text: &str, member: &dyn Fn(&str, &str) -> Option<Value>) -> Option<Value> {
+    to_value(&parse(&without_member_brackets(text))?, member)
+}
+
+fn parse(text: &str) -> Option<Expr> {
+    let module = Module::parse(&Source::new("", format!("_ = {text}"))).ok()?;
+    match module.body() {
+        [statement] => match &statement.kind {
+            StmtKind::Assign(assign) => assign.value.clone(),
+            _ => None,
+        },
+        _ => None,
+    }
+}
+
+fn to_type(expr: &Expr, is_defined: &dyn Fn(&str) -> bool) -> Option<Type> {
+    let one = |expr| to_type(expr, is_defined);
+    let all = |exprs: &[Expr]| exprs.iter().map(|expr| to_type(expr, is_defined)).collect::<Option<Vec<_>>>();
+    let ExprKind::Subscript(head, index) = &expr.kind else {
+        if expr.as_literal() == Some(&Literal::None) {
+            return Some(Type::None);
+        }
+        let name = expr.dotted_name()?;
+        let builtin = [Type::Bool, Type::Int, Type::Float, Type::Str, Type::Bytes, Type::Any];
+        let builtin = builtin.into_iter().find(|ty| ty.head() == name && !is_defined(&name));
+        return Some(builtin.unwrap_or(Type::Named(name)));
+    };
+    Some(match (head.as_name()?, index.items()) {
+        ("List", [item]) => Type::List(Box::new(one(item)?)),
+        ("Set", [item]) => Type::Set(Box::new(one(item)?)),
+        ("Dict", [key, value]) => Type::Dict(Box::new([one(key)?, one(value)?])),
+        ("Optional", [inner]) => Type::union([one(inner)?, Type::None]),
+        ("Union", items) => Type::union(all(items)?),
+        ("Tuple", [item, last]) if last.as_literal() == Some(&Literal::Ellipsis) => {
+            Type::OpenTuple(Box::new(one(item)?))
+        }
+        ("Tuple", items) => Type::Tuple(all(items)?),
+        ("Literal", items) => {
+            Type::Literal(items.iter().map(|item| to_value(item, &|_, _| None)).collect::<Option<_>>()?)
+        }
+        _ => return None,
+    })
+}
+
+fn to_value(expr: &Expr, member: &dyn Fn(&str, &str) -> Option<Value>) -> Option<Value> {
+    let one = |expr| to_value(expr, member);
+    let all = |exprs: &[Expr]| exprs.iter().map(|expr| to_value(expr, member)).collect::<Option<Vec<_>>>();
+    Some(match &expr.kind {
+        ExprKind::Literal(literal) => constant(literal)?,
+        ExprKind::Unary(operator, operand) => unary(*operator, &one(operand)?)?,
+        ExprKind::Name(name) => Value::Float(Float(name.parse().ok()?)),
+        ExprKind::Attribute(owner, name) => member(owner.as_name()?, name)?,
+        ExprKind::List(items) => Value::List(all(items)?),
+        ExprKind::Tuple(items) => Value::Tuple(all(items)?),
+        ExprKind::Set(items) => Value::set(all(items)?),
+        ExprKind::Dict(entries) => {
+            Value::Dict(entries.iter().map(|(key, value)| one(key.as_ref()?).zip(one(value))).collect::<Option<_>>()?)
+        }
+        ExprKind::Call(call) if call.function.as_name() == Some("set") => Value::Set(Vec::new()),
+        ExprKind::Call(call) => {
+            let fields = call.keywords.iter().map(|keyword| keyword.name.clone().zip(one(&keyword.value)));
+            let owner = call.function.as_name()?.to_owned();
+            Value::Instance { owner, fields: fields.collect::<Option<_>>()?, is_union: false }
+        }
+        _ => return None,
+    })
+}
+
+/// Turns each `<Color.RED: 1>`, which is not Python, into `1`.
+fn without_member_brackets(text: &str) -> String {
+    let (mut out, mut quote, mut chars) = (String::new(), None, text.chars());
+    while let Some(c) = chars.next() {
+        match (quote, c) {
+            (None, '<') => _ = chars.find(|&c| c == ' '),
+            (None, '>') => {}
+            (Some(_), '\\') => out.extend(std::iter::once(c).chain(chars.next())),
+            _ => {
+                out.push(c);
+                if quote.unwrap_or(c) == c && matches!(c, '\'' | '"') {
+                    quote = quote.xor(Some(c));
+                }
+            }
+        }
+    }
+    out
+}

@@ -1,0 +1,343 @@
+//! From Python source to a [`Schema`].
+
+mod classes;
+mod enums;
+mod fields;
+mod names;
+mod types;
+mod values;
+
+use std::collections::{BTreeMap, HashMap, HashSet, VecDeque};
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+
+use lockstep_core::{Diagnostic, Diagnostics, Loader, Location, MemoryLoader, Result, Source, Span, on_large_stack};
+use lockstep_python::{Binding, ClassRef, Expr, Module, clean_docstring};
+
+use self::classes::{Kind, Lineage};
+use self::enums::Members;
+use self::fields::Declarations;
+use self::names::{Names, Scope, Symbol};
+use self::types::{Alias, Expansion};
+pub(crate) use self::values::{constant, unary};
+use crate::{Body, Definition, Schema, Type, Value, Version, graph};
+
+/// How deeply types, values, aliases, imports and base classes may nest.
+const MAX_DEPTH: usize = 100;
+/// How much aliases, constants and inheritance may add to what is written out.
+const MAX_EXTRA_STEPS: usize = 1_000_000;
+const MAX_ERRORS: usize = 100;
+const TOO_LARGE: &str = "schema-too-large";
+
+/// Where a schema's imports are looked for.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct LoadOptions {
+    /// Folders to search first, like `sys.path`. The importing file's folder and those above it come next.
+    pub python_path: Vec<PathBuf>,
+    /// The path that this file is an old copy of. Imports that are not found around the copy are looked for there.
+    pub copy_of: Option<PathBuf>,
+}
+
+impl Schema {
+    /// Stages a schema that is one file.
+    pub fn parse(source: &Source) -> Result<Schema> {
+        stage(&MemoryLoader::new(), source.path(), source, &LoadOptions::default())
+    }
+
+    /// Stages the public types of the file at `path`, and the private and imported ones that they use.
+    pub fn load(loader: &dyn Loader, path: &Path, options: &LoadOptions) -> Result<Schema> {
+        stage(loader, path, &loader.read(path)?, options)
+    }
+}
+
+fn stage(loader: &dyn Loader, path: &Path, source: &Source, options: &LoadOptions) -> Result<Schema> {
+    on_large_stack(|| {
+        let module = Module::parse(source)?;
+        let stager = Stager {
+            names: Names::new(loader, options, path, &module),
+            steps_left: MAX_EXTRA_STEPS + source.text().len(),
+            depth: 0,
+            lineages: HashMap::new(),
+            declarations: HashMap::new(),
+            members: HashMap::new(),
+            expansions: Vec::new(),
+            alias_names: BTreeMap::new(),
+            claimed: HashMap::new(),
+            pending: VecDeque::new(),
+            errors: Diagnostics::new(),
+        };
+        stager.run(&module)
+    })
+}
+
+/// A type that has a name in the schema, and is yet to be staged.
+enum Pending {
+    Class(ClassRef),
+    Alias(Alias),
+}
+
+struct Stager<'a> {
+    names: Names<'a>,
+    steps_left: usize,
+    depth: usize,
+    lineages: HashMap<ClassRef, Result<Rc<Lineage>, Diagnostic>>,
+    declarations: HashMap<ClassRef, Rc<Declarations>>,
+    members: HashMap<ClassRef, Members>,
+    expansions: Vec<Expansion>,
+    alias_names: BTreeMap<Type, String>,
+    /// Where each name of the schema is defined.
+    claimed: HashMap<String, Location>,
+    pending: VecDeque<Pending>,
+    errors: Diagnostics,
+}
+
+impl Stager<'_> {
+    fn run(mut self, module: &Module) -> Result<Schema> {
+        let scope = Scope::of_module(module);
+        let start = module.source().at(module.source().line_span(1));
+        let (version, location) = self.constant(&scope, "SCHEMA_VERSION", "a pair such as (1, 1)", as_version).unzip();
+        let (treespec_version, treespec_location) =
+            self.constant(&scope, "TREESPEC_VERSION", "a positive integer", as_positive).unzip();
+        self.claim_public_types(&scope);
+
+        let mut definitions = Vec::new();
+        while let Some(pending) = self.pending.pop_front().filter(|_| !self.has_given_up()) {
+            let definition = match pending {
+                Pending::Class(class) => self.define_class(&class),
+                Pending::Alias(alias) => self.define_alias(&alias),
+            };
+            definitions.extend(self.errors.keep(definition));
+        }
+        self.errors.extend(bottomless_aliases(&definitions));
+        if definitions.is_empty() && version.is_none() && self.errors.is_empty() {
+            let error = Diagnostic::error("empty-schema", "this file defines no public dataclass or enum");
+            self.errors.push(error.at(start.clone()));
+        }
+
+        let place = |location: &Location| {
+            let path = location.source.path();
+            (path == module.source().path(), path.to_owned(), location.span)
+        };
+        definitions.sort_by_cached_key(|definition| place(&definition.location));
+        let numbered = definitions.into_iter().enumerate();
+        let types = numbered.map(|(order, found)| (found.name.clone(), Definition { order, ..found })).collect();
+
+        // A mistake in a base class or an alias is met once for each use.
+        let mut seen = HashSet::new();
+        let is_first = |error: &Diagnostic| {
+            let key = (error.code() != TOO_LARGE).then(|| (error.location().map(place), error.message().to_owned()));
+            seen.insert(key)
+        };
+        let mut errors: Diagnostics = self.errors.into_iter().filter(is_first).collect();
+        errors.sort_by_cached_key(|error| error.location().map(place));
+        let location = location.unwrap_or(start);
+        errors.or_ok(Schema {
+            version,
+            treespec_version,
+            types,
+            location,
+            treespec_location,
+            alias_names: self.alias_names,
+        })
+    }
+
+    fn constant<T>(
+        &mut self,
+        scope: &Scope,
+        name: &str,
+        expected: &str,
+        convert: fn(&Value) -> Option<T>,
+    ) -> Option<(T, Location)> {
+        let span = scope.module.bindings().get(name)?.span();
+        let value = self.value_named(scope, name, span).and_then(|value| {
+            let message = || format!("`{name}` must be {expected}, not `{}`", value.repr());
+            convert(&value).ok_or_else(|| scope.error("bad-version", span, message()))
+        });
+        Some((self.errors.keep(value)?, scope.module.source().at(span)))
+    }
+
+    fn claim_public_types(&mut self, scope: &Scope) {
+        let bindings = scope.module.bindings();
+        let exported = match bindings.get("__all__") {
+            Some(Binding::Assign(assign)) => assign.value.iter().flat_map(listed_strings).collect(),
+            _ => HashSet::new(),
+        };
+        let mut plain_classes = Vec::new();
+        let mut bases = HashSet::new();
+        for name in bindings.names().filter(|name| !name.starts_with('_')) {
+            let claimed = match bindings.get(name) {
+                Some(Binding::Class(_)) => self.public_class(scope, name),
+                Some(Binding::Import(_)) if exported.contains(name) => self.public_class(scope, name),
+                Some(Binding::Assign(assign)) => self.refuse_built_class(scope, assign.value.as_ref()).map(|()| None),
+                _ => Ok(None),
+            };
+            if let Some((class, lineage)) = self.errors.keep(claimed).flatten() {
+                bases.extend(lineage.ancestors.iter().cloned());
+                if lineage.kind == Kind::Plain && lineage.looks_like_data {
+                    plain_classes.push(class);
+                }
+            }
+            if self.has_given_up() {
+                break;
+            }
+        }
+        // Leaving out a class that holds data would leave it unguarded in silence.
+        let unstaged = plain_classes.into_iter().filter(|class| !bases.contains(class));
+        self.errors.extend(unstaged.map(|class| {
+            let message = format!("`{}` has fields, but is not a dataclass", class.class.name);
+            let error = Scope::of_class(&class).error("not-a-dataclass", class.class.name_span, message);
+            error.help("add `@dataclass`, or start its name with `_` if it is not stored")
+        }));
+    }
+
+    fn public_class(&mut self, scope: &Scope, name: &str) -> Result<Option<(ClassRef, Rc<Lineage>)>, Diagnostic> {
+        let Symbol::Class(class) = self.names.resolve_dotted(scope, name, END_OF_FILE)? else { return Ok(None) };
+        let lineage = self.lineage(&class)?;
+        if lineage.kind != Kind::Plain {
+            self.claim_class(&class)?;
+        }
+        Ok(Some((class, lineage)))
+    }
+
+    fn refuse_built_class(&mut self, scope: &Scope, value: Option<&Expr>) -> Result<(), Diagnostic> {
+        let Some(function) = value.and_then(Expr::as_call).map(|call| &call.function) else { return Ok(()) };
+        let name = scope.module.qualify(function).unwrap_or_default();
+        if name == "dataclasses.make_dataclass" || name.strip_prefix("enum.").is_some_and(classes::is_enum_base) {
+            let error =
+                scope.error("unsupported-type", function.span, "a class that is built by a call cannot be staged");
+            return Err(error.help("write it as a `class` statement"));
+        }
+        Ok(())
+    }
+
+    fn claim_class(&mut self, class: &ClassRef) -> Result<String, Diagnostic> {
+        let location = class.module.source().at(class.class.name_span);
+        self.claim(&class.class.name, location, || Pending::Class(class.clone()))
+    }
+
+    /// Gives `name` to the type defined at `location`, and sees that it is staged.
+    fn claim(
+        &mut self,
+        name: &str,
+        location: Location,
+        pending: impl FnOnce() -> Pending,
+    ) -> Result<String, Diagnostic> {
+        match self.claimed.get(name) {
+            Some(first) if *first == location => {}
+            Some(first) => {
+                let error = Diagnostic::error("duplicate-type", format!("the schema has two types named `{name}`"));
+                return Err(error.at(location).also(first.clone(), "the other one").help("rename one of them"));
+            }
+            None => {
+                self.claimed.insert(name.to_owned(), location);
+                self.pending.push_back(pending());
+            }
+        }
+        Ok(name.to_owned())
+    }
+
+    fn define_class(&mut self, class: &ClassRef) -> Result<Definition, Diagnostic> {
+        let lineage = self.lineage(class)?;
+        let body = match lineage.kind {
+            Kind::Enum { is_flags: true, .. } => Body::Flags(self.enum_members(class)?.to_vec()),
+            Kind::Enum { .. } => Body::Enum(self.enum_members(class)?.to_vec()),
+            Kind::Union => Body::Union(self.fields(class)?),
+            Kind::Struct | Kind::Plain => Body::Struct(self.fields(class)?),
+        };
+        let doc = class.class.docstring.map(|docstring| clean_docstring(&class.module.docstring_value(docstring)));
+        Ok(Definition {
+            name: class.class.name.clone(),
+            doc,
+            body,
+            bases: lineage.ancestors.iter().map(|base| base.class.name.clone()).collect(),
+            order: 0,
+            location: class.module.source().at(class.class.name_span),
+        })
+    }
+
+    fn has_given_up(&self) -> bool {
+        self.errors.len() >= MAX_ERRORS || (self.steps_left == 0 && !self.errors.is_empty())
+    }
+
+    fn spend(&mut self, steps: usize, scope: &Scope, span: Span) -> Result<(), Diagnostic> {
+        self.steps_left = self.steps_left.saturating_sub(steps);
+        if self.steps_left == 0 {
+            let message =
+                format!("aliases, constants and inheritance expand past the limit of {MAX_EXTRA_STEPS} steps");
+            return Err(scope.error(TOO_LARGE, span, message));
+        }
+        Ok(())
+    }
+
+    /// Runs one level of a recursion, within the limits on depth and steps.
+    fn nested<T>(
+        &mut self,
+        scope: &Scope,
+        span: Span,
+        work: impl FnOnce(&mut Self) -> Result<T, Diagnostic>,
+    ) -> Result<T, Diagnostic> {
+        self.spend(1, scope, span)?;
+        if self.depth == MAX_DEPTH {
+            return Err(too_deep().at(scope.module.source().at(span)));
+        }
+        self.depth += 1;
+        let result = work(self);
+        self.depth -= 1;
+        result
+    }
+}
+
+/// Where a name has its final meaning.
+const END_OF_FILE: Span = Span { start: u32::MAX, end: u32::MAX };
+
+fn too_deep() -> Diagnostic {
+    Diagnostic::error("too-deep", format!("this refers to itself, or nests past the limit of {MAX_DEPTH} levels"))
+}
+
+fn listed_strings(list: &Expr) -> Vec<&str> {
+    let mut strings = Vec::new();
+    list.for_each_child(|item| strings.extend(item.as_str()));
+    strings
+}
+
+fn as_positive(value: &Value) -> Option<u32> {
+    as_count(value).filter(|&number| number > 0)
+}
+
+fn as_count(value: &Value) -> Option<u32> {
+    match value {
+        Value::Int(number) => u32::try_from(*number).ok(),
+        _ => None,
+    }
+}
+
+fn as_version(value: &Value) -> Option<Version> {
+    match value {
+        Value::Tuple(pair) | Value::List(pair) if pair.len() == 2 => {
+            Some(Version { major: as_positive(&pair[0])?, minor: as_count(&pair[1])? })
+        }
+        _ => None,
+    }
+}
+
+/// Errors for aliases such as `A = Union["A", int]`, which a reader would expand for ever.
+fn bottomless_aliases(definitions: &[Definition]) -> Vec<Diagnostic> {
+    let aliases: Vec<_> = definitions.iter().filter_map(|alias| Some((alias, alias.aliased()?))).collect();
+    let indices: HashMap<&str, usize> = aliases.iter().enumerate().map(|(i, (alias, _))| (&*alias.name, i)).collect();
+    let direct = |ty: &Type| ty.alternatives().iter().filter_map(|ty| indices.get(ty.name()?).copied()).collect();
+    let edges: Vec<Vec<usize>> = aliases.iter().map(|(_, ty)| direct(ty)).collect();
+    let labels = graph::components(&edges);
+    let cyclic = (0..aliases.len()).filter(|&from| edges[from].iter().any(|&to| labels[to] == labels[from]));
+    let error = |alias: &Definition| {
+        let message = format!("`{}` is defined as itself, with no list, dict or class in between", alias.name);
+        Diagnostic::error("unsupported-type", message).at(alias.location.clone())
+    };
+    cyclic.map(|index| error(aliases[index].0)).collect()
+}
+
+/// A short expression in backticks, for a message. The excerpt shows a long one.
+fn quote(scope: &Scope, span: Span) -> String {
+    let text = scope.module.text(span);
+    if text.len() > 60 || text.contains('\n') { "this".to_owned() } else { format!("`{text}`") }
+}

@@ -1,0 +1,192 @@
+//! Defaults and enum values, as Python prints them and as JSON stores them.
+
+use std::cmp::Ordering;
+
+use base64::Engine;
+use lockstep_python::{repr_bytes, repr_float, repr_str};
+use serde::{Serialize, Serializer};
+
+/// A value that was worked out without running Python. It serialises as it would be stored.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
+pub enum Value {
+    /// `None`
+    None,
+    /// `True` or `False`.
+    Bool(bool),
+    /// An integer.
+    Int(i128),
+    /// A float.
+    Float(Float),
+    /// A string.
+    Str(String),
+    /// A bytes literal.
+    Bytes(Vec<u8>),
+    /// `[a, b]`
+    List(Vec<Value>),
+    /// `(a, b)`
+    Tuple(Vec<Value>),
+    /// `{a, b}`, sorted.
+    Set(Vec<Value>),
+    /// `{key: value}`
+    Dict(Vec<(Value, Value)>),
+    /// A member of an enum.
+    #[non_exhaustive]
+    Member {
+        /// The enum's name.
+        owner: String,
+        /// The member's name.
+        name: String,
+        /// What is stored.
+        value: Box<Value>,
+        /// Whether `str()` gives the value, as for `IntEnum` and `StrEnum`, and not `Owner.name`.
+        prints_value: bool,
+    },
+    /// An instance of a struct, with all its fields, or of a union, with one.
+    #[non_exhaustive]
+    Instance {
+        /// The class's name.
+        owner: String,
+        /// Names and values.
+        fields: Vec<(String, Value)>,
+        /// Whether the class is a union.
+        is_union: bool,
+    },
+}
+
+/// A float that is totally ordered, so that NaN equals itself.
+#[derive(Clone, Copy, Debug)]
+pub struct Float(pub f64);
+
+impl Ord for Float {
+    fn cmp(&self, other: &Self) -> Ordering {
+        let without_nan_sign = |value: f64| if value.is_nan() { f64::NAN } else { value };
+        without_nan_sign(self.0).total_cmp(&without_nan_sign(other.0))
+    }
+}
+
+impl PartialOrd for Float {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl PartialEq for Float {
+    fn eq(&self, other: &Self) -> bool {
+        self.cmp(other).is_eq()
+    }
+}
+
+impl Eq for Float {}
+
+impl Value {
+    /// Python's `str()`, which is what the lock holds.
+    pub fn str(&self) -> String {
+        match self {
+            Value::Str(text) => text.clone(),
+            Value::Member { value, prints_value: true, .. } => value.str(),
+            Value::Member { owner, name, .. } => format!("{owner}.{name}"),
+            _ => self.repr(),
+        }
+    }
+
+    /// Python's `repr()`.
+    pub fn repr(&self) -> String {
+        let list = |items: &[Value]| comma_separated(items.iter().map(Value::repr));
+        match self {
+            Value::None => "None".to_owned(),
+            Value::Bool(value) => if *value { "True" } else { "False" }.to_owned(),
+            Value::Int(value) => value.to_string(),
+            Value::Float(value) => repr_float(value.0),
+            Value::Str(text) => repr_str(text),
+            Value::Bytes(bytes) => repr_bytes(bytes),
+            Value::List(items) => format!("[{}]", list(items)),
+            Value::Tuple(items) if items.len() == 1 => format!("({},)", list(items)),
+            Value::Tuple(items) => format!("({})", list(items)),
+            Value::Set(items) if items.is_empty() => "set()".to_owned(),
+            Value::Set(items) => format!("{{{}}}", list(items)),
+            Value::Dict(entries) => {
+                let entries = entries.iter().map(|(key, value)| format!("{}: {}", key.repr(), value.repr()));
+                format!("{{{}}}", comma_separated(entries))
+            }
+            Value::Member { owner, name, value, .. } => format!("<{owner}.{name}: {}>", value.repr()),
+            Value::Instance { owner, fields, is_union } => {
+                let show = if *is_union { Value::str } else { Value::repr };
+                let fields = fields.iter().map(|(name, value)| format!("{name}={}", show(value)));
+                format!("{owner}({})", comma_separated(fields))
+            }
+        }
+    }
+
+    /// An enum member's value, or else the value itself.
+    pub(crate) fn stored(&self) -> &Value {
+        match self {
+            Value::Member { value, .. } => value,
+            _ => self,
+        }
+    }
+
+    /// The items of a list, a tuple or a set.
+    pub(crate) fn items(&self) -> Option<&[Value]> {
+        match self {
+            Value::List(items) | Value::Tuple(items) | Value::Set(items) => Some(items),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn as_float(&self) -> Option<f64> {
+        match self.stored() {
+            Value::Int(value) => Some(*value as f64),
+            Value::Float(value) => Some(value.0),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn set(mut items: Vec<Value>) -> Value {
+        items.sort();
+        items.dedup();
+        Value::Set(items)
+    }
+
+    /// Roughly how many words of memory a string, bytes or a member takes.
+    pub(crate) fn size(&self) -> usize {
+        match self {
+            Value::Str(text) => text.len() / 8,
+            Value::Bytes(bytes) => bytes.len() / 8,
+            Value::Member { owner, name, value, .. } => (owner.len() + name.len()) / 8 + value.size(),
+            _ => 0,
+        }
+    }
+}
+
+pub(crate) fn comma_separated(items: impl IntoIterator<Item = String>) -> String {
+    items.into_iter().collect::<Vec<_>>().join(", ")
+}
+
+impl Serialize for Value {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match self {
+            Value::None => serializer.serialize_none(),
+            Value::Bool(value) => serializer.serialize_bool(*value),
+            Value::Int(value) => serializer.serialize_i128(*value),
+            Value::Float(Float(value)) => match *value {
+                f64::INFINITY => serializer.serialize_str("Infinity"),
+                f64::NEG_INFINITY => serializer.serialize_str("-Infinity"),
+                value if value.is_nan() => serializer.serialize_str("NaN"),
+                value => serializer.serialize_f64(value),
+            },
+            Value::Str(text) => serializer.serialize_str(text),
+            Value::Bytes(bytes) => serializer.serialize_str(&base64::prelude::BASE64_STANDARD.encode(bytes)),
+            Value::List(items) | Value::Tuple(items) | Value::Set(items) => serializer.collect_seq(items),
+            Value::Dict(entries) => serializer.collect_map(entries.iter().map(|(key, value)| {
+                let key = match key.stored() {
+                    Value::Bool(key) => key.to_string(),
+                    key => key.str(),
+                };
+                (key, value)
+            })),
+            Value::Member { value, .. } => value.serialize(serializer),
+            Value::Instance { fields, .. } => serializer.collect_map(fields.iter().map(|(name, value)| (name, value))),
+        }
+    }
+}
