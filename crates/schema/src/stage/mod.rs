@@ -315,9 +315,9 @@ fn as_count(value: &Value) -> Option<u32> {
 fn as_version(value: &Value) -> Option<Version> {
     match value {
         Value::Tuple(pair) | Value::List(pair) if pair.len() == 2 => {
-            Some(Version { major: as_positive(&pair[0])?, minor: as_count(&pair[1])? })
+            Some(Version { major: as_count(&pair[0])?, minor: as_count(&pair[1])? })
         }
-        _ => None,
+        _ => Some(Version { major: as_count(value)?, minor: 0 }),
     }
 }
 

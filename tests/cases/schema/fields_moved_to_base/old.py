@@ -1,0 +1,9 @@
+from dataclasses import dataclass
+
+SCHEMA_VERSION = (3, 2)
+
+
+@dataclass
+class Parcel:
+    label: str
+    grams: int

@@ -1,0 +1,9 @@
+from dataclasses import dataclass
+from typing import Literal
+
+SCHEMA_VERSION = (3, 2)
+
+
+@dataclass
+class Parcel:
+    speed: Literal["slow", "fast", "overnight"]

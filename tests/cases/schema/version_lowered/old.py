@@ -1,0 +1,8 @@
+from dataclasses import dataclass
+
+SCHEMA_VERSION = (3, 2)
+
+
+@dataclass
+class Parcel:
+    label: str
