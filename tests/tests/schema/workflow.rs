@@ -86,7 +86,9 @@ fn each_format_reports_the_finding_at_its_line() {
     assert_eq!((&report["bump"], &report["required_version"]), (&json!("major"), &json!([2, 1])));
     assert_eq!((&report["findings"][0]["file"], &report["findings"][0]["line"]), (&json!("s.py"), &json!(6)));
     assert!(run("github").stdout.contains("::error file=s.py,line=6"));
-    assert!(run("markdown").stdout.contains("| major | `default-changed` | `Parcel.a` changed its default from `1` to `2`"));
+    assert!(
+        run("markdown").stdout.contains("| major | `default-changed` | `Parcel.a` changed its default from `1` to `2`")
+    );
 }
 
 #[test]

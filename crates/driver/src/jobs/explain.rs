@@ -7,7 +7,10 @@ use lockstep_core::{Diagnostic, Result, Rule};
 use super::{Context, Job, Outcome, Output};
 
 /// Each group's heading, what checks it, and its rules.
-const GROUPS: [(&str, &str, &[Rule]); 1] = [("Schemas", "[`check-schema`](schema.md)", lockstep_schema::RULES)];
+const GROUPS: [(&str, &str, &[Rule]); 2] = [
+    ("Schemas", "[`check-schema`](schema.md)", lockstep_schema::RULES),
+    ("Params", "[`check-params`](params.md)", lockstep_params::RULES),
+];
 const WIDTH: usize = 100;
 
 #[derive(clap::Args)]

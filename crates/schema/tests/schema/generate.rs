@@ -37,7 +37,11 @@ fn what_a_target_cannot_hold_is_an_error_at_the_field() {
         ("x: int = 'one'", Target::Rust, "bad-default"),
         ("x: dict[tuple[int, int], int]", Target::Cpp, "unsupported-type"),
     ] {
-        assert_eq!(errors(render(&stage(&format!("@dataclass\nclass A:\n    {field}")), target)), [(code, 4)], "{field}");
+        assert_eq!(
+            errors(render(&stage(&format!("@dataclass\nclass A:\n    {field}")), target)),
+            [(code, 4)],
+            "{field}"
+        );
     }
 }
 
@@ -45,8 +49,13 @@ fn what_a_target_cannot_hold_is_an_error_at_the_field() {
 fn names_that_clash_after_case_conversion_stay_apart_and_keep_their_keys() {
     let rust = render(&stage("@dataclass\nclass A:\n    aB: int\n    a_b: int\n    type: int"), Target::Rust).unwrap();
     let lines: Vec<_> = rust.lines().map(str::trim).skip_while(|line| *line != "pub struct A {").collect();
-    let expected =
-        ["#[serde(rename = \"aB\")]", "pub a_b: i64,", "#[serde(rename = \"a_b\")]", "pub a_b2: i64,", "pub r#type: i64,"];
+    let expected = [
+        "#[serde(rename = \"aB\")]",
+        "pub a_b: i64,",
+        "#[serde(rename = \"a_b\")]",
+        "pub a_b2: i64,",
+        "pub r#type: i64,",
+    ];
     assert_eq!(lines[1..6], expected);
 }
 

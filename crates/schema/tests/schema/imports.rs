@@ -59,7 +59,8 @@ fn every_form_of_import_brings_only_the_types_that_are_used() {
 
 #[test]
 fn a_file_that_is_reached_in_two_ways_defines_its_types_once() {
-    let main = user("from .shared import Base\nfrom pkg.shared import Base as Same\nfrom .back import B", "Base | Same | B");
+    let main =
+        user("from .shared import Base\nfrom pkg.shared import Base as Same\nfrom .back import B", "Base | Same | B");
     let back = "from dataclasses import dataclass\nimport pkg.schema\n@dataclass\nclass B:\n    a: 'pkg.schema.A'";
     let schema = load(&[("pkg/schema.py", &main), ("pkg/shared.py", SHARED), ("pkg/back.py", back)]).unwrap();
     assert_eq!(parts(&schema, "A"), ["x: Union[B, Base]"]);
@@ -86,8 +87,12 @@ fn the_python_path_and_an_old_copys_home_are_searched() {
 
 #[test]
 fn a_mistake_in_a_sibling_is_reported_there() {
-    let found = load(&[("schema.py", &user("from shared import Base", "Base")), ("shared.py", "\nclass (")]).unwrap_err();
-    assert!(found.iter().any(|error| error.file() == Some(Path::new("shared.py")) && error.line() == Some(2)), "{found}");
+    let found =
+        load(&[("schema.py", &user("from shared import Base", "Base")), ("shared.py", "\nclass (")]).unwrap_err();
+    assert!(
+        found.iter().any(|error| error.file() == Some(Path::new("shared.py")) && error.line() == Some(2)),
+        "{found}"
+    );
 }
 
 #[test]
@@ -98,6 +103,7 @@ fn two_types_of_one_name_are_refused() {
 
 #[test]
 fn an_import_cycle_ends() {
-    let files = [("schema.py", &*user("from a import X", "X")), ("a.py", "from b import X"), ("b.py", "from a import X")];
+    let files =
+        [("schema.py", &*user("from a import X", "X")), ("a.py", "from b import X"), ("b.py", "from a import X")];
     assert_eq!(errors(load(&files)), [("unresolved-import", 5)]);
 }

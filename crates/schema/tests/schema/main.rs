@@ -36,7 +36,8 @@ fn parts(schema: &Schema, name: &str) -> Vec<String> {
         Some(default) => format!("{}: {} = {}", field.name, field.ty, default.str()),
         None => format!("{}: {}", field.name, field.ty),
     });
-    let members = schema.types[name].members().iter().map(|member| format!("{} = {}", member.name, member.value.repr()));
+    let members =
+        schema.types[name].members().iter().map(|member| format!("{} = {}", member.name, member.value.repr()));
     fields.chain(members).collect()
 }
 

@@ -47,7 +47,9 @@ fn write(classes: &[Vec<Field>], moved: Option<&Index>) -> String {
             (None, None) => format!("    f{index}: Annotated[{}, {}]\n", ty[0], index + 1),
             (None, Some(default)) => format!("    f{index}: Annotated[{}, {}] = {default}\n", ty[0], index + 1),
             (_, None) => format!("    f{index}: \"Annotated[{}, {index} + 1]\"\n", ty[1]),
-            (_, Some(default)) => format!("    f{index}: \"Annotated[{}, {index} + 1]\" = field(default={default})\n", ty[1]),
+            (_, Some(default)) => {
+                format!("    f{index}: \"Annotated[{}, {index} + 1]\" = field(default={default})\n", ty[1])
+            }
         };
         let mut lines: Vec<_> = fields.iter().enumerate().map(line).collect();
         texts.push(match moved {
@@ -55,7 +57,9 @@ fn write(classes: &[Vec<Field>], moved: Option<&Index>) -> String {
             Some(moved) => {
                 lines.reverse();
                 let (base, own) = lines.split_at(moved.index(lines.len() + 1));
-                let define = |head, lines: &[String]| format!("@dataclass(kw_only=True)\nclass {head}:\n    ...\n{}", lines.concat());
+                let define = |head, lines: &[String]| {
+                    format!("@dataclass(kw_only=True)\nclass {head}:\n    ...\n{}", lines.concat())
+                };
                 define(format!("Base{class}"), base) + &define(format!("C{class}(Base{class})"), own)
             }
         });

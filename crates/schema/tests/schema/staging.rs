@@ -104,7 +104,8 @@ class Undecorated(_Root):
 
 #[test]
 fn a_field_does_not_hide_the_type_that_it_is_named_after() {
-    let schema = stage("@dataclass\nclass A:\n    bytes: int = 0\n    data: 'bytes' = b''\n    A: 'Optional[A]' = None");
+    let schema =
+        stage("@dataclass\nclass A:\n    bytes: int = 0\n    data: 'bytes' = b''\n    A: 'Optional[A]' = None");
     assert_eq!(parts(&schema, "A"), ["bytes: int = 0", "data: bytes = b''", "A: Optional[A] = None"]);
 }
 
