@@ -220,7 +220,7 @@ pub enum Value {
     Bool(bool),
     /// An integer, or the number of an enum value or a dtype.
     Integer(i128),
-    /// A `float64`, or a `float32` widened without loss. It is never NaN.
+    /// A `float64`, or a `float32` widened without loss.
     Float(f64),
 }
 
@@ -232,6 +232,7 @@ impl Serialize for Value {
             // JSON has no such numbers.
             Value::Float(f64::INFINITY) => serializer.serialize_str("Infinity"),
             Value::Float(f64::NEG_INFINITY) => serializer.serialize_str("-Infinity"),
+            Value::Float(value) if value.is_nan() => serializer.serialize_str("NaN"),
             Value::Float(value) => serializer.serialize_f64(value),
         }
     }

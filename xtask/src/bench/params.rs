@@ -1,41 +1,42 @@
 //! Benchmarks of `lockstep-params`.
 
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::Command;
 
 use anyhow::Result;
 
 use super::Bench;
+pub(super) use crate::conformance::params::ParamsOptions;
 use crate::conformance::params::megengine::{Checkout, LAST_FOR_SCRIPT};
 use crate::tools;
 
 /// As many params as MegEngine has.
 const USUAL_PARAMS: usize = 120;
 
-#[derive(clap::Args)]
-pub(super) struct ParamsOptions {
-    /// A clone of MegEngine with its tags, for `gen_op_defs.py` and its input.
-    #[arg(long, value_name = "DIR")]
-    megengine: Option<PathBuf>,
-}
-
 pub(super) fn run(bench: &Bench<'_>, options: &ParamsOptions) {
-    if let Some(folder) = &options.megengine {
-        bench.group("params/script", || beside_script(bench, &Checkout(folder)));
+    if let Some(checkout) = options.checkout() {
+        bench.group("params/script", || beside_script(bench, &checkout));
     }
     bench.group("params/scale", || scale(bench));
 }
 
 fn beside_script(bench: &Bench<'_>, checkout: &Checkout<'_>) -> Result<()> {
     let (folder, python) = (tempfile::tempdir()?, tools::python("3.11")?);
-    fs::write(folder.path().join("gen_op_defs.py"), checkout.script()?)?;
-    fs::write(folder.path().join("defs.py"), checkout.descriptions(LAST_FOR_SCRIPT)?.concat())?;
-    for target in ["c++", "py"] {
-        let arguments = ["-t", target, "defs.py", "out"];
+    checkout.write_script(folder.path())?;
+    let usual = checkout.descriptions(LAST_FOR_SCRIPT)?.concat();
+    let renamed = (1..10).map(|copy| {
+        usual.replace("pdef('", &format!("pdef('Copy{copy}")).replace("pdef(\"", &format!("pdef(\"Copy{copy}"))
+    });
+    fs::write(folder.path().join("tenfold.py"), usual.clone() + &renamed.collect::<String>())?;
+    fs::write(folder.path().join("usual.py"), usual)?;
+    for (target, input, times) in [("c++", "usual.py", ""), ("py", "usual.py", ""), ("c++", "tenfold.py", " ten times")]
+    {
+        let arguments = ["-t", target, input, "out"];
         let ours = || afresh(bench.lockstep(), "params", &arguments, folder.path());
         let peer = || afresh(Command::new(&python), "gen_op_defs.py", &arguments, folder.path());
-        bench.compare(&format!("-t {target}, MegEngine {LAST_FOR_SCRIPT}"), &ours, &[("gen_op_defs.py", &peer)])?;
+        let label = format!("-t {target}, MegEngine {LAST_FOR_SCRIPT}{times}");
+        bench.compare(&label, &ours, &[("gen_op_defs.py", &peer)])?;
     }
     Ok(())
 }

@@ -130,7 +130,7 @@ impl Job for ParamsJob {
         }
         // A user's template may well write about `pdef`.
         if let Some(path) = output.filter(|path| self.template.is_none() || is_python(path))
-            && context.previous_output(path).ok().flatten().is_some_and(|old| is_description(&old))
+            && old_text(context, path).is_some_and(|old| is_description(&old))
         {
             let message = format!("`{}` is a description file, and would be overwritten", path.display());
             return Err(Diagnostic::error("output-is-input", message).in_file(path).into());
@@ -164,11 +164,11 @@ impl ParamsJob {
         if context.settings.in_manifest || self.output.is_some() || !has_script_target {
             return false;
         }
-        match context.previous_output(last) {
-            Ok(Some(old)) => is_generated(&old) || !(is_python(last) || is_description(&old)),
+        match old_text(context, last) {
+            Some(old) => is_generated(&old) || !(is_python(last) || is_description(&old)),
+            None if last.exists() => ["/dev/null", "/dev/stdout"].iter().any(|stream| last == Path::new(stream)),
             // Unless `-t py` explains its name, a missing Python file is a misspelt input.
-            Ok(None) => !is_python(last) || self.is(TargetName::Py),
-            Err(_) => false,
+            None => !is_python(last) || self.is(TargetName::Py),
         }
     }
 
@@ -187,6 +187,11 @@ fn usage(message: &str) -> Diagnostic {
     Diagnostic::error("param-option", message)
 }
 
+/// What is now at an output's path, unless it is a stream, which reading would block or drain.
+fn old_text(context: &Context<'_>, path: &Path) -> Option<Source> {
+    context.settings.output_root().join(path).is_file().then(|| context.previous_output(path).ok().flatten())?
+}
+
 fn is_python(path: &Path) -> bool {
     path.extension().is_some_and(|extension| extension == "py")
 }
@@ -199,5 +204,9 @@ fn is_generated(file: &Source) -> bool {
 }
 
 fn is_description(file: &Source) -> bool {
-    !is_generated(file) && ["pdef(", ".add_fields(", ".add_enum("].iter().any(|call| file.text().contains(call))
+    const CALLS: [&str; 5] = ["pdef", "add_fields", "add_const", "add_enum", "add_bit_combination_enum"];
+    let text = file.text();
+    // The `opdef` of generated C++ is no such call.
+    let starts_word = |start: usize| !text[..start].ends_with(char::is_alphanumeric);
+    !is_generated(file) && CALLS.iter().any(|call| text.match_indices(call).any(|(start, _)| starts_word(start)))
 }

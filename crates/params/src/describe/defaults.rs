@@ -6,7 +6,7 @@ use lockstep_core::{Diagnostic, Result};
 use lockstep_python::eval::Data;
 use lockstep_python::repr_float;
 
-use super::cpp_constant::{self, Operand};
+use super::cpp::{self, Operand};
 use super::record::{Scalar, expected};
 use crate::dtypes::DTYPE_ENUM;
 use crate::{Dtypes, Type, Value};
@@ -34,7 +34,7 @@ pub(super) fn typed_value(
     let (operand, text) = match &argument.data {
         Data::Str(text) => {
             let lookup = |path: &str| constants.get(path).copied().or_else(|| dtype_named(path, dtypes));
-            (cpp_constant::evaluate(text, &lookup).map_err(refuse)?, text.clone())
+            (cpp::evaluate(text, &lookup).map_err(refuse)?, text.clone())
         }
         &Data::Int(number) if *ty == Type::Dtype => {
             let name = dtypes.name(number).ok_or_else(|| refuse(format!("no dtype has the number {number}")))?;
@@ -49,11 +49,17 @@ pub(super) fn typed_value(
         &Data::Float(number) => double(number),
         _ => return Err(expected("a number, a bool or C++ text", argument)),
     };
-    Ok((operand.convert(*ty).map_err(refuse)?, text))
+    match operand.convert(*ty).map_err(refuse)? {
+        // Compilers disagree on the bits of such a value.
+        Value::Float(number) if number.is_nan() && number.is_sign_negative() => {
+            Err(refuse("it is a negative NaN".into()))
+        }
+        value => Ok((value, text)),
+    }
 }
 
 fn double(number: f64) -> (Operand, String) {
-    (Operand::Double(number), repr_float(number).replace("inf", "INFINITY"))
+    (Operand::Double(number), repr_float(number).replace("inf", "INFINITY").replace("nan", "NAN"))
 }
 
 /// `DTypeEnum::Name`, in any namespace.

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use lockstep_core::{Diagnostic, Location, Result};
 
 use super::Name;
-use super::cpp_constant::{self, Operand};
+use super::cpp::{self, Operand};
 use super::record::Choice;
 use crate::{Enum, Member};
 
@@ -26,6 +26,7 @@ impl EnumTable {
         is_bits: bool,
         members: &[Name],
         aliases: &[(Choice, Name)],
+        constants: &HashMap<&str, Operand>,
     ) -> Result<Self, Diagnostic> {
         if members.is_empty() {
             return Err(name.error("param-enum", format!("the enum `{}` has no members", name.text)));
@@ -34,7 +35,7 @@ impl EnumTable {
         let (param, listed) = (param.to_owned(), Vec::with_capacity(members.len()));
         let model = Enum { name: text, param, doc, is_bits, members: listed, aliases: Vec::new(), location };
         let mut table = EnumTable { model, by_name: HashMap::new(), by_value: HashMap::new(), mask: 0 };
-        members.iter().try_for_each(|member| table.add_member(member))?;
+        members.iter().try_for_each(|member| table.add_member(member, constants))?;
         table.mask = table.model.mask();
         if is_bits {
             table.check_every_bit_has_a_name()?;
@@ -46,13 +47,14 @@ impl EnumTable {
         Ok(table)
     }
 
-    fn add_member(&mut self, member: &Name) -> Result<(), Diagnostic> {
+    fn add_member(&mut self, member: &Name, constants: &HashMap<&str, Operand>) -> Result<(), Diagnostic> {
         let name = without_value(member).checked()?;
         let position = self.model.members.len();
         let value = match member.text.split_once('=') {
             Some((_, text)) => {
                 let earlier = |name: &str| self.by_name.get(name).map(|&(value, _)| Operand::uint32(value));
-                let value = cpp_constant::evaluate(text, &earlier).and_then(|value| value.to_uint32());
+                let value = cpp::evaluate(text, &|name| earlier(name).or_else(|| constants.get(name).copied()))
+                    .and_then(|value| value.to_uint32());
                 value
                     .map_err(|cause| name.error("param-enum", format!("`{}` has no valid value: {cause}", name.text)))?
             }

@@ -1,6 +1,6 @@
 //! From description files to [`Definitions`]: record the calls, then work out what they mean.
 
-mod cpp_constant;
+mod cpp;
 mod defaults;
 mod enums;
 mod record;

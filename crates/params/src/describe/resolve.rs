@@ -1,12 +1,13 @@
 //! Turns recorded declarations into params: tags, enums, defaults and offsets.
 
 use std::collections::HashMap;
+use std::collections::hash_map::Entry;
 
 use indexmap::IndexMap;
 use lockstep_core::{Diagnostic, Diagnostics, Location, Result};
 
 use super::Name;
-use super::cpp_constant::Operand;
+use super::cpp::Operand;
 use super::defaults::typed_value;
 use super::enums::EnumTable;
 use super::record::{Choice, Declaration, EnumBody, ParamDeclaration, Scalar};
@@ -40,11 +41,11 @@ pub(super) fn resolve(
     let names: Vec<String> = declarations.iter().map(param_name).collect();
     let (enum_fields, tables) = Default::default();
     let mut resolver = Resolver { dtypes, is_complete, names: &names, enum_fields, tables, errors };
-    // An alias may come before the enum that it borrows.
-    for (name, declaration) in names.iter().zip(declarations) {
-        resolver.collect_enums(name, declaration);
-    }
-    let params: Vec<_> = names.iter().zip(declarations).map(|(name, param)| resolver.param(name, param)).collect();
+    // An alias may come before the enum that it borrows, so fields wait for every param's enums.
+    let declared = || names.iter().zip(declarations);
+    let constants: Vec<_> = declared().map(|(name, param)| resolver.constants_and_enums(name, param)).collect();
+    let params: Vec<_> =
+        declared().zip(constants).map(|((name, param), constants)| resolver.param(name, param, constants)).collect();
     resolver.check_distinct(&params);
     (params, resolver.tables.into_values().map(|table| (enum_key(&table.model), table.model)).collect())
 }
@@ -67,33 +68,24 @@ impl<'a> Resolver<'a> {
         self.errors.keep(result)
     }
 
-    fn collect_enums(&mut self, param: &'a str, declaration: &'a ParamDeclaration) {
-        for member in &declaration.members {
-            let Declaration::Enum { name, default, body, .. } = member else { continue };
-            let path = (param, name.text.as_str());
-            if self.enum_fields.contains_key(&path) {
-                continue;
-            }
-            self.enum_fields.insert(path, (body, default.as_ref()));
-            if let EnumBody::Own { is_bits, members, aliases } = body
-                && let Some(table) = self.attempt(|_| EnumTable::new(param, name, *is_bits, members, aliases))
-            {
-                self.tables.insert(path, table);
-            }
-        }
-    }
-
-    fn param(&mut self, name: &'a str, declaration: &'a ParamDeclaration) -> Param {
+    /// A constant or an enum member can name the constants before it.
+    fn constants_and_enums(&mut self, param: &'a str, declaration: &'a ParamDeclaration) -> Vec<Constant> {
         let mut scope = HashMap::with_capacity(declaration.members.len());
-        let mut named_values = HashMap::new();
-        let (mut constants, mut fields, mut layout) = (Vec::new(), Vec::new(), Layout::default());
-        // Every default can name every constant, but a constant can only name earlier ones.
+        let (mut constants, mut named_values) = (Vec::new(), HashMap::new());
         for (position, member) in declaration.members.iter().enumerate() {
             match member {
                 Declaration::Field(field) => self.declare(&mut scope, &field.name),
-                Declaration::Enum { name, field, .. } => {
+                Declaration::Enum { name, field, default, body } => {
                     self.declare(&mut scope, name);
                     self.declare(&mut scope, field);
+                    let path = (param, name.text.as_str());
+                    let Entry::Vacant(entry) = self.enum_fields.entry(path) else { continue };
+                    entry.insert((body, default.as_ref()));
+                    if let EnumBody::Own { is_bits, members, aliases } = body {
+                        let table =
+                            self.attempt(|_| EnumTable::new(param, name, *is_bits, members, aliases, &named_values));
+                        self.tables.extend(table.map(|table| (path, table)));
+                    }
                 }
                 Declaration::Constant(constant @ Scalar { name, ty, .. }) => {
                     self.declare(&mut scope, name);
@@ -104,6 +96,13 @@ impl<'a> Resolver<'a> {
                 }
             }
         }
+        constants
+    }
+
+    /// A default can name every constant.
+    fn param(&mut self, name: &'a str, declaration: &'a ParamDeclaration, constants: Vec<Constant>) -> Param {
+        let named_values = constants.iter().map(|c| (c.name.as_str(), Operand::of(c.ty, c.value))).collect();
+        let (mut fields, mut layout) = (Vec::with_capacity(declaration.members.len()), Layout::default());
         for member in &declaration.members {
             let field = match member {
                 Declaration::Constant(_) => None,

@@ -45,6 +45,10 @@ impl Language {
             (_, _, Value::Bool(flag)) => if flag { "True" } else { "False" }.into(),
             (Language::Cpp, Type::Uint64, Value::Integer(number)) => format!("{number}ull"),
             (_, _, Value::Integer(number)) => number.to_string(),
+            (_, _, Value::Float(number)) if number.is_nan() => {
+                let cpp = format!("std::numeric_limits<{name}>::quiet_NaN()");
+                self.choose(cpp, "float(\"nan\")".into(), format!("{name}::NAN"))
+            }
             (_, _, Value::Float(number)) if number.is_infinite() => {
                 let sign = if number < 0.0 { "-" } else { "" };
                 let cpp = format!("{sign}std::numeric_limits<{name}>::infinity()");

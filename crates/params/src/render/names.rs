@@ -13,13 +13,8 @@ const CPP_KEYWORDS: &str = "alignas alignof and and_eq asm auto bitand bitor boo
     switch template this thread_local throw true try typedef typeid typename typeof union unsigned using virtual void \
     volatile wchar_t while xor xor_eq";
 
-/// Object-like macros of the standard headers and of GNU compilers that could well be chosen as names.
-const CPP_MACROS: &str = "BIG_ENDIAN BUFSIZ BYTE_ORDER CHAR_BIT CHAR_MAX CHAR_MIN DBL_EPSILON DBL_MAX DBL_MIN EAGAIN \
-    EBUSY EDOM EINVAL EIO ENOMEM EOF ERANGE EXIT_FAILURE EXIT_SUCCESS FLT_EPSILON FLT_MAX FLT_MIN FP_INFINITE FP_NAN \
-    FP_NORMAL FP_SUBNORMAL FP_ZERO HUGE_VAL INFINITY INT16_MAX INT16_MIN INT32_MAX INT32_MIN INT64_MAX INT64_MIN \
-    INT8_MAX INT8_MIN INT_MAX INT_MIN LITTLE_ENDIAN LONG_MAX LONG_MIN M_E M_PI NAME_MAX NAN NDEBUG NULL PATH_MAX \
-    PDP_ENDIAN RAND_MAX SEEK_CUR SEEK_END SEEK_SET SIZE_MAX UINT16_MAX UINT32_MAX UINT64_MAX UINT8_MAX UINT_MAX \
-    ULONG_MAX WEOF errno i386 linux stderr stdin stdout unix";
+/// The object-like macros that the generated header sees on Linux, and those of `<cmath>`, `<climits>` and `<cfloat>`.
+const CPP_MACROS: &str = include_str!("cpp_macros.txt");
 
 const PYTHON_KEYWORDS: &str = "False None True and as assert async await break class continue def del elif else \
     except finally for from global if import in is lambda nonlocal not or pass raise return try while with yield";
@@ -62,15 +57,15 @@ impl Reserved {
             Language::Rust => [RUST_PATH_KEYWORDS, ""],
         };
         let here: &[&str] = match (language, level) {
-            (Language::Cpp, Level::Module) => {
-                &["AnyParam ByteView DTypeEnum NAME TAG deserialize deserialize_any detail from_string serialize std \
-                 to_string visit_any"]
-            }
+            (Language::Cpp, Level::Module) => &[
+                "AnyParam ByteView DTypeEnum NAME TAG a bytes deserialize deserialize_any detail from_string serialize \
+                 std to_string visit_any",
+            ],
             (Language::Cpp, Level::Param) => &["ByteView DTypeEnum NAME TAG deserialize serialize"],
             (Language::Cpp, Level::Enum) => &[],
             (Language::Rust, Level::Module) => &[
                 "AnyParam DTypeEnum DecodeError Default Err None Ok Option Result Some String Vec bool deserialize_any \
-                 f32 f64 generated i32 std str u32 u64 u8 usize wire",
+                 f32 f64 generated i32 rustfmt std str u32 u64 u8 usize wire",
             ],
             (Language::Rust, Level::Param) => &["NAME TAG default deserialize serialize"],
             (Language::Rust, Level::Enum) => &["EMPTY contains from_name from_value name value"],

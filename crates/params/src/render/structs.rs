@@ -125,9 +125,13 @@ fn outer_ids(definitions: &Definitions, language: Language) -> HashMap<(&str, Op
     let param_ids = reserved.escape(&params, |_| false);
     let enums: Vec<(&str, &str)> =
         definitions.params.iter().flat_map(|param| enum_names(param).map(|name| (&*param.name, name))).collect();
-    // An enum is named inside params, where a member of the same name would hide it.
-    let mut taken: HashSet<&str> = definitions.params.iter().flat_map(member_names).collect();
-    taken.extend(param_ids.iter().map(String::as_str));
+    let mut taken: HashSet<&str> = param_ids.iter().map(String::as_str).collect();
+    if language != Language::Rust {
+        // An enum is named inside classes, where a member of the same name would hide it.
+        taken.extend(definitions.params.iter().flat_map(member_names));
+        let members = definitions.enums().flat_map(|model| model.members.iter().chain(&model.aliases));
+        taken.extend(members.map(|member| member.name.as_str()));
+    }
     let joined: Vec<String> = enums.iter().map(|(param, name)| format!("{param}{name}")).collect();
     let enum_ids = reserved.escape(&joined.iter().map(String::as_str).collect::<Vec<_>>(), |id| taken.contains(id));
     let keys = params.iter().map(|&param| (param, None)).chain(enums.iter().map(|&(param, name)| (param, Some(name))));

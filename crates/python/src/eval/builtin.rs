@@ -20,7 +20,7 @@ impl Machine<'_> {
             ("int", [value], []) => self.make_int(value),
             ("float", [Value::Str(text)], []) => {
                 self.spend_reading(text)?;
-                text.trim().parse().map(Value::Float).map_err(|_| self.error("the str is not a float"))
+                parse_number(text).map(Value::Float).ok_or_else(|| self.error("the str is not a float"))
             }
             ("float", [value], []) => self.float(value).map(Value::Float),
             ("len", [Value::Str(text)], []) => self.spend_reading(text).and_then(|()| self.int(text.chars().count())),
@@ -119,7 +119,7 @@ impl Machine<'_> {
         let integer = match value {
             Value::Float(float) => BigInt::from_f64(float.trunc()),
             Value::Str(text) if text.len() as u64 > MAX_INT_BITS => return Err(self.integer_too_large()),
-            Value::Str(text) => self.spend_steps(text.len() / 4).map(|()| text.trim().parse().ok())?,
+            Value::Str(text) => self.spend_steps(text.len() / 4).map(|()| parse_number(text))?,
             _ => value.as_int(),
         };
         self.int(integer.ok_or_else(|| self.error(format!("the {} is not an integer", value.type_name())))?)
@@ -177,4 +177,13 @@ impl Machine<'_> {
         }
         self.container(Kind::Iterator, rows)
     }
+}
+
+/// A number with space around it, and perhaps underscores between its digits.
+fn parse_number<T: std::str::FromStr>(text: &str) -> Option<T> {
+    let is_digit = |c: char| c.is_ascii_digit();
+    let mut underscores = text.match_indices('_').map(|(at, _)| at);
+    let are_between_digits =
+        underscores.all(|at| text[..at].ends_with(is_digit) && text[at + 1..].starts_with(is_digit));
+    are_between_digits.then(|| text.trim().replace('_', "").parse().ok())?
 }

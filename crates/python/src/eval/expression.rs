@@ -173,12 +173,24 @@ impl<'a> Machine<'a> {
 
     /// Where the value for `key` lies among a dict's items.
     pub(super) fn find_value(&mut self, dict: usize, key: &Value) -> Outcome<Option<usize>> {
+        self.check_key(key, 0)?;
         for position in (0..self.heap[dict].len()).step_by(2) {
             if self.equal(&self.heap[dict][position].value.clone(), key, 0)? {
                 return Ok(Some(position + 1));
             }
         }
         Ok(None)
+    }
+
+    fn check_key(&mut self, key: &Value, depth: usize) -> Outcome<()> {
+        let depth = self.descend(depth)?;
+        match key {
+            Value::Container(Kind::List | Kind::Dict, _) => {
+                Err(self.error(format!("a {} cannot be a key", key.type_name())))
+            }
+            Value::Container(..) => self.elements(key)?.iter().try_for_each(|item| self.check_key(&item.value, depth)),
+            _ => Ok(()),
+        }
     }
 
     fn comprehension(&mut self, kind: Kind, loops: &'a [ast::Comprehension], element: &'a Expr) -> Outcome {

@@ -210,7 +210,8 @@ impl<'a> Machine<'a> {
             }
             rest = scanner.0;
         }
-        if values.next().is_some() && !matches!(right, Value::Container(Kind::Dict, _)) {
+        // Python takes whatever can be indexed for a mapping, which may go unused.
+        if values.next().is_some() && !matches!(right, Value::Container(Kind::Dict | Kind::List | Kind::Range, _)) {
             return Err(self.error("the format string does not use all of its arguments"));
         }
         self.write(&mut out, rest)?;

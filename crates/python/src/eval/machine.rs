@@ -12,7 +12,7 @@ use super::{Host, Object};
 use crate::syntax::span_of;
 
 const MAX_STEPS: usize = 5_000_000;
-const MAX_BYTES: usize = 128 << 20;
+const MAX_BYTES: usize = 256 << 20;
 const MAX_DEPTH: usize = 100;
 pub(super) const MAX_INT_BITS: u64 = 1024;
 

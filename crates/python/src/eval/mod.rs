@@ -41,9 +41,12 @@ mod statement;
 #[cfg(test)]
 mod tests;
 
-use lockstep_core::{Diagnostic, Diagnostics, Location, Source};
+use lockstep_core::{Diagnostic, Diagnostics, Location, Source, Span};
 
 use self::machine::Machine;
+
+/// A syntax tree can take 60 times the memory of its text.
+const MAX_SOURCE_BYTES: usize = 8 << 20;
 
 /// Something that a [`Host`] made. Only the host knows what the number stands for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -121,7 +124,15 @@ pub trait Host: Send {
 
 /// Evaluates `sources` in order, with one set of variables.
 ///
-/// A run may take 5 million steps and allocate 128 MiB in all, counting what it passes to the host.
+/// The sources may hold 8 MiB together. A run may take 5 million steps and allocate 256 MiB in all, counting what it
+/// passes to the host.
 pub fn run(sources: &[Source], host: &mut dyn Host) -> Result<(), Diagnostics> {
+    let mut room = MAX_SOURCE_BYTES;
+    for source in sources {
+        room = room.checked_sub(source.text().len()).ok_or_else(|| {
+            let message = format!("the files to evaluate run past the limit of {} MiB", MAX_SOURCE_BYTES >> 20);
+            Diagnostic::error("eval-limit", message).at(source.at(Span::new(room, room)))
+        })?;
+    }
     crate::syntax::with_asts(sources, |files| Machine::new(sources, host).run(files))?.or_ok(())
 }

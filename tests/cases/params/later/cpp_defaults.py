@@ -10,3 +10,11 @@
  .add_fields('float64', 'widened', '1e-4f', 'exact', '1e-4', 'sum', '.1f + .2f', 'promoted', '.1f + .2')
  .add_fields('dtype', 'kind', 'megdnn::DTypeEnum::QuantizedS8')
  .add_const('int32', 'LATER', '(2 + 3) * 2'))
+
+(pdef('Casts')
+ .add_const('uint32', 'BASE', 16)
+ .add_enum('Level', 'LOW = BASE', 'HIGH = LOW * 2', default='HIGH')
+ .add_fields('uint32', 'functional', 'uint32_t(-1)', 'c_style', '(unsigned)-2 / 2', 'truth', 'bool(7) + 1')
+ .add_fields('int32', 'truncated', 'static_cast<int>(-2.9)', 'wrapped', '(int32_t) 0xFFFFFFFF')
+ .add_fields('uint64', 'all', 'static_cast<std::uint64_t>(-1)', 'size', 'SIZE_MAX')
+ .add_fields('float64', 'narrowed', 'float(M_PI)', 'quotient', '(double)1 / 3'))

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 use serde_json::Value;
@@ -28,16 +28,22 @@ const BREAKS: [(&str, &str, &str); 7] = [
 ];
 
 /// A clone of MegEngine. It needs no work tree.
-pub(crate) struct Checkout<'a>(pub(crate) &'a Path);
+pub(crate) struct Checkout<'a> {
+    pub(super) folder: &'a Path,
+    pub(super) script: Option<&'a Path>,
+}
 
 impl Checkout<'_> {
     fn git(&self, arguments: &[&str]) -> Result<String> {
-        tools::run(tools::program("git", "git")?.arg("-C").arg(self.0).args(arguments))
+        tools::run(tools::program("git", "git")?.arg("-C").arg(self.folder).args(arguments))
     }
 
-    /// `gen_op_defs.py`.
-    pub(crate) fn script(&self) -> Result<String> {
-        self.git(&["show", SCRIPT])
+    /// Puts `gen_op_defs.py` in a folder.
+    pub(crate) fn write_script(&self, folder: &Path) -> Result<PathBuf> {
+        let text = self.script.map_or_else(|| self.git(&["show", SCRIPT]), |path| Ok(fs::read_to_string(path)?))?;
+        let path = folder.join("gen_op_defs.py");
+        fs::write(&path, text)?;
+        Ok(path)
     }
 
     /// The text of each description file at a tag.
@@ -71,7 +77,7 @@ impl Checkout<'_> {
         let mut matched_digests = 0;
         for tag in &tags {
             let project = self.project(tag)?;
-            fs::write(project.path("gen_op_defs.py"), self.script()?)?;
+            self.write_script(project.folder.path())?;
             fs::write(project.path("both.py"), self.descriptions(tag)?.concat())?;
             for target in ["c++", "py"] {
                 project.run(&python, &["gen_op_defs.py", "-t", target, "both.py", "theirs"])?;

@@ -15,28 +15,47 @@ use self::megengine::Checkout;
 use super::Suite;
 use crate::tools;
 
+/// Where the parts of MegEngine are that the checks and benchmarks compare with.
 #[derive(clap::Args)]
-pub(super) struct ParamsOptions {
-    /// A clone of MegEngine with its tags, for the checks on its description files.
+pub(crate) struct ParamsOptions {
+    /// A clone of MegEngine with its tags, for its description files and its `gen_op_defs.py`.
     #[arg(long, value_name = "DIR")]
     megengine: Option<PathBuf>,
+    /// A copy of `gen_op_defs.py`, instead of the one in that clone.
+    #[arg(long, value_name = "FILE", requires = "megengine")]
+    gen_op_defs: Option<PathBuf>,
+}
+
+impl ParamsOptions {
+    pub(crate) fn checkout(&self) -> Option<Checkout<'_>> {
+        Some(Checkout { folder: self.megengine.as_ref()?, script: self.gen_op_defs.as_deref() })
+    }
 }
 
 pub(super) fn run(suite: &Suite<'_>, options: &ParamsOptions) {
-    let example = || Ok::<_, anyhow::Error>(vec![tools::repository().join("schemas/params/operators.py")]);
-    let everything = || Project::new([example()?, cases(&["ok", "later", "awkward"])?].concat());
+    let example = || Project::new(vec![tools::repository().join("schemas/params/operators.py")]);
+    let everything = || Project::new([example()?.inputs, cases(&["ok", "later", "awkward"])?].concat());
+    let names = || toolchains::clashing_names(&example()?);
     suite.check("params/wire", || wire::check(&everything()?, None));
     suite.check("params/linters", || toolchains::lint(&everything()?));
-    suite.check("params/api", || toolchains::api(&Project::new(example()?)?));
-    suite.check("params/pybind11", || {
-        toolchains::pybind11(&if suite.full { everything()? } else { Project::new(example()?)? })
-    });
+    suite.check("params/api", || toolchains::api(&example()?));
+    suite.check("params/pybind11", || toolchains::pybind11(&example()?));
     suite.check("params/opdef", || toolchains::opdef(&Project::new(cases(&["ok", "later"])?)?, suite.full));
-    suite.check("params/expressions", toolchains::expressions);
+    suite.check("params/expressions", || toolchains::compare("compare_expressions.py", &[]));
+    suite.check("params/names", || toolchains::lint(&names()?));
+    if suite.full {
+        suite.check("params/nothing", || toolchains::lint(&Project::new(cases(&["nothing"])?)?));
+        suite.check("params/nothing-pybind11", || toolchains::pybind11(&Project::new(cases(&["nothing"])?)?));
+        suite.check("params/awkward-pybind11", || toolchains::pybind11(&everything()?));
+        suite.check("params/names-pybind11", || toolchains::pybind11(&names()?));
+    }
 
-    let Some(folder) = &options.megengine else { return };
-    let checkout = Checkout(folder);
+    let Some(checkout) = options.checkout() else { return };
     suite.check("params/megengine-script", || checkout.compare_with_script());
+    suite.check("params/megengine-script-generated", || {
+        let folder = tempfile::tempdir()?;
+        toolchains::compare("compare_descriptions.py", &[&checkout.write_script(folder.path())?])
+    });
     suite.check("params/megengine-history", || checkout.check_history());
     suite.check("params/megengine-wire", || wire::check(&checkout.newest()?, Some(&script("wire-defaults.txt"))));
     suite.check("params/megengine-linters", || toolchains::lint(&checkout.newest()?));
@@ -52,15 +71,8 @@ fn script(name: &str) -> PathBuf {
 
 /// The description files in folders of the test cases.
 fn cases(folders: &[&str]) -> Result<Vec<PathBuf>> {
-    let mut paths = Vec::new();
-    for folder in folders {
-        for entry in tools::repository().join("tests/cases/params").join(folder).read_dir()? {
-            paths.push(entry?.path());
-        }
-    }
-    paths.retain(|path| path.extension().is_some_and(|extension| extension == "py"));
-    paths.sort();
-    Ok(paths)
+    let in_folder = |folder| tools::files(&tools::repository().join("tests/cases/params").join(folder), "py");
+    Ok(folders.iter().map(in_folder).collect::<Result<Vec<_>>>()?.concat())
 }
 
 /// Description files, and a scratch folder for what is made of them.

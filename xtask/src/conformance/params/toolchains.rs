@@ -3,15 +3,16 @@
 use std::fmt::Write;
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::process::Command;
 
 use anyhow::Result;
 
-use super::{Project, list, text};
+use super::{Project, list, script, text};
 use crate::tools;
 
 /// Debian's pybind11 is older than Python 3.12.
 fn python() -> Result<PathBuf> {
-    tools::virtualenv("3.11", &["mypy"])
+    tools::virtualenv("3.11", &["mypy==2.5.0"])
 }
 
 fn python_headers(project: &Project, python: &Path) -> Result<String> {
@@ -26,6 +27,7 @@ pub(super) fn lint(project: &Project) -> Result<String> {
     }
     project.compile("g++", &["-std=c++20", "-fno-exceptions", "-fsyntax-only", "-xc++", "params.h"])?;
     project.run(python()?, &["-m", "mypy", "--strict", "params.py"])?;
+    project.run(python()?, &["-Werror", "params.py"])?;
     for edition in ["2021", "2024"] {
         let flags = ["--edition", edition, "--crate-type=lib", "--emit=metadata", "-Dwarnings", "-Funsafe_code"];
         project.run("clippy-driver", &[&flags[..], &["params.rs"]].concat())?;
@@ -98,11 +100,22 @@ pub(super) fn opdef(project: &Project, with_bindings: bool) -> Result<String> {
     Ok(format!("g++ gives the defaults of {} params the values that we give them", live.len()))
 }
 
-/// Compares the evaluator with CPython on seeded arithmetic and formatting.
-pub(super) fn expressions() -> Result<String> {
+/// Params whose names are the words of generated code, and those that compilers and Python's classes have taken.
+pub(super) fn clashing_names(example: &Project) -> Result<Project> {
+    example.generate_structs()?;
+    example.generate("pybind11", "bound.cpp", &["--header", "params.h"])?;
+    fs::write(example.path("macros"), example.run("g++", &["-std=gnu++17", "-dM", "-E", "-xc++", "params.h"])?)?;
+    example.add("clashing_names.py")?;
+    let mut project = Project::new(Vec::new())?;
+    fs::write(project.path("names.py"), example.run(python()?, &["clashing_names.py"])?)?;
+    project.inputs.push(project.path("names.py"));
+    Ok(project)
+}
+
+/// Runs one of our scripts that compares Lockstep with a peer on generated input.
+pub(super) fn compare(name: &str, more_arguments: &[&Path]) -> Result<String> {
     let project = Project::new(Vec::new())?;
-    project.add("compare_expressions.py")?;
-    let mut python = std::process::Command::new(python()?);
-    python.arg("compare_expressions.py").arg(tools::lockstep().get_program()).current_dir(&project.folder);
-    Ok(tools::run(&mut python)?.trim().to_owned())
+    let mut python = Command::new(tools::python("3.11")?);
+    python.arg(script(name)).arg(tools::lockstep().get_program()).args(more_arguments);
+    Ok(tools::run(python.current_dir(&project.folder))?.trim().to_owned())
 }
