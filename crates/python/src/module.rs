@@ -9,7 +9,7 @@ use lockstep_core::{Diagnostic, Source, Span};
 use crate::lower::{ExprLowering, Frames, lower_module};
 use crate::syntax::{self, Detail, Opening, SyntaxError, TypeComments};
 use crate::{
-    Binding, Bindings, Deferred, Docstring, Expr, ExprKind, Function, Import, Literal, OtherExpr, Scopes, Stmt, cache,
+    Binding, Bindings, Deferred, Docstring, Expr, ExprKind, Function, Import, OtherExpr, Scopes, Stmt, cache,
     is_builtin,
 };
 
@@ -107,11 +107,7 @@ impl Module {
         if !contents.contains(quotes) && literal.ends_with(quotes) && (opening.is_raw || !contents.contains('\\')) {
             return contents.to_owned();
         }
-        match self.expr(Deferred { span: docstring.span }).kind {
-            ExprKind::Literal(Literal::Str(value)) => value,
-            // It names a character that the parser's Unicode tables lack.
-            _ => contents.to_owned(),
-        }
+        self.expr(Deferred { span: docstring.span }).as_str().unwrap_or(contents).to_owned()
     }
 
     /// The names that it binds, other than through `import *`.

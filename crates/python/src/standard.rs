@@ -13,6 +13,7 @@ const BUILTIN_VALUES: &str = "Ellipsis False None NotImplemented True BaseExcept
 
 /// Each entry is a class's bases, then the classes that have them. A bare name is in `builtins`.
 const HIERARCHY: &[(&str, &str)] = &[
+    ("", "abc.ABC collections.deque enum.Enum typing.Generic"),
     ("int", "bool"),
     ("BaseException", "BaseExceptionGroup Exception GeneratorExit KeyboardInterrupt SystemExit"),
     ("BaseExceptionGroup Exception", "ExceptionGroup"),
@@ -49,11 +50,50 @@ const HIERARCHY: &[(&str, &str)] = &[
     ("str enum.ReprEnum", "enum.StrEnum"),
     ("int enum.ReprEnum enum.Flag", "enum.IntFlag"),
     ("typing.Generic", "typing.Protocol"),
+    ("tuple", "typing.NamedTuple"),
+    ("dict", "typing.TypedDict"),
+    ("abc.ABC", "contextlib.AbstractAsyncContextManager contextlib.AbstractContextManager"),
+    ("collections.abc.MutableMapping", "collections.ChainMap collections.UserDict"),
+    ("collections.abc.MutableSequence", "collections.UserList"),
+    ("collections.abc.Sequence", "collections.UserString"),
 ];
 
-/// Modules whose classes derive from nothing but the standard library's.
-const SELF_CONTAINED: &[&str] =
-    &["abc", "builtins", "collections", "contextlib", "enum", "io", "typing", "typing_extensions"];
+/// The same for `collections.abc`. `typing` has an alias of each under the same name, but for `Buffer` and `Set`.
+const ABSTRACT_HIERARCHY: &[(&str, &str)] = &[
+    ("", "AsyncIterable Awaitable Buffer Callable Container Hashable Iterable Sized"),
+    ("AsyncIterable", "AsyncIterator"),
+    ("AsyncIterator", "AsyncGenerator"),
+    ("Awaitable", "Coroutine"),
+    ("Iterable", "Iterator Reversible"),
+    ("Iterator", "Generator"),
+    ("Sized Iterable Container", "Collection"),
+    ("Collection", "Mapping Set"),
+    ("Reversible Collection", "Sequence"),
+    ("Mapping", "MutableMapping"),
+    ("Sequence", "MutableSequence"),
+    ("Set", "MutableSet"),
+    ("Sized", "MappingView"),
+    ("MappingView Set", "ItemsView KeysView"),
+    ("MappingView Collection", "ValuesView"),
+];
+
+/// The other aliases in `typing`, each with its class.
+const ALIASES: &[(&str, &str)] = &[
+    ("AbstractSet", "collections.abc.Set"),
+    ("AsyncContextManager", "contextlib.AbstractAsyncContextManager"),
+    ("ChainMap", "collections.ChainMap"),
+    ("ContextManager", "contextlib.AbstractContextManager"),
+    ("Counter", "collections.Counter"),
+    ("DefaultDict", "collections.defaultdict"),
+    ("Deque", "collections.deque"),
+    ("Dict", "dict"),
+    ("FrozenSet", "frozenset"),
+    ("List", "list"),
+    ("OrderedDict", "collections.OrderedDict"),
+    ("Set", "set"),
+    ("Tuple", "tuple"),
+    ("Type", "type"),
+];
 
 /// Whether `name` is in Python 3.14's `builtins`.
 pub fn is_builtin(name: &str) -> bool {
@@ -64,18 +104,28 @@ pub fn is_builtin(name: &str) -> bool {
     NAMES.contains(name)
 }
 
-/// The bases of the class `dotted`, as far as the table goes.
-pub(crate) fn bases(dotted: &str) -> impl Iterator<Item = String> + use<> {
-    static BASES: LazyLock<FxHashMap<&str, &str>> = LazyLock::new(|| {
-        HIERARCHY.iter().flat_map(|&(bases, classes)| classes.split(' ').map(move |class| (class, bases))).collect()
+/// The bases of the class `dotted`, if they are known. An alias in `typing` derives from its class and `Generic`.
+pub(crate) fn bases(dotted: &str) -> Option<&'static [String]> {
+    static BASES: LazyLock<FxHashMap<String, Vec<String>>> = LazyLock::new(|| {
+        let full = |module, name: &str| if name.contains('.') { name.to_owned() } else { format!("{module}.{name}") };
+        let alias = |name, class| (full("typing", name), vec![class, "typing.Generic".to_owned()]);
+        let mut table = FxHashMap::default();
+        for (module, hierarchy) in [("builtins", HIERARCHY), ("collections.abc", ABSTRACT_HIERARCHY)] {
+            for (bases, class) in hierarchy.iter().flat_map(|&(bases, all)| all.split(' ').map(move |one| (bases, one)))
+            {
+                table.insert(full(module, class), bases.split_whitespace().map(|base| full(module, base)).collect());
+                table.extend((module != "builtins").then(|| alias(class, full(module, class))));
+            }
+        }
+        table.extend(ALIASES.iter().map(|&(name, class)| alias(name, full("builtins", class))));
+        table
     });
-    let bases = BASES.get(dotted.strip_prefix("builtins.").unwrap_or(dotted)).copied().unwrap_or_default();
-    bases.split_whitespace().map(|base| if base.contains('.') { base.to_owned() } else { format!("builtins.{base}") })
+    BASES.get(dotted).map(Vec::as_slice).or(dotted.starts_with("builtins.").then_some(&[]))
 }
 
-/// Whether `dotted` is in one of a few standard modules whose classes are common as bases.
-pub(crate) fn is_self_contained(dotted: &str) -> bool {
-    dotted.split_once('.').is_some_and(|(module, _)| SELF_CONTAINED.contains(&module))
+/// Whether `dotted` can be written as a base but is no class, as `typing.List` and `typing.NamedTuple` are not.
+pub(crate) fn is_stand_in(dotted: &str) -> bool {
+    dotted.starts_with("typing.") && !is_marker(dotted) && bases(dotted).is_some()
 }
 
 /// Whether the class `dotted` adds no ordinary attribute to its subclasses.
@@ -87,10 +137,12 @@ pub(crate) fn is_marker(dotted: &str) -> bool {
 pub(crate) fn canonical(dotted: String) -> String {
     match dotted.as_str() {
         "builtins.IOError" | "builtins.EnvironmentError" => "builtins.OSError".to_owned(),
+        "typing_extensions.Buffer" => "collections.abc.Buffer".to_owned(),
         "enum.EnumMeta" => "enum.EnumType".to_owned(),
-        "typing_extensions.Generic" => "typing.Generic".to_owned(),
-        "typing_extensions.Protocol" => "typing.Protocol".to_owned(),
-        _ => dotted,
+        other => {
+            let in_typing = other.strip_prefix("typing_extensions.").map(|name| format!("typing.{name}"));
+            in_typing.filter(|name| bases(name).is_some()).unwrap_or(dotted)
+        }
     }
 }
 

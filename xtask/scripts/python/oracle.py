@@ -1,6 +1,6 @@
 """Prints what CPython makes of source files, as one JSON object a line.
 
-usage: oracle.py functions|mutants|classes ROOT
+usage: oracle.py functions|nodes|mutants|classes ROOT
 """
 
 import ast
@@ -11,6 +11,7 @@ import io
 import json
 import keyword
 import random
+import re
 import sys
 import textwrap
 import token
@@ -113,43 +114,57 @@ def functions(root: Path) -> Iterator[Record]:
         yield {"path": str(path), "functions": found}
 
 
-def is_accepted(text: str) -> bool | None:
-    """None where Lockstep may go either way."""
+def nodes(root: Path) -> Iterator[Record]:
+    for path, _, tree in parsed_files(root):
+        found = [node for node in ast.walk(tree) if isinstance(node, ast.stmt | ast.expr)]
+        places = [f"{type(n).__name__} {n.lineno}:{n.col_offset}-{n.end_lineno}:{n.end_col_offset}" for n in found]
+        yield {"path": str(path), "nodes": places}
+
+
+def verdict(text: str) -> Record | None:
+    """The first and last line of the syntax error, if there is one. None where Lockstep may go either way."""
     try:
         tree = ast.parse(text)
     except SyntaxError as error:
-        is_newer = sys.version_info < (3, 14) and "multiple exception types" in error.msg
-        return None if is_newer or "unknown Unicode character name" in error.msg else False
+        if sys.version_info < (3, 14) and ("multiple exception types" in error.msg or re.search("t[\"']", text)):
+            return None
+        return {"text": text, "error": [error.lineno, max(error.end_lineno or 0, error.lineno or 0), error.msg]}
     for node in ast.walk(tree):
-        # The compiler refuses repeats, and so does Lockstep.
+        # Only the compiler refuses these, and Lockstep does too.
         names = [part.arg for part in ast.iter_child_nodes(node) if isinstance(part, ast.arg | ast.keyword)]
-        if len({name for name in names if name}) < len([name for name in names if name]):
-            return False
-    return True
+        is_starred = isinstance(node, ast.withitem) and isinstance(node.optional_vars, ast.Starred)
+        is_starred |= isinstance(node, ast.FormattedValue) and isinstance(node.value, ast.Starred)
+        if is_starred or len({name for name in names if name}) < len([name for name in names if name]):
+            return None
+    return {"text": text, "error": None}
 
 
 def mutants(root: Path) -> Iterator[Record]:
-    """Short statements with a token dropped, added or replaced, each inside a function."""
+    """Statements inside a function, each with a token or a character dropped, added or replaced."""
     chance = random.Random(0)
     words = [*keyword.kwlist, *keyword.softkwlist, *token.EXACT_TOKEN_TYPES, "x", "1", "''", "b''", "f'{x}'", "\n"]
     by_kind: dict[type, list[str]] = defaultdict(list)
     for _, text, tree in parsed_files(root):
         lines = text.split("\n")
         for node in ast.walk(tree):
-            if isinstance(node, ast.stmt) and (node.end_lineno or 0) - node.lineno < 6:
+            if isinstance(node, ast.stmt) and (node.end_lineno or 0) - node.lineno < 12:
                 by_kind[type(node)].append("\n".join(lines[node.lineno - 1 : node.end_lineno]))
     kinds = list(by_kind.values())
     for _ in range(MUTANTS):
-        text = "def f():\n" + textwrap.indent(textwrap.dedent(chance.choice(chance.choice(kinds))), "  ") + "\n"
-        if not is_accepted(text):
+        body = "".join(textwrap.dedent(chance.choice(chance.choice(kinds))) + "\n" for _ in range(2))
+        text = "def f():\n" + textwrap.indent(body, "  ") + "end = 1\n"
+        if verdict(text) != {"text": text, "error": None}:
             continue
-        victim = chance.choice(list(tokenize.generate_tokens(io.StringIO(text).readline))[6:-2])
-        lines = text.split("\n")
-        start, end = (sum(len(line) + 1 for line in lines[: row - 1]) + at for row, at in (victim.start, victim.end))
-        word = f" {chance.choice(words)} "
-        text = text[:start] + chance.choice(["", word, word + text[start:end]]) + text[end:]
-        if (verdict := is_accepted(text)) is not None:
-            yield {"text": text, "is_accepted": verdict}
+        if chance.random() < 0.25:
+            start = chance.randrange(len(text))
+            end, word = start + 1, chance.choice("\"'\\\t #{}(),:\n$")
+        else:
+            victim = chance.choice(list(tokenize.generate_tokens(io.StringIO(text).readline))[6:-6])
+            lines = text.split("\n")
+            start, end = (sum(len(line) + 1 for line in lines[: row - 1]) + at for row, at in victim[2:4])
+            word = f" {chance.choice(words)} "
+        if record := verdict(text[:start] + chance.choice(["", word, word + text[start:end]]) + text[end:]):
+            yield record
 
 
 def classes(root: Path) -> Iterator[Record]:
@@ -178,5 +193,6 @@ def classes(root: Path) -> Iterator[Record]:
 if __name__ == "__main__":
     warnings.simplefilter("ignore")
     sys.dont_write_bytecode = True
-    for record in {"functions": functions, "mutants": mutants, "classes": classes}[sys.argv[1]](Path(sys.argv[2])):
+    questions = {"functions": functions, "nodes": nodes, "mutants": mutants, "classes": classes}
+    for record in questions[sys.argv[1]](Path(sys.argv[2])):
         print(json.dumps(record))

@@ -1,12 +1,13 @@
 //! Conformance of `lockstep-python` with CPython.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::{Result, ensure};
 use lockstep_core::{FsLoader, Source};
-use lockstep_python::inspect::{self, FunctionReport};
-use lockstep_python::{Ancestor, Module, NameScope, Project, Symbol};
+use lockstep_python::inspect::{self, Extent, FunctionReport};
+use lockstep_python::{Answer, Module, NameScope, Project, Symbol};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
@@ -27,6 +28,7 @@ pub(super) fn run(suite: &Suite<'_>, options: &PythonOptions) {
     suite.check("python/standard-library", || functions("3.13", &library("3.13")?, Compared::Everything));
     suite.check("python/classes", || classes(&library("3.13")?));
     suite.check("python/syntax-errors", || mutants("3.13", &library("3.13")?.join("asyncio")));
+    suite.check("python/nodes", || nodes(&library("3.13")?.join(if suite.full { "" } else { "asyncio" })));
     if suite.full {
         suite.check("python/syntax-errors-3.14", || mutants("3.14", &library("3.13")?));
         suite.check("python/standard-library-3.14", || functions("3.14", &library("3.14")?, Compared::Signatures));
@@ -109,9 +111,12 @@ fn functions(version: &str, root: &Path, compared: Compared) -> Result<String> {
     Ok(summary)
 }
 
+fn as_in_ast(at: Extent) -> [usize; 4] {
+    [at.line, at.byte_column - 1, at.end_line, at.end_byte_column - 1]
+}
+
 fn difference(ours: &FunctionReport, theirs: &Function, compared: Compared) -> Option<String> {
-    let at = ours.extent;
-    let extent = [at.line, at.byte_column - 1, at.end_line, at.end_byte_column - 1];
+    let extent = as_in_ast(ours.extent);
     if extent != theirs.extent {
         return Some(format!("at {extent:?}, not {:?}", theirs.extent));
     }
@@ -148,7 +153,9 @@ fn classes(root: &Path) -> Result<String> {
             continue;
         };
         let order = project.mro(&class)?;
-        if order.iter().any(|ancestor| matches!(ancestor, Ancestor::Unknown(_))) {
+        let is_replaced = class.class.decorators.iter().any(|it| it.head().last_name() == Some("_simple_enum"));
+        let has_unread_base = project.derives_from(&class, "no.such.Class") == Answer::Unknown;
+        if is_replaced || has_unread_base {
             computed += 1;
             continue;
         }
@@ -166,21 +173,59 @@ fn classes(root: &Path) -> Result<String> {
 }
 
 #[derive(Deserialize)]
+struct Nodes {
+    path: PathBuf,
+    nodes: HashSet<String>,
+}
+
+fn nodes(root: &Path) -> Result<String> {
+    let loader = FsLoader::default();
+    let project = Project::new(&loader, [root.to_owned()]);
+    let mut options = inspect::Options::default();
+    options.nodes = true;
+    let (mut differences, mut compared) = (Vec::new(), 0);
+    for theirs in oracle::<Nodes>("3.13", "nodes", root)? {
+        let (report, _) = inspect::inspect(&project, &project.load(&theirs.path)?, &options)?;
+        for node in report.functions.iter().flat_map(|function| function.nodes.iter().flatten()) {
+            let [line, column, end_line, end_column] = as_in_ast(node.extent);
+            let ours = format!("{} {line}:{column}-{end_line}:{end_column}", node.kind);
+            differences.extend((!theirs.nodes.contains(&ours)).then(|| format!("{}: {ours}", theirs.path.display())));
+            compared += 1;
+        }
+    }
+    ensure_none(&differences)?;
+    ensure!(compared > 0, "no function has a statement");
+    Ok(format!("{compared} statements and expressions agree in kind and place"))
+}
+
+#[derive(Deserialize)]
 struct Mutant {
     text: String,
-    is_accepted: bool,
+    /// CPython's first line, last line and message.
+    error: Option<(usize, usize, String)>,
 }
 
 fn mutants(version: &str, root: &Path) -> Result<String> {
     let mutants: Vec<Mutant> = oracle(version, "mutants", root)?;
-    let differences: Vec<_> = (mutants.iter())
-        .filter_map(|mutant| match Module::parse(&Source::new("mutant.py", &mutant.text)) {
-            Ok(_) if !mutant.is_accepted => Some(format!("accepted:\n{}", mutant.text)),
-            Ok(module) => module.scopes().err().map(|error| error.to_string()),
-            Err(error) => mutant.is_accepted.then(|| error.to_string()),
-        })
-        .collect();
+    let (mut differences, mut elsewhere, mut refused) = (Vec::new(), Vec::new(), 0);
+    for Mutant { text, error } in &mutants {
+        match (Module::parse(&Source::new("mutant.py", text)), error) {
+            (Ok(module), None) => differences.extend(module.scopes().err().map(|error| error.to_string())),
+            (Ok(_), Some((.., message))) => differences.push(format!("accepted, despite `{message}`:\n{text}")),
+            (Err(ours), None) => differences.push(ours.to_string()),
+            (Err(ours), Some((line, _, message))) => {
+                refused += 1;
+                if ours.line() != Some(*line) {
+                    elsewhere.push(format!("{text}CPython, on line {line}: {message}\n{ours}"));
+                }
+            }
+        }
+    }
     ensure_none(&differences)?;
-    let refused = mutants.iter().filter(|mutant| !mutant.is_accepted).count();
-    Ok(format!("{} damaged function bodies get CPython's verdict, {refused} of them a refusal", mutants.len()))
+    // Where one mistake has two readings, CPython may point at the other.
+    if elsewhere.len() * 200 > refused {
+        ensure_none(&elsewhere)?;
+    }
+    let (all, same) = (mutants.len(), refused - elsewhere.len());
+    Ok(format!("{all} damaged function bodies get CPython's verdict; {same} of the {refused} refusals are on its line"))
 }

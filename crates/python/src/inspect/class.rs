@@ -7,7 +7,8 @@ use lockstep_core::Severity;
 use super::Inspector;
 use super::report::{ClassReport, FieldReport};
 use crate::scopes::mangle;
-use crate::{Ancestor, ClassRef, Expr, Field, Module, Stmt, StmtKind};
+use crate::syntax::identifier;
+use crate::{Ancestor, ClassRef, Expr, Field, Module, Stmt, StmtKind, standard};
 
 impl Inspector<'_, '_> {
     pub(super) fn add_class(&mut self, class: &ClassRef) {
@@ -19,7 +20,13 @@ impl Inspector<'_, '_> {
             add_members(ancestor, &mut members);
         }
         let names = |order: &[Ancestor]| {
-            order.iter().map(|ancestor| short_name(ancestor, &class.module)).chain(["object".to_owned()]).collect()
+            let is_class = |ancestor: &&Ancestor| !standard::is_stand_in(&ancestor.name());
+            order
+                .iter()
+                .filter(is_class)
+                .map(|ancestor| short_name(ancestor, &class.module))
+                .chain(["object".to_owned()])
+                .collect()
         };
         let fields = project.dataclass_fields(class);
         let methods = project.methods(class).into_iter().map(|(name, member)| {
@@ -59,8 +66,8 @@ fn add_members(class: &ClassRef, members: &mut BTreeSet<String>) {
         if let StmtKind::Function(method) = &statement.kind
             && !method.decorators.iter().any(is_unbound)
         {
-            let names = method.body.attributes.iter().map(|store| class.module.text(store.name));
-            members.extend(names.map(|name| mangle(&class.class.name, name).into_owned()));
+            let names = method.body.attributes.iter().map(|store| identifier(class.module.text(store.name)));
+            members.extend(names.map(|name| mangle(&class.class.name, &name).into_owned()));
         }
     });
 }
@@ -73,6 +80,6 @@ fn field_report(field: Field) -> FieldReport {
         default_factory: field.default_factory.as_ref().map(text),
         init: field.init,
         kw_only: field.kw_only,
-        name: field.name,
+        name: mangle(&field.owner.class.name, &field.name).into_owned(),
     }
 }

@@ -11,7 +11,7 @@ use rustpython_parser::ast;
 pub use self::expr::MAX_EXPR_DEPTH;
 pub(crate) use self::expr::{ExprLowering, binary_operator, boolean_operator, comparison_operator, unary_operator};
 pub(crate) use self::frames::{Frames, Locals, Owner};
-use crate::syntax::{Detail, Findings, span_of};
+use crate::syntax::{Detail, Findings, span_of, statement_span};
 use crate::{
     Assign, Bindings, Block, BlockKind, Branch, Class, Docstring, Expr, ExprKind, Function, Import, Stmt, StmtKind,
     Try, TypeAlias,
@@ -25,6 +25,7 @@ pub(crate) struct Lowered {
 
 pub(crate) fn lower_module(text: &str, tree: Vec<ast::Stmt>, findings: Findings, detail: Detail) -> Lowered {
     let mut lowering = Lowering {
+        text,
         expressions: ExprLowering::new(text),
         findings,
         enters_functions: detail != Detail::Declarations,
@@ -45,6 +46,7 @@ fn exactly<T, U>(items: impl IntoIterator<Item = T, IntoIter: ExactSizeIterator>
 }
 
 struct Lowering<'a> {
+    text: &'a str,
     expressions: ExprLowering<'a>,
     findings: Findings,
     enters_functions: bool,
@@ -66,14 +68,17 @@ impl Lowering<'_> {
 
     fn statements(&mut self, mut nodes: Vec<ast::Stmt>) -> Vec<Stmt> {
         nodes.retain(|node| !node.is_pass_stmt());
-        exactly(nodes, |node| Stmt { span: span_of(&node), kind: self.kind(node) })
+        exactly(nodes, |node| {
+            let span = statement_span(&node, self.text);
+            Stmt { span, kind: self.kind(node, span) }
+        })
     }
 
-    fn kind(&mut self, node: ast::Stmt) -> StmtKind {
+    fn kind(&mut self, node: ast::Stmt, span: Span) -> StmtKind {
         use ast::Stmt as Node;
-        let (span, lower) = (span_of(&node), self.expressions);
+        let lower = self.expressions;
         match node {
-            Node::FunctionDef(node) => self.function(node, false),
+            Node::FunctionDef(node) => self.function(node, span, false),
             Node::AsyncFunctionDef(node) => {
                 let ast::StmtAsyncFunctionDef { range, name, args, body, decorator_list, returns, type_params, .. } =
                     node;
@@ -88,9 +93,9 @@ impl Lowering<'_> {
                     type_comment,
                     type_params,
                 };
-                self.function(node, true)
+                self.function(node, span, true)
             }
-            Node::ClassDef(node) => self.class(node),
+            Node::ClassDef(node) => self.class(node, span),
             Node::Import(node) => StmtKind::Import(exactly(node.names, |name| import(name, 0, None))),
             Node::ImportFrom(node) => {
                 let (level, module) = (node.level.map_or(0, |level| level.to_u32()), node.module.as_deref());
@@ -201,8 +206,8 @@ impl Lowering<'_> {
         result
     }
 
-    fn function(&mut self, node: ast::StmtFunctionDef, is_async: bool) -> StmtKind {
-        let (span, lower) = (span_of(&node), self.expressions);
+    fn function(&mut self, node: ast::StmtFunctionDef, span: Span, is_async: bool) -> StmtKind {
+        let lower = self.expressions;
         let index = self.findings.functions.partition_point(|function| function.name.start < span.start);
         let outlined = &mut self.findings.functions[index];
         let function = Function {
@@ -229,8 +234,8 @@ impl Lowering<'_> {
         StmtKind::Function(Arc::new(function))
     }
 
-    fn class(&mut self, node: ast::StmtClassDef) -> StmtKind {
-        let (span, lower) = (span_of(&node), self.expressions);
+    fn class(&mut self, node: ast::StmtClassDef, span: Span) -> StmtKind {
+        let lower = self.expressions;
         let index = self.findings.classes.partition_point(|(name, _)| name.start < span.start);
         let (name_span, header_end) = self.findings.classes[index];
         let frame = self.frames.open(Span { start: header_end, ..span }, self.frame);

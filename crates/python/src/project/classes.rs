@@ -17,6 +17,8 @@ use crate::{Binding, Class, Expr, ExprKind, Module, standard};
 /// The longest method resolution order that is worked out.
 pub const MAX_ANCESTORS: usize = 200;
 
+const GENERIC: &str = "typing.Generic";
+
 /// A class together with its module.
 #[derive(Clone)]
 #[non_exhaustive]
@@ -136,14 +138,10 @@ impl Ancestor {
 }
 
 impl Project<'_> {
-    /// The bases as written, but for `object`. `Base[T]` counts as `Base`.
-    pub fn bases(&self, class: &ClassRef) -> Vec<Ancestor> {
-        self.search().bases(class)
-    }
-
     /// The C3 method resolution order, from the class itself, without `object`.
     ///
-    /// It is an error if there is none. The bases of most classes outside the roots are not known, and not listed.
+    /// It is an error if there is none. Outside the roots, only the bases of builtins and of the common classes of
+    /// `abc`, `collections`, `enum` and `typing` are known. `typing.List` and the like stand before their classes.
     pub fn mro(&self, class: &ClassRef) -> Result<Arc<[Ancestor]>, Diagnostic> {
         self.search().mro(class)
     }
@@ -187,15 +185,10 @@ impl Project<'_> {
         if base == "object" || order.iter().any(|ancestor| is_named(ancestor.name())) || is_imported_as_base() {
             return Answer::Yes;
         }
-        // The table of standard classes has no abstract bases, such as `typing.Sequence` over `Iterable`.
-        let is_abstract = |name: &str| name.starts_with("typing") || name.starts_with("collections");
         let may_hide_base = |ancestor: &Ancestor| match ancestor {
             Ancestor::Class(_) => false,
-            Ancestor::External(name) if standard::is_marker(name) => false,
-            Ancestor::External(name) if standard::is_self_contained(name) => {
-                is_abstract(name) && (standard::is_self_contained(base) || crate::is_builtin(base))
-            }
-            Ancestor::External(_) | Ancestor::Unknown(_) => true,
+            Ancestor::External(name) => standard::bases(name).is_none(),
+            Ancestor::Unknown(_) => true,
         };
         if order.iter().any(may_hide_base) { Answer::Unknown } else { Answer::No }
     }
@@ -225,23 +218,27 @@ impl Search<'_, '_> {
         }
     }
 
-    fn bases(&mut self, class: &ClassRef) -> Vec<Ancestor> {
-        let written = &class.class.bases;
-        let mut bases = Vec::with_capacity(written.len());
-        for (index, expr) in written.iter().enumerate() {
-            let base = self.base(&class.module, class.frames(), expr);
-            let base = base.unwrap_or_else(|| Ancestor::Unknown(class.module.text(expr.span).to_owned()));
-            // As `__mro_entries__` does, `Generic[T]` gives way to a later generic base.
-            let is_generic = |later: &Expr| matches!(later.kind, ExprKind::Subscript(..));
-            let gives_way = base.is("typing.Generic") && written[index + 1..].iter().any(is_generic);
-            if !gives_way && !base.is("builtins.object") {
-                bases.push(base);
+    /// The order of each base but `object`. `Base[T]` counts as `Base`.
+    fn inherited_orders(&mut self, class: &ClassRef) -> Result<Vec<Arc<[Ancestor]>>, Diagnostic> {
+        let mut orders = Vec::with_capacity(class.class.bases.len());
+        for expr in &class.class.bases {
+            match self.base(&class.module, class.frames(), expr) {
+                Some(Ancestor::Class(base)) => orders.push(self.mro(&base)?),
+                Some(base) if base.is("builtins.object") => {}
+                Some(base) => orders.push(standard_order(base)),
+                None => orders.push(Arc::new([Ancestor::Unknown(class.module.text(expr.span).to_owned())])),
             }
         }
-        if bases.iter().any(|base| base.is("typing.Protocol")) {
-            bases.retain(|base| !base.is("typing.Generic"));
+        if !class.class.type_parameters.is_empty() {
+            orders.push(Arc::new([Ancestor::External(GENERIC.to_owned())]));
         }
-        bases
+        // As `__mro_entries__` does, `Generic[T]` gives way to a later generic base.
+        if let Some(generic) = orders.iter().position(|order| order[0].is(GENERIC))
+            && orders[generic + 1..].iter().any(|order| order.iter().any(|ancestor| ancestor.is(GENERIC)))
+        {
+            orders.remove(generic);
+        }
+        Ok(orders)
     }
 
     fn base(&mut self, module: &Module, frames: &Frames, mut expr: &Expr) -> Option<Ancestor> {
@@ -269,53 +266,50 @@ impl Search<'_, '_> {
             return Ok(known.clone());
         }
         if self.open_classes.contains(class) {
+            self.cuts += 1;
             return Err(class.error("derives from itself"));
         }
         let too_many = |class: &ClassRef| class.error(&format!("has more than {MAX_ANCESTORS} ancestors"));
         if self.open_classes.len() > MAX_ANCESTORS || class.class.bases.len() > MAX_ANCESTORS {
             return Err(too_many(self.open_classes.first().unwrap_or(class)));
         }
+        if !self.step() {
+            return Err(class.error("has bases that take too many steps to work out"));
+        }
+        let (cuts, open) = (self.cuts, std::mem::take(&mut self.open));
         self.open_classes.push(class.clone());
-        let bases = self.bases(class);
-        let inherited: Result<Vec<_>, _> = bases.iter().map(|base| self.order_of(base)).collect();
+        let inherited = self.inherited_orders(class);
         self.open_classes.pop();
-        let order = linearise(Ancestor::Class(class.clone()), &bases, &inherited?)
+        self.open = open;
+        let order = linearise(Ancestor::Class(class.clone()), &inherited?)
             .ok_or_else(|| class.error("has bases that no method resolution order can satisfy"))?;
         if order.len() > MAX_ANCESTORS + 1 {
             return Err(too_many(self.open_classes.first().unwrap_or(class)));
         }
-        if self.follows_stars {
+        // An order that was cut short depends on what else was being asked, and so on the order of threads.
+        if self.follows_stars && self.cuts == cuts {
             self.project.orders.lock().insert(class.clone(), order.clone());
         }
         Ok(order)
     }
-
-    fn order_of(&mut self, ancestor: &Ancestor) -> Result<Arc<[Ancestor]>, Diagnostic> {
-        match ancestor {
-            Ancestor::Class(class) => self.mro(class),
-            other => Ok(standard_order(other)),
-        }
-    }
 }
 
-fn standard_order(class: &Ancestor) -> Arc<[Ancestor]> {
-    let bases: Vec<_> = match class {
-        Ancestor::External(name) => standard::bases(name).map(Ancestor::External).collect(),
-        _ => Vec::new(),
-    };
-    let inherited: Vec<_> = bases.iter().map(standard_order).collect();
-    linearise(class.clone(), &bases, &inherited).unwrap_or_else(|| Arc::new([class.clone()]))
+fn standard_order(class: Ancestor) -> Arc<[Ancestor]> {
+    let bases = standard::bases(&class.name()).unwrap_or_default();
+    let inherited: Vec<_> = bases.iter().map(|base| standard_order(Ancestor::External(base.clone()))).collect();
+    linearise(class, &inherited).expect("the standard classes have an order")
 }
 
 /// The C3 merge. `None` if the orders contradict one another, or a base is repeated.
-fn linearise(class: Ancestor, bases: &[Ancestor], inherited: &[Arc<[Ancestor]>]) -> Option<Arc<[Ancestor]>> {
+fn linearise(class: Ancestor, inherited: &[Arc<[Ancestor]>]) -> Option<Arc<[Ancestor]>> {
     if let [only] = inherited {
         return Some([class].into_iter().chain(only.iter().cloned()).collect());
     }
     // Two computed bases may have one text and still differ.
     let mut seen = FxHashSet::default();
+    let bases = inherited.iter().map(|order| &order[0]);
     let bases: Vec<_> =
-        bases.iter().filter(|base| !matches!(base, Ancestor::Unknown(_)) || seen.insert(*base)).cloned().collect();
+        bases.filter(|base| !matches!(base, Ancestor::Unknown(_)) || seen.insert(*base)).cloned().collect();
     let mut lists: Vec<&[Ancestor]> = inherited.iter().map(|order| &**order).chain([&*bases]).collect();
     let mut in_tails: FxHashMap<&Ancestor, usize> = FxHashMap::default();
     lists.iter().flat_map(|list| list.iter().skip(1)).for_each(|later| *in_tails.entry(later).or_default() += 1);

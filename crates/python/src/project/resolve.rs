@@ -103,7 +103,15 @@ impl<'a> Project<'a> {
     }
 
     pub(super) fn search(&self) -> Search<'_, 'a> {
-        Search { project: self, open: Vec::new(), open_classes: Vec::new(), depth: 0, steps: 0, follows_stars: true }
+        Search {
+            project: self,
+            open: Vec::new(),
+            open_classes: Vec::new(),
+            depth: 0,
+            steps: 0,
+            cuts: 0,
+            follows_stars: true,
+        }
     }
 }
 
@@ -111,10 +119,12 @@ impl<'a> Project<'a> {
 pub(super) struct Search<'p, 'a> {
     pub(super) project: &'p Project<'a>,
     /// The bindings being followed, each by its module and offset.
-    open: Vec<(Module, u32)>,
+    pub(super) open: Vec<(Module, u32)>,
     pub(super) open_classes: Vec<ClassRef>,
     depth: usize,
     steps: usize,
+    /// How often it has stopped at a limit, or at a class that derives from itself.
+    pub(super) cuts: usize,
     pub(super) follows_stars: bool,
 }
 
@@ -130,10 +140,17 @@ impl Search<'_, '_> {
         result
     }
 
+    /// Counts a step, and says whether the search may take it.
+    pub(super) fn step(&mut self) -> bool {
+        self.steps += 1;
+        let may_go_on = self.depth < MAX_DEPTH && self.steps <= MAX_STEPS;
+        self.cuts += usize::from(!may_go_on);
+        may_go_on
+    }
+
     /// Runs `work`, unless the search has gone too far.
     pub(super) fn deeper<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> Option<T> {
-        self.steps += 1;
-        if self.depth == MAX_DEPTH || self.steps > MAX_STEPS {
+        if !self.step() {
             return None;
         }
         self.depth += 1;

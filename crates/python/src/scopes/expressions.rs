@@ -30,7 +30,7 @@ impl<'a> Walker<'a> {
                 Starred Name List Tuple Slice)
             }
         };
-        self.note(node, kind, false);
+        self.note(span_of(node), kind, false);
     }
 
     pub(super) fn expression(&mut self, node: &'a Expr) {
@@ -104,7 +104,7 @@ impl<'a> Walker<'a> {
     fn comprehension(&mut self, kind: ScopeKind, clauses: &'a [ast::Comprehension], elements: &[&'a Expr]) {
         // The first iterable is evaluated outside.
         self.expressions(clauses.first().map(|clause| &clause.iter));
-        self.push_inner_scope(kind);
+        self.push_inner_scope(kind, if kind == ScopeKind::Generator { "<genexpr>." } else { "" });
         for (index, clause) in clauses.iter().enumerate() {
             self.expression(&clause.target);
             self.expressions((index > 0).then_some(&clause.iter).into_iter().chain(&clause.ifs));

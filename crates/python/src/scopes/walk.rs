@@ -6,7 +6,7 @@ use rustpython_parser::ast::{self, Ranged};
 use super::table::{Declaration, Scope, ScopeKind, Table, mangle};
 use super::{FunctionScope, MethodStatement, Node};
 use crate::lower::{ExprLowering, binary_operator, pattern_parts};
-use crate::syntax::{newer, span_of};
+use crate::syntax::{newer, span_of, statement_span};
 
 pub(super) struct Walker<'a> {
     pub(super) text: &'a str,
@@ -65,10 +65,10 @@ impl<'a> Walker<'a> {
         self.scope = self.table.scopes.len() - 1;
     }
 
-    /// Enters a scope whose code counts as part of the present function.
-    pub(super) fn push_inner_scope(&mut self, kind: ScopeKind) {
+    /// Enters a scope whose code counts as part of the present function, and adds `part` to qualified names.
+    pub(super) fn push_inner_scope(&mut self, kind: ScopeKind, part: &str) {
         let Scope { function, ref prefix, .. } = *self.current();
-        let prefix = if kind == ScopeKind::Generator { format!("{prefix}<genexpr>.") } else { prefix.clone() };
+        let prefix = format!("{prefix}{part}");
         self.push_scope(kind, function, prefix);
     }
 
@@ -85,9 +85,9 @@ impl<'a> Walker<'a> {
         self.declare_in(self.scope, name, declaration);
     }
 
-    pub(super) fn note(&mut self, node: &impl Ranged, kind: &'static str, is_statement: bool) {
+    pub(super) fn note(&mut self, span: Span, kind: &'static str, is_statement: bool) {
         if let Some(function) = self.function() {
-            function.nodes.push(Node { span: span_of(node), kind, is_statement });
+            function.nodes.push(Node { span, kind, is_statement });
         }
     }
 
@@ -100,7 +100,8 @@ impl<'a> Walker<'a> {
         let kind = kind_name!(node, Stmt: FunctionDef AsyncFunctionDef ClassDef Return Delete Assign TypeAlias AugAssign
             AnnAssign For AsyncFor While If With AsyncWith Match Raise Try TryStar Assert Import ImportFrom Global
             Nonlocal Expr Pass Break Continue);
-        self.note(node, kind, true);
+        let span = statement_span(node, self.text);
+        self.note(span, kind, true);
         let outer = self.scope;
         match node {
             Stmt::FunctionDef(ast::StmtFunctionDef {
@@ -121,23 +122,18 @@ impl<'a> Walker<'a> {
                 let qualname = self.define(name);
                 self.expressions(decorator_list);
                 self.defaults(args);
-                self.type_parameters(type_params);
+                self.type_parameters(name, type_params);
                 let annotations = all_parameters(args).filter_map(|parameter| parameter.annotation.as_deref());
                 annotations.chain(returns.as_deref()).for_each(|annotation| self.annotation(annotation));
-                self.enter_function(Header {
-                    name: &qualname,
-                    span: span_of(node),
-                    parameters: args,
-                    is_async,
-                    is_method,
-                });
+                self.enter_function(Header { name: &qualname, span, parameters: args, is_async, is_method });
                 self.statements(body);
             }
             Stmt::ClassDef(node) => self.class(node),
             Stmt::TypeAlias(node) => {
                 self.expression(&node.name);
-                self.type_parameters(&node.type_params);
-                self.push_inner_scope(ScopeKind::Annotation);
+                let name = node.name.as_name_expr().map_or("", |name| &name.id);
+                self.type_parameters(name, &node.type_params);
+                self.push_inner_scope(ScopeKind::Annotation, &format!("{name}.<locals>."));
                 self.expression(&node.value);
             }
             Stmt::Return(node) => self.expressions(node.value.as_deref()),
@@ -247,7 +243,7 @@ impl<'a> Walker<'a> {
         let qualname = self.define(&node.name);
         self.expressions(&node.decorator_list);
         let outer_class = std::mem::replace(&mut self.class, &node.name);
-        self.type_parameters(&node.type_params);
+        self.type_parameters(&node.name, &node.type_params);
         self.class = outer_class;
         self.expressions(node.bases.iter().chain(node.keywords.iter().map(|keyword| &keyword.value)));
         self.class = &node.name;
@@ -257,15 +253,17 @@ impl<'a> Walker<'a> {
     }
 
     /// Enters their scope, if there are any.
-    fn type_parameters(&mut self, nodes: &'a [ast::TypeParam]) {
-        if !nodes.is_empty() {
-            self.push_inner_scope(ScopeKind::Annotation);
+    fn type_parameters(&mut self, owner: &str, nodes: &'a [ast::TypeParam]) {
+        if nodes.is_empty() {
+            return;
         }
-        for node in nodes {
-            let parameter = newer::type_parameter(node, self.text);
-            self.declare(parameter.name, Declaration::Variable);
-            self.expressions(parameter.bound.into_iter().chain(parameter.default));
-        }
+        self.push_inner_scope(ScopeKind::Annotation, "");
+        let scope = self.scope;
+        let parameters: Vec<_> = nodes.iter().map(|node| newer::type_parameter(node, self.text)).collect();
+        parameters.iter().for_each(|parameter| self.declare(parameter.name, Declaration::Variable));
+        self.push_inner_scope(ScopeKind::Annotation, &format!("<generic parameters of {owner}>."));
+        self.expressions(parameters.iter().flat_map(|parameter| parameter.bound.into_iter().chain(parameter.default)));
+        self.scope = scope;
     }
 
     pub(super) fn defaults(&mut self, list: &'a ast::Arguments) {

@@ -9,8 +9,8 @@ use rustpython_parser::{StringKind, Tok};
 
 use super::Opening;
 use super::check::Outlined;
-use super::lexer::radix_of;
-use super::token::{Kind, Token};
+use super::numbers::radix_of;
+use super::token::{Kind, Token, identifier};
 
 /// How much of a file goes into its tree.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -52,7 +52,7 @@ impl<'a> Feed<'a> {
         let text = || token.text(self.text);
         let float = || text().trim_end_matches(['j', 'J']).replace('_', "").parse().unwrap_or_default();
         Some(match token.kind {
-            Kind::Name => Tok::Name { name: text().to_owned() },
+            Kind::Name => Tok::Name { name: identifier(text()).into_owned() },
             Kind::Int => Tok::Int { value: integer(text()) },
             Kind::Float => Tok::Float { value: float() },
             Kind::Imaginary => Tok::Complex { real: 0.0, imag: float() },
@@ -83,16 +83,6 @@ impl<'a> Feed<'a> {
         match token.kind {
             Kind::TypeParameterStart => self.queue.extend([(Tok::Colon, whole), (Tok::Lsqb, whole)]),
             Kind::FormatStart if self.detail == Detail::Values => return self.whole_format_string(token),
-            Kind::TemplateStart if self.detail == Detail::Values => {
-                // Nothing evaluates these, but what follows must still parse.
-                let last = self.whole_format_string(token);
-                self.queue.pop_back();
-                if self.tokens[self.at + 1].kind != Kind::TemplateStart {
-                    let call = [Tok::Name { name: "Template".to_owned() }, Tok::Lpar, Tok::Rpar];
-                    self.queue.extend(call.map(|part| (part, range(token.start, last.end))));
-                }
-                return last;
-            }
             Kind::FieldStart | Kind::FieldEnd => {
                 let is_start = token.kind == Kind::FieldStart;
                 self.open_strings.pop();
@@ -158,6 +148,9 @@ impl Iterator for Feed<'_> {
             }
             if token.inserts & Token::PAREN_BEFORE != 0 {
                 self.queue.push_back((Tok::Lpar, range(token.start, token.start)));
+            }
+            if token.inserts & Token::TWICE != 0 {
+                self.rewrite(token);
             }
             let last = self.rewrite(token);
             self.at += 1;

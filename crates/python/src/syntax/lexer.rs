@@ -3,11 +3,7 @@
 use std::ops::Range;
 
 use super::token::{Kind, Token, is_identifier};
-use super::{MAX_BRACKETS, MAX_INDENTS, SyntaxError, TypeComments};
-
-/// CPython's own limit on a decimal literal. Converting one takes quadratic time.
-const MAX_DECIMAL_DIGITS: usize = 4300;
-const MAX_DIGITS: usize = 100_000;
+use super::{MAX_BRACKETS, MAX_INDENTS, Rank, SyntaxError, TypeComments};
 
 pub(super) type Lexed<T = ()> = Result<T, SyntaxError>;
 
@@ -33,7 +29,7 @@ pub(super) enum Until {
     FieldCloses,
 }
 
-const IS_WORD_BYTE: [bool; 256] = {
+pub(super) const IS_WORD_BYTE: [bool; 256] = {
     let mut table = [true; 256];
     let mut byte = 0u8;
     while byte < 128 {
@@ -43,18 +39,21 @@ const IS_WORD_BYTE: [bool; 256] = {
     table
 };
 
-pub(super) fn lex_module(text: &str) -> Lexed<(Vec<Token>, TypeComments)> {
+/// After an error, the tokens are those before it.
+pub(super) fn lex_module(text: &str) -> (Vec<Token>, Lexed<TypeComments>) {
     let mut lexer = Lexer::new(text, 0..text.len());
-    lexer.line_start()?;
-    lexer.code(Until::FileEnds)?;
-    if lexer.tokens.last().is_some_and(|last| last.kind != Kind::Newline) {
-        lexer.push(Kind::Newline, lexer.at);
+    let outcome = lexer.line_start().and_then(|()| lexer.code(Until::FileEnds));
+    if outcome.is_ok() {
+        if lexer.tokens.last().is_some_and(|last| last.kind != Kind::Newline) {
+            lexer.push(Kind::Newline, lexer.at);
+        }
+        for _ in 0..lexer.indents.len() {
+            lexer.push(Kind::Dedent, lexer.at);
+        }
     }
-    for _ in 0..lexer.indents.len() {
-        lexer.push(Kind::Dedent, lexer.at);
-    }
+    lexer.at = text.len();
     lexer.push(Kind::End, lexer.at);
-    Ok((lexer.tokens, lexer.comments))
+    (lexer.tokens, outcome.map(|()| lexer.comments))
 }
 
 pub(super) fn lex_expression(text: &str, range: Range<usize>) -> Lexed<Vec<Token>> {
@@ -93,6 +92,10 @@ impl<'a> Lexer<'a> {
         SyntaxError::new(offset..offset + width, message)
     }
 
+    fn layout_error(&self, offset: usize, message: impl Into<String>) -> SyntaxError {
+        self.error_at(offset, message).ranked(Rank::Layout)
+    }
+
     pub(super) fn code(&mut self, until: Until) -> Lexed {
         let outer_brackets = self.brackets.len();
         let bytes = self.text.as_bytes();
@@ -103,7 +106,7 @@ impl<'a> Lexer<'a> {
             let start = self.at;
             let Some(&first) = bytes.get(start) else {
                 return match self.brackets.last() {
-                    Some(&open) => Err(self.error_at(open, format!("`{}` is never closed", bytes[open] as char))),
+                    Some(&open) => Err(self.layout_error(open, format!("`{}` is never closed", bytes[open] as char))),
                     None => Ok(()),
                 };
             };
@@ -190,16 +193,20 @@ impl<'a> Lexer<'a> {
                 self.push(Kind::Dedent, self.at);
             }
             if wide != innermost(self).0 {
-                return Err(self.error_at(self.at, "this indentation matches no outer block"));
+                return Err(self.layout_error(self.at, "this indentation matches no outer block"));
             }
             narrow == innermost(self).1
         };
-        if is_consistent { Ok(()) } else { Err(self.error_at(self.at, "tabs and spaces are mixed in the indentation")) }
+        if is_consistent {
+            Ok(())
+        } else {
+            Err(self.layout_error(self.at, "tabs and spaces are mixed in the indentation"))
+        }
     }
 
     fn continuation(&mut self) -> Lexed {
         if self.byte(self.at + 1) != b'\n' || self.at + 2 == self.text.len() {
-            return Err(self.error_at(self.at, "a backslash must end its line, and another line must follow"));
+            return Err(self.layout_error(self.at, "a backslash must end its line, and another line must follow"));
         }
         self.at += 2;
         Ok(())
@@ -238,67 +245,6 @@ impl<'a> Lexer<'a> {
     fn invalid_character(&self, offset: usize) -> SyntaxError {
         let character = self.text[offset..].chars().next().unwrap_or_default();
         self.error_at(offset, format!("invalid character {character:?} (U+{:04X})", character as u32))
-    }
-
-    /// Skips digits that single underscores may separate, and says whether there were any.
-    fn digits(&mut self, radix: u32) -> bool {
-        let start = self.at;
-        let is_digit = |byte: u8| (byte as char).is_digit(radix);
-        while is_digit(self.byte(self.at))
-            || (self.byte(self.at) == b'_' && is_digit(self.byte(self.at + 1)) && (self.at > start || radix != 10))
-        {
-            self.at += 1;
-        }
-        self.at > start
-    }
-
-    fn number(&mut self) -> Lexed {
-        let start = self.at;
-        let radix = radix_of(&self.text[start..]);
-        let mut kind = Kind::Int;
-        let mut is_valid = true;
-        if radix == 10 {
-            self.digits(10);
-            if self.byte(self.at) == b'.' {
-                self.at += 1;
-                self.digits(10);
-                kind = Kind::Float;
-            }
-            if matches!(self.byte(self.at), b'e' | b'E') {
-                let digits = self.at + 1 + usize::from(matches!(self.byte(self.at + 1), b'+' | b'-'));
-                if self.byte(digits).is_ascii_digit() {
-                    self.at = digits;
-                    self.digits(10);
-                    kind = Kind::Float;
-                }
-            }
-            if matches!(self.byte(self.at), b'j' | b'J') {
-                self.at += 1;
-                kind = Kind::Imaginary;
-            }
-        } else {
-            self.at += 2;
-            is_valid = self.digits(radix);
-        }
-        let (literal, rest) = self.text[start..].split_at(self.at - start);
-        let error = |message: &str| SyntaxError::new(start..self.at, message);
-        // CPython still accepts `1if x else 2`.
-        let keyword_follows =
-            || ["and", "else", "for", "if", "in", "is", "not", "or"].iter().any(|word| rest.starts_with(word));
-        if !is_valid || (IS_WORD_BYTE[self.byte(self.at) as usize] && !keyword_follows()) {
-            return Err(error("invalid number"));
-        }
-        if kind == Kind::Int {
-            if radix == 10 && literal.starts_with('0') && literal.contains(|digit| !matches!(digit, '0' | '_')) {
-                return Err(error("a decimal integer cannot start with 0; an octal one starts with `0o`"));
-            }
-            let limit = if radix == 10 { MAX_DECIMAL_DIGITS } else { MAX_DIGITS };
-            if literal.len() > limit {
-                return Err(error(&format!("this integer has more than {limit} digits")).over_limit());
-            }
-        }
-        self.push(kind, start);
-        Ok(())
     }
 
     pub(super) fn open(&mut self, kind: Kind) -> Lexed {
@@ -373,20 +319,10 @@ impl<'a> Lexer<'a> {
             (b'&', ..) => (Amper, 1),
             (b'^', b'=', _) => (CircumflexEqual, 2),
             (b'^', ..) => (CircumFlex, 1),
-            _ => return Err(self.invalid_character(start)),
+            _ => return Err(self.invalid_character(start).ranked(Rank::Layout)),
         };
         self.at += length;
         self.push(kind, start);
         Ok(())
-    }
-}
-
-/// The radix of the number that `text` starts with.
-pub(super) fn radix_of(text: &str) -> u32 {
-    match text.as_bytes() {
-        [b'0', b'x' | b'X', ..] => 16,
-        [b'0', b'o' | b'O', ..] => 8,
-        [b'0', b'b' | b'B', ..] => 2,
-        _ => 10,
     }
 }

@@ -8,6 +8,7 @@ mod comments;
 mod feed;
 mod lexer;
 pub(crate) mod newer;
+mod numbers;
 mod strings;
 mod token;
 
@@ -21,6 +22,7 @@ pub(crate) use self::check::Findings;
 pub(crate) use self::comments::TypeComments;
 pub(crate) use self::feed::Detail;
 pub(crate) use self::strings::Opening;
+pub(crate) use self::token::identifier;
 use self::token::{Kind, Token};
 pub use self::token::{is_identifier, is_keyword};
 
@@ -38,15 +40,40 @@ pub(crate) struct SyntaxError {
     span: Span,
     code: &'static str,
     message: String,
+    /// How it competes with another error. As in CPython, a broken literal or bracket explains the bad grammar
+    /// before it, while bad indentation is more likely the result.
+    rank: Rank,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Rank {
+    Layout,
+    Ordinary,
+    Decisive,
 }
 
 impl SyntaxError {
     fn new(range: Range<usize>, message: impl Into<String>) -> Self {
-        Self { span: Span::new(range.start, range.end), code: "python-syntax", message: message.into() }
+        Self {
+            span: Span::new(range.start, range.end),
+            code: "python-syntax",
+            message: message.into(),
+            rank: Rank::Ordinary,
+        }
     }
 
     fn over_limit(self) -> Self {
         Self { code: "python-limit", ..self }
+    }
+
+    fn ranked(self, rank: Rank) -> Self {
+        Self { rank, ..self }
+    }
+
+    /// Whether this error of grammar is the one to report, when the lexer has stopped at `other`.
+    fn wins_over(&self, other: &Self, text: &str) -> bool {
+        let between = text.get(self.span.start as usize..other.span.start as usize);
+        self.rank > other.rank && between.is_some_and(|between| between.contains('\n'))
     }
 
     pub(crate) fn in_source(self, source: &Source) -> Diagnostic {
@@ -74,6 +101,18 @@ pub(crate) fn span_of(node: &impl Ranged) -> Span {
     span(node.start().to_u32(), node.end().to_u32())
 }
 
+/// As in CPython, a compound statement takes in a `;` that ends its last line.
+pub(crate) fn statement_span(node: &ast::Stmt, text: &str) -> Span {
+    use ast::Stmt::*;
+    let span = span_of(node);
+    let is_compound = matches!(node, FunctionDef(_) | AsyncFunctionDef(_) | ClassDef(_) | If(_) | Match(_))
+        || matches!(node, For(_) | AsyncFor(_) | While(_) | With(_) | AsyncWith(_) | Try(_) | TryStar(_));
+    match text[span.end as usize..].trim_start_matches([' ', '\t']).strip_prefix(';') {
+        Some(after) if is_compound => Span { end: (text.len() - after.len()) as u32, ..span },
+        _ => span,
+    }
+}
+
 fn with_room_for<T: Send>(depth: u32, work: impl FnOnce() -> T + Send) -> T {
     if depth <= SHALLOW { work() } else { on_large_stack(work) }
 }
@@ -95,8 +134,17 @@ impl<'a> CheckedFile<'a> {
         if let Some(offset) = memchr::memchr(0, text.as_bytes()) {
             return Err(SyntaxError::new(offset..offset + 1, "Python source cannot hold a NUL byte; is it UTF-16?"));
         }
-        let (mut tokens, comments) = lexer::lex_module(text)?;
-        let findings = check::check_module(text, &mut tokens, detail)?;
+        let (mut tokens, lexed) = lexer::lex_module(text);
+        let (findings, comments) = match (check::check_module(text, &mut tokens, detail), lexed) {
+            (Ok(findings), Ok(comments)) => (findings, comments),
+            (Err(grammar), Err(lexical)) if grammar.wins_over(&lexical, text) => return Err(grammar),
+            (_, Err(error)) | (Err(error), _) => return Err(error),
+        };
+        if detail == Detail::Values
+            && let Some(token) = tokens.iter().find(|token| token.kind == Kind::TemplateStart)
+        {
+            return Err(SyntaxError::new(token.start as usize..token.end as usize, "a t-string cannot be evaluated"));
+        }
         Ok(Self { text, detail, tokens, findings, comments })
     }
 
@@ -122,7 +170,6 @@ pub(crate) fn with_module<T: Send>(
 }
 
 /// Runs `work` on the whole trees of several files, on a large stack. F-strings are rustpython's own `JoinedStr`.
-#[allow(dead_code)]
 pub(crate) fn with_asts<T: Send>(
     sources: &[Source],
     work: impl FnOnce(&[Vec<ast::Stmt>]) -> T + Send,

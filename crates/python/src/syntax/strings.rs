@@ -113,8 +113,12 @@ impl Lexer<'_> {
                 if self.byte(self.at) != b'{' || length == 0 || self.byte(self.at + 1 + length) != b'}' {
                     return Err(SyntaxError::new(start..self.at, "`\\N` needs a character's name in braces"));
                 }
+                let name = &self.text[self.at + 1..][..length];
                 self.at += length + 2;
-                return Ok(());
+                return match unicode_names2::character(name) {
+                    Some(_) => Ok(()),
+                    None => Err(SyntaxError::new(start..self.at, "no Unicode character has this name")),
+                };
             }
             _ => return Ok(()),
         };

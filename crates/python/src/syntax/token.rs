@@ -1,6 +1,9 @@
 //! Tokens: a kind and a byte range, with no text of their own.
 
+use std::borrow::Cow;
+
 use rustpython_parser::Tok;
+use unicode_normalization::UnicodeNormalization;
 
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Token {
@@ -15,6 +18,7 @@ impl Token {
     pub(super) const PAREN_BEFORE: u8 = 1;
     pub(super) const PAREN_AFTER: u8 = 2;
     pub(super) const BRACKET_AFTER: u8 = 4;
+    pub(super) const TWICE: u8 = 8;
 
     pub(super) fn text(self, source: &str) -> &str {
         &source[self.start as usize..self.end as usize]
@@ -118,6 +122,11 @@ impl Kind {
             _ => 0,
         }
     }
+}
+
+/// The name that `written` stands for. Python takes the micro sign and the Greek mu, say, for one letter.
+pub(crate) fn identifier(written: &str) -> Cow<'_, str> {
+    if written.is_ascii() { written.into() } else { written.nfkc().collect() }
 }
 
 /// Whether `name` is one of Python's reserved words. `match`, `case` and `type` are not.

@@ -137,7 +137,7 @@ impl Checker<'_> {
                 has_double_star = self.eat(Kind::DoubleStar);
                 self.parameter_name(closer, marker)?;
                 if !has_double_star && self.eat(Kind::Equal) {
-                    deepest = deepest.max(self.default_value()?);
+                    deepest = deepest.max(self.expression()?.depth);
                     has_default = true;
                 } else if has_default && !has_star && !has_double_star {
                     return Err(self.error_from(first, "a parameter without a default follows one with a default"));
@@ -147,7 +147,7 @@ impl Checker<'_> {
                 break;
             }
         }
-        self.expect(closer, if closer == Kind::Rpar { "`,` or `)`" } else { "`,` or `:`" })?;
+        self.close(closer, if closer == Kind::Rpar { "`,` or `)`" } else { "`,` or `:`" })?;
         self.distinct_names(first_name, "parameter")?;
         Ok(deepest)
     }

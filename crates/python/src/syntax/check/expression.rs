@@ -22,12 +22,12 @@ pub(super) enum Form {
 pub(super) struct Node {
     pub(super) form: Form,
     /// An upper bound on its tree's depth.
-    depth: u32,
+    pub(super) depth: u32,
 }
 
 impl Node {
-    const LEAF: Self = Self::value(1);
-    const EMPTY_SEQUENCE: Self = Self { form: Form::Unpacking, depth: 1 };
+    pub(super) const LEAF: Self = Self::value(1);
+    pub(super) const EMPTY_SEQUENCE: Self = Self { form: Form::Unpacking, depth: 1 };
 
     const fn value(depth: u32) -> Self {
         Self { form: Form::Value, depth }
@@ -39,7 +39,7 @@ impl Node {
     }
 
     /// An expression that is no target, with `part` below it as well.
-    fn over(self, part: Self) -> Self {
+    pub(super) fn over(self, part: Self) -> Self {
         Self::value(self.depth.max(part.depth + 1))
     }
 }
@@ -60,7 +60,7 @@ impl Checker<'_> {
         if self.kind == Kind::Comma { self.rest_of_sequence(first, item) } else { Ok(first) }
     }
 
-    fn rest_of_sequence(&mut self, first: Node, item: impl Fn(&mut Self) -> Checked<Node>) -> Checked<Node> {
+    pub(super) fn rest_of_sequence(&mut self, first: Node, item: impl Fn(&mut Self) -> Checked<Node>) -> Checked<Node> {
         let mut sequence = Node::EMPTY_SEQUENCE.with(first);
         while self.eat(Kind::Comma) && self.kind.starts_expression() {
             sequence = sequence.with(item(self)?);
@@ -80,13 +80,13 @@ impl Checker<'_> {
         if node.form == Form::Value { Err(self.error_from(first, "cannot assign to this expression")) } else { Ok(()) }
     }
 
-    fn starred(&mut self, operand: impl Fn(&mut Self) -> Checked<Node>) -> Checked<Node> {
+    pub(super) fn starred(&mut self, operand: impl Fn(&mut Self) -> Checked<Node>) -> Checked<Node> {
         self.advance();
         let operand = operand(self)?;
         Ok(Node { form: operand.form.max(Form::Starred), depth: operand.depth + 1 })
     }
 
-    pub(super) fn starred_or_arithmetic(&mut self) -> Checked<Node> {
+    fn starred_or_arithmetic(&mut self) -> Checked<Node> {
         if self.kind == Kind::Star { self.starred(Self::arithmetic) } else { self.arithmetic() }
     }
 
@@ -98,7 +98,7 @@ impl Checker<'_> {
         if self.kind == Kind::Star { self.starred(Self::arithmetic) } else { self.named() }
     }
 
-    fn is_at_walrus(&self) -> bool {
+    pub(super) fn is_at_walrus(&self) -> bool {
         self.kind == Kind::Name && self.next_kind() == Kind::ColonEqual
     }
 
@@ -120,8 +120,11 @@ impl Checker<'_> {
         let mut node = self.disjunction()?;
         let mut links = 0;
         while self.eat(Kind::If) {
+            let first = self.last_operand.start;
             node = node.over(self.disjunction()?);
-            self.expect(Kind::Else, "`else`")?;
+            if !self.eat(Kind::Else) {
+                return Err(self.error_from(first, "this conditional expression needs an `else`"));
+            }
             node = node.over(if self.kind == Kind::Lambda { self.lambda()? } else { self.disjunction()? });
             links += 1;
         }
@@ -147,13 +150,9 @@ impl Checker<'_> {
         Ok(node)
     }
 
-    /// Reads a default, and returns its depth.
-    pub(super) fn default_value(&mut self) -> Checked<u32> {
-        Ok(self.expression()?.depth)
-    }
-
     /// Operands joined by comparisons, `not`, `and` and `or`.
-    fn disjunction(&mut self) -> Checked<Node> {
+    pub(super) fn disjunction(&mut self) -> Checked<Node> {
+        let first = self.at;
         let mut deepest = 0;
         let mut is_alone = true;
         let mut negations = 0;
@@ -166,6 +165,7 @@ impl Checker<'_> {
                 }
             }
             let operand = self.arithmetic()?;
+            self.last_operand = first..self.at;
             deepest = deepest.max(operand.depth + negations);
             may_negate = match self.kind {
                 Kind::And | Kind::Or => true,
@@ -193,7 +193,7 @@ impl Checker<'_> {
     }
 
     /// Operands joined by arithmetic and bitwise operators.
-    fn arithmetic(&mut self) -> Checked<Node> {
+    pub(super) fn arithmetic(&mut self) -> Checked<Node> {
         let (mut deepest, mut operators) = (0, 0);
         loop {
             while matches!(self.kind, Kind::Plus | Kind::Minus | Kind::Tilde) {
@@ -243,190 +243,7 @@ impl Checker<'_> {
         }
     }
 
-    pub(super) fn strings(&mut self) -> Checked<Node> {
-        let family = |kind| if kind == Kind::FormatStart { Kind::Str } else { kind };
-        let (first, first_family) = (self.at, family(self.kind));
-        let mut node = Node::LEAF;
-        while self.kind.starts_string() {
-            let kind = self.kind;
-            self.advance();
-            if family(kind) != first_family {
-                return Err(self.error_from(first, "strings, bytes and t-strings cannot be joined to one another"));
-            }
-            if matches!(kind, Kind::FormatStart | Kind::TemplateStart) {
-                while self.eat(Kind::FieldStart) {
-                    node = node.over(Node::LEAF.over(self.value()?));
-                    self.expect(Kind::FieldEnd, "`}`")?;
-                }
-                self.advance();
-            }
-        }
-        Ok(node)
-    }
-
-    fn parenthesised(&mut self) -> Checked<Node> {
-        self.advance();
-        let first = self.at;
-        let node = match self.kind {
-            Kind::Rpar => Node::EMPTY_SEQUENCE,
-            Kind::Yield => self.yield_expression()?,
-            kind => {
-                let item = self.starred_or_named()?;
-                if self.kind == Kind::Comma {
-                    self.rest_of_sequence(item, Self::starred_or_named)?
-                } else if kind == Kind::Star {
-                    return Err(self.error_from(first, "a starred expression cannot stand here"));
-                } else if self.is_at_comprehension() {
-                    self.comprehension(item, first)?
-                } else {
-                    item
-                }
-            }
-        };
-        self.expect(Kind::Rpar, "`,` or `)`")?;
-        Ok(node)
-    }
-
-    /// The rest of a list or set whose first item, which starts at token `first`, has been read.
-    fn display(&mut self, item: Node, first: usize) -> Checked<Node> {
-        if self.is_at_comprehension() {
-            self.comprehension(item, first)
-        } else {
-            self.rest_of_sequence(item, Self::starred_or_named)
-        }
-    }
-
-    fn list(&mut self) -> Checked<Node> {
-        self.advance();
-        let mut node = Node::EMPTY_SEQUENCE;
-        if self.kind != Kind::Rsqb {
-            let first = self.at;
-            let item = self.starred_or_named()?;
-            node = self.display(item, first)?;
-        }
-        self.expect(Kind::Rsqb, "`,` or `]`")?;
-        Ok(node)
-    }
-
-    fn set_or_dict(&mut self) -> Checked<Node> {
-        self.advance();
-        let first = self.at;
-        let mut node = Node::LEAF;
-        while self.kind != Kind::Rbrace {
-            let is_first = self.at == first;
-            if self.eat(Kind::DoubleStar) {
-                node = node.over(self.arithmetic()?);
-            } else {
-                let is_set_item = self.kind == Kind::Star || self.is_at_walrus();
-                let key = if is_first { self.starred_or_named()? } else { self.expression()? };
-                if is_first && (is_set_item || self.kind != Kind::Colon) {
-                    node = node.over(self.display(key, first)?);
-                    break;
-                }
-                self.expect(Kind::Colon, "`:`")?;
-                node = node.over(key).over(self.expression()?);
-            }
-            if is_first && self.is_at_comprehension() {
-                node = self.comprehension(node, first)?;
-                break;
-            }
-            if !self.eat(Kind::Comma) {
-                break;
-            }
-        }
-        self.expect(Kind::Rbrace, "`,` or `}`")?;
-        Ok(node)
-    }
-
-    fn is_at_comprehension(&self) -> bool {
-        matches!(self.kind, Kind::For | Kind::Async)
-    }
-
-    fn comprehension(&mut self, element: Node, first: usize) -> Checked<Node> {
-        if matches!(self.tokens[first].kind, Kind::Star | Kind::DoubleStar) {
-            return Err(self.error_from(first, "a comprehension cannot unpack"));
-        }
-        let mut node = Node::LEAF.over(element);
-        while self.is_at_comprehension() {
-            self.eat(Kind::Async);
-            self.expect(Kind::For, "`for`")?;
-            node = node.over(self.loop_targets()?);
-            self.expect(Kind::In, "`in`")?;
-            node = node.over(self.disjunction()?);
-            while self.eat(Kind::If) {
-                node = node.over(self.disjunction()?);
-            }
-            // Whoever evaluates the clauses nests them.
-            node.depth += 1;
-        }
-        Ok(node)
-    }
-
-    fn subscript(&mut self) -> Checked<Node> {
-        self.advance();
-        let mut node = Node::LEAF;
-        loop {
-            if self.kind == Kind::Star {
-                node = node.over(self.starred(Self::expression)?);
-            } else if self.is_at_walrus() {
-                node = node.over(self.named()?);
-            } else {
-                if self.kind != Kind::Colon {
-                    node = node.over(self.expression()?);
-                }
-                for _ in 0..2 {
-                    if self.eat(Kind::Colon) && self.kind.starts_expression() {
-                        node = node.over(Node::LEAF.over(self.expression()?));
-                    }
-                }
-            }
-            if !self.eat(Kind::Comma) || self.kind == Kind::Rsqb {
-                self.expect(Kind::Rsqb, "`,` or `]`")?;
-                return Ok(node);
-            }
-        }
-    }
-
-    pub(super) fn arguments(&mut self) -> Checked<Node> {
-        self.advance();
-        let (first_argument, first_name) = (self.at, self.names.len());
-        let mut has_double_star = false;
-        let mut node = Node::LEAF;
-        while self.kind != Kind::Rpar {
-            let first = self.at;
-            let argument = if self.eat(Kind::DoubleStar) {
-                has_double_star = true;
-                self.expression()?
-            } else if self.kind == Kind::Name && self.next_kind() == Kind::Equal {
-                self.names.push(self.tokens[first]);
-                self.advance();
-                self.advance();
-                self.expression()?
-            } else {
-                let is_starred = self.kind == Kind::Star;
-                let mut argument = if is_starred { self.starred(Self::expression)? } else { self.named()? };
-                if has_double_star || (self.names.len() > first_name && !is_starred) {
-                    return Err(self.error_from(first, "a positional argument cannot follow keyword arguments"));
-                }
-                if self.is_at_comprehension() {
-                    argument = self.comprehension(argument, first)?;
-                    if first != first_argument || self.kind == Kind::Comma {
-                        return Err(self.error_from(first, "a generator beside other arguments needs parentheses"));
-                    }
-                }
-                argument
-            };
-            node.depth = node.depth.max(argument.depth);
-            if !self.eat(Kind::Comma) {
-                break;
-            }
-        }
-        self.expect(Kind::Rpar, "`,` or `)`")?;
-        self.distinct_names(first_name, "keyword")?;
-        Ok(node)
-    }
-
-    fn yield_expression(&mut self) -> Checked<Node> {
+    pub(super) fn yield_expression(&mut self) -> Checked<Node> {
         let starts_statement = self.at > 0
             && matches!(
                 self.kind_at(self.at - 1),

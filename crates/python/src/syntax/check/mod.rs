@@ -4,6 +4,7 @@
 //! be shown, and nesting that would overflow the stack. On the way it tells soft keywords from names, marks newer
 //! syntax for [`super::feed`], and notes the facts about each function body.
 
+mod brackets;
 mod definition;
 mod expression;
 mod pattern;
@@ -13,7 +14,7 @@ mod statement;
 use lockstep_core::Span;
 
 use super::token::{Kind, Token};
-use super::{Detail, MAX_NESTING, SyntaxError, span};
+use super::{Detail, MAX_NESTING, Rank, SyntaxError, span};
 use crate::{Body, Deferred, Docstring, Store};
 
 type Checked<T = ()> = Result<T, Box<SyntaxError>>;
@@ -76,6 +77,8 @@ struct Checker<'a> {
     /// The depth of the present statement in the tree, where each `elif` is a level.
     level: u32,
     open_lambdas: usize,
+    /// The tokens of the expression that was read last, after which a comma may be missing.
+    last_operand: std::ops::Range<usize>,
     /// Whether definitions met here go into the findings.
     is_outlining: bool,
     outlines_nested: bool,
@@ -96,6 +99,7 @@ impl<'a> Checker<'a> {
             at: 0,
             level: 0,
             open_lambdas: 0,
+            last_operand: 0..0,
             is_outlining: true,
             outlines_nested: false,
             loop_breaks: false,
@@ -128,6 +132,19 @@ impl<'a> Checker<'a> {
 
     fn expect(&mut self, kind: Kind, description: &str) -> Checked {
         if self.eat(kind) { Ok(()) } else { Err(self.expected(description)) }
+    }
+
+    /// Reads the bracket that ends a list of expressions.
+    fn close(&mut self, bracket: Kind, description: &str) -> Checked {
+        if self.eat(bracket) {
+            return Ok(());
+        }
+        let operand = &self.last_operand;
+        let may_be_prefix = operand.len() == 1 && self.kind_at(operand.start) == Kind::Name && self.kind == Kind::Str;
+        if operand.end == self.at && self.kind.starts_expression() && !may_be_prefix {
+            return Err(self.error_from(operand.start, &format!("expected {description} after this")));
+        }
+        Err(self.expected(description))
     }
 
     /// Reads a name, and returns its token's index.
@@ -163,7 +180,7 @@ impl<'a> Checker<'a> {
     fn expected(&self, description: &str) -> Box<SyntaxError> {
         let token = self.tokens[self.at];
         let found = match self.kind {
-            Kind::Indent => return self.error_from(self.at, "unexpected indentation"),
+            Kind::Indent => return Box::new(self.error_from(self.at, "unexpected indentation").ranked(Rank::Decisive)),
             Kind::End | Kind::Dedent if token.start as usize == self.text.len() => "the end of the file".to_owned(),
             Kind::End => "the end of the text".to_owned(),
             Kind::Dedent => "the end of the block".to_owned(),

@@ -166,7 +166,7 @@ impl Checker<'_> {
             self.expression()?;
             if self.eat(Kind::As) {
                 let first = self.at;
-                let target = self.starred_or_arithmetic()?;
+                let target = self.arithmetic()?;
                 self.require_target(target, first)?;
                 self.bind_target(first..self.at, |_| ());
             }
@@ -175,7 +175,7 @@ impl Checker<'_> {
             }
         }
         if has_parentheses {
-            self.expect(Kind::Rpar, "`,` or `)`")?;
+            self.close(Kind::Rpar, "`,` or `)`")?;
         }
         self.block()
     }
