@@ -19,3 +19,12 @@ jobs:
       input: schemas/schema/graph.py
       target: json-schema
       output: schemas/schema/graph.schema.json
+  # Params
+  operators-lock:
+    check-params:
+      inputs: [schemas/params/operators.py]
+  operators-python:
+    params:
+      inputs: [schemas/params/operators.py]
+      target: python-structs
+      output: schemas/params/operator_params.py

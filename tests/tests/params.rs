@@ -22,10 +22,11 @@ fn the_scripts_targets_equal_its_output() {
 #[test]
 fn later_forms_work_in_every_target() {
     for case in cases("params/later", ".py") {
-        let name = fs::read_to_string(&case).unwrap().split('\'').nth(1).unwrap().to_owned();
+        let text = fs::read_to_string(&case).unwrap();
+        let name = text.split_once("pdef('").and_then(|(_, rest)| rest.split('\'').next()).unwrap();
         for target in TARGETS {
             let run = sandbox!().run(&["params", "-t", target, case.to_str().unwrap()]).exits(0);
-            assert!(run.stdout.contains(&name), "{case:?} {target}");
+            assert!(run.stdout.contains(name), "{case:?} {target}");
         }
     }
 }

@@ -52,6 +52,9 @@ impl Stager<'_> {
             ExprKind::Call(call) => {
                 Some(self.call(scope, expr.span, &call.function, &call.arguments, &call.keywords)?)
             }
+            ExprKind::Attribute(owner, name) if expr.dotted_name().is_none() => {
+                attribute_of(self.value(scope, owner)?, name)
+            }
             _ => match self.earlier_member(scope, expr) {
                 Some(value) => Some(value),
                 None => {
@@ -96,12 +99,7 @@ impl Stager<'_> {
             };
         }
         let member = self.enum_member(class, Ok(&names[0]))?;
-        Ok(match (member, names[1..].join(".").as_str()) {
-            (member, "") => member,
-            (Some(Value::Member { value, .. }), "value") => Some(*value),
-            (Some(Value::Member { name, .. }), "name") => Some(Value::Str(name)),
-            _ => None,
-        })
+        Ok(member.and_then(|member| names[1..].iter().try_fold(member, |owner, name| attribute_of(owner, name))))
     }
 
     /// The result of a call that covers `span`.
@@ -166,6 +164,15 @@ impl Stager<'_> {
 fn not_constant(scope: &Scope, span: Span) -> Diagnostic {
     let message = format!("the value of {} cannot be worked out without running Python", quote(scope, span));
     scope.error("not-constant", span, message).help("use a literal, a constant, an enum member or a dataclass of those")
+}
+
+fn attribute_of(owner: Value, name: &str) -> Option<Value> {
+    match (owner, name) {
+        (Value::Member { value, .. }, "value") => Some(*value),
+        (Value::Member { name, .. }, "name") => Some(Value::Str(name)),
+        (Value::Instance { fields, .. }, _) => fields.into_iter().find(|(field, _)| field == name).map(|found| found.1),
+        _ => None,
+    }
 }
 
 fn float(value: f64) -> Value {
