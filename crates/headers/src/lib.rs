@@ -1,1 +1,20 @@
-//! Reads C headers without libclang, and generates Rust and ctypes bindings.
+#![doc = include_str!("../README.md")]
+
+mod bind;
+pub mod cwrap;
+mod header;
+mod lex;
+mod limits;
+pub mod model;
+mod options;
+mod parse;
+mod platform;
+mod preprocess;
+mod select;
+mod tags;
+mod unit;
+
+pub use bind::Bindings;
+pub use header::Header;
+pub use options::{Dialect, Options};
+pub use platform::{Compiler, Platform};

@@ -2,17 +2,36 @@
 
 use std::path::PathBuf;
 
-use lockstep_core::{Diagnostic, Result};
+use lockstep_core::{Loader, Result};
+use lockstep_headers::cwrap::{self, Overloads};
 use serde::Deserialize;
+use serde_json::{Value, json};
 
-use super::{Context, Job, Outcome, Output};
+use super::{Context, Job, Outcome, Output, pairs};
 
 #[derive(Deserialize)]
 #[cfg_attr(feature = "cli", derive(clap::Args, schemars::JsonSchema))]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub(crate) struct CwrapJob {
     /// The file to read.
+    #[cfg_attr(feature = "cli", arg(value_name = "FILE"))]
     input: PathBuf,
+    /// Keep a repeated overload if making its last arguments keyword-only tells it apart.
+    #[serde(default)]
+    #[cfg_attr(feature = "cli", arg(long))]
+    allow_kwarg: bool,
+    /// Ignore an argument named `self` when comparing overloads.
+    #[serde(default)]
+    #[cfg_attr(feature = "cli", arg(long))]
+    remove_self: bool,
+    /// What a type counts as when comparing overloads.
+    #[serde(default, deserialize_with = "pairs::from_mapping")]
+    #[cfg_attr(feature = "cli", arg(long = "signature", value_name = "TYPE=SIG", value_parser = pairs::from_flag))]
+    #[cfg_attr(feature = "cli", schemars(with = "std::collections::BTreeMap<String, String>"))]
+    signatures: Vec<(String, String)>,
+    /// Your own Jinja template, which sees the list as `declarations`.
+    #[cfg_attr(feature = "cli", arg(long, value_name = "FILE"))]
+    template: Option<PathBuf>,
     /// The file to write, instead of standard output.
     #[cfg_attr(feature = "cli", arg(short, long, value_name = "FILE"))]
     output: Option<PathBuf>,
@@ -20,9 +39,15 @@ pub(crate) struct CwrapJob {
 
 impl Job for CwrapJob {
     fn run(&self, context: &Context<'_>) -> Result<Outcome> {
-        context.template(None)?;
-        context.previous_output(&self.input)?;
-        let _ = (Output::generated, &self.output);
-        Err(Diagnostic::error("unavailable", "this command is not written yet").into())
+        let mut overloads = Overloads::default();
+        overloads.allow_kwarg = self.allow_kwarg;
+        overloads.remove_self = self.remove_self;
+        overloads.signatures = self.signatures.iter().cloned().collect();
+        let declarations = Value::from(cwrap::parse(&context.loader.read(&self.input)?, &overloads)?);
+        let text = match context.template(self.template.as_ref())? {
+            Some(template) => template.render(&json!({ "declarations": declarations }))?,
+            None => format!("{declarations:#}\n"),
+        };
+        Ok(Output::generated(self.output.clone(), text).into())
     }
 }

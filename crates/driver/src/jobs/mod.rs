@@ -8,6 +8,7 @@ pub(crate) mod cwrap;
 pub(crate) mod explain;
 pub(crate) mod header;
 pub(crate) mod inspect;
+mod pairs;
 pub(crate) mod params;
 pub(crate) mod registry;
 pub(crate) mod schema;

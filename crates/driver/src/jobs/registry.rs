@@ -1,13 +1,12 @@
 //! The `registry` command and job.
 
-use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use lockstep_core::{Diagnostic, Result};
 use lockstep_stubs::registry::{self, Options, Registry};
-use serde::{Deserialize, Deserializer};
+use serde::Deserialize;
 
-use super::{Context, Job, Outcome, Output};
+use super::{Context, Job, Outcome, Output, pairs};
 
 #[derive(Deserialize)]
 #[cfg_attr(feature = "cli", derive(clap::Args, schemars::JsonSchema))]
@@ -26,9 +25,9 @@ pub(crate) struct RegistryJob {
     #[cfg_attr(feature = "cli", arg(long, value_name = "METHOD"))]
     register: Option<String>,
     /// Return types other than the owner, by `method` or `Owner.method`.
-    #[serde(default, deserialize_with = "pairs")]
-    #[cfg_attr(feature = "cli", arg(long, value_name = "METHOD=TYPE", value_parser = pair))]
-    #[cfg_attr(feature = "cli", schemars(with = "BTreeMap<String, String>"))]
+    #[serde(default, deserialize_with = "pairs::from_mapping")]
+    #[cfg_attr(feature = "cli", arg(long, value_name = "METHOD=TYPE", value_parser = pairs::from_flag))]
+    #[cfg_attr(feature = "cli", schemars(with = "std::collections::BTreeMap<String, String>"))]
     returns: Vec<(String, String)>,
     /// Files and folders not to search, by name or by the end of their path.
     #[serde(default)]
@@ -46,14 +45,14 @@ pub(crate) struct RegistryJob {
     #[cfg_attr(feature = "cli", arg(long, value_name = "FILE"))]
     fill: Option<PathBuf>,
     /// Other placeholders for methods, each with its owner.
-    #[serde(default, deserialize_with = "pairs")]
-    #[cfg_attr(feature = "cli", arg(long = "placeholder", value_name = "NAME=CLASS", value_parser = pair))]
-    #[cfg_attr(feature = "cli", schemars(with = "BTreeMap<String, String>"))]
+    #[serde(default, deserialize_with = "pairs::from_mapping")]
+    #[cfg_attr(feature = "cli", arg(long = "placeholder", value_name = "NAME=CLASS", value_parser = pairs::from_flag))]
+    #[cfg_attr(feature = "cli", schemars(with = "std::collections::BTreeMap<String, String>"))]
     placeholders: Vec<(String, String)>,
     /// Placeholders that get the text of a Python file.
-    #[serde(default, deserialize_with = "pairs")]
-    #[cfg_attr(feature = "cli", arg(long = "include", value_name = "NAME=FILE", value_parser = pair))]
-    #[cfg_attr(feature = "cli", schemars(with = "BTreeMap<String, String>"))]
+    #[serde(default, deserialize_with = "pairs::from_mapping")]
+    #[cfg_attr(feature = "cli", arg(long = "include", value_name = "NAME=FILE", value_parser = pairs::from_flag))]
+    #[cfg_attr(feature = "cli", schemars(with = "std::collections::BTreeMap<String, String>"))]
     includes: Vec<(String, String)>,
     /// Your own Jinja template over the registry model.
     #[cfg_attr(feature = "cli", arg(long, value_name = "FILE"))]
@@ -61,16 +60,6 @@ pub(crate) struct RegistryJob {
     /// The file to write, instead of standard output.
     #[cfg_attr(feature = "cli", arg(short, long, value_name = "FILE"))]
     output: Option<PathBuf>,
-}
-
-fn pairs<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<(String, String)>, D::Error> {
-    Ok(BTreeMap::deserialize(deserializer)?.into_iter().collect())
-}
-
-#[cfg(feature = "cli")]
-fn pair(text: &str) -> Result<(String, String), &'static str> {
-    let (key, value) = text.split_once('=').ok_or("there is no `=`")?;
-    Ok((key.trim().to_owned(), value.trim().to_owned()))
 }
 
 impl RegistryJob {

@@ -1,0 +1,259 @@
+//! What Rust and ctypes bindings share: which declarations they hold, under which names, and what must be left out.
+
+mod ctypes;
+mod names;
+mod records;
+mod rust;
+
+use std::borrow::Cow;
+
+use lockstep_core::{Diagnostic, Diagnostics, Result};
+
+use self::names::Namespace;
+use self::records::Arrangement;
+use crate::lex::{Pos, Symbol};
+use crate::select::{Selection, Use};
+use crate::unit::{
+    Constant, Data, Integer, Item, Length, Object, Real, RecordId, Shape, Signature, Site, Type, TypedefId, Unit,
+};
+use crate::{Dialect, Header};
+
+/// Generated source.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Bindings {
+    /// The file's text.
+    pub text: String,
+    /// One for each declaration that the language cannot express, and that is left out.
+    pub warnings: Diagnostics,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Language {
+    Rust,
+    Ctypes,
+}
+
+/// What a language has no counterpart of.
+type Obstacle = &'static str;
+type Name<'a> = Cow<'a, str>;
+
+struct Plan<'a> {
+    header: &'a Header,
+    unit: &'a Unit,
+    language: Language,
+    /// For each record that is used, complete, and within the language's reach.
+    arrangements: Vec<Option<Arrangement<'a>>>,
+    /// A type without a name is not declared, and is spelled by what it stands for.
+    record_names: Vec<Option<Name<'a>>>,
+    enum_names: Vec<Option<Name<'a>>>,
+    typedef_names: Vec<Option<Name<'a>>>,
+    /// What a typedef's uses are spelled as: itself, or the nearest type behind it that has a spelling.
+    stand_ins: Vec<Type>,
+    constants: Vec<(Name<'a>, &'a Constant)>,
+    objects: Vec<(Name<'a>, &'a Object)>,
+    /// The names of constants, functions and variables. In Python, those of types too.
+    values: Namespace<'a>,
+    warnings: Vec<(Pos, Diagnostic)>,
+}
+
+pub(crate) fn generate(header: &Header, language: Language) -> Result<Bindings> {
+    if header.dialect == Dialect::Thnn {
+        let message = "a THNN header has no bindings, since its types and symbols are not known";
+        return Err(Diagnostic::error("c-option", message).help("use `-t json` or `--template`").into());
+    }
+    let mut plan = Plan::new(header, language);
+    let text = match language {
+        Language::Rust => rust::render(&mut plan),
+        Language::Ctypes => ctypes::render(&plan),
+    }?;
+    plan.warnings.sort_by_key(|&(pos, _)| pos);
+    Ok(Bindings { text, warnings: plan.warnings.into_iter().map(|(_, warning)| warning).collect() })
+}
+
+/// The names in Rust and in ctypes of a typedef from `<stdint.h>` or the like, if it means what its name says.
+pub(crate) fn standard_integer(header: &Header, id: TypedefId) -> Option<(&'static str, &'static str)> {
+    let typedef = &header.unit.typedefs[id];
+    let (rust, ctypes, size) = match header.text(typedef.name) {
+        "int8_t" => ("i8", "c_int8", 1),
+        "uint8_t" => ("u8", "c_uint8", 1),
+        "int16_t" => ("i16", "c_int16", 2),
+        "uint16_t" => ("u16", "c_uint16", 2),
+        "int32_t" => ("i32", "c_int32", 4),
+        "uint32_t" => ("u32", "c_uint32", 4),
+        "int64_t" => ("i64", "c_int64", 8),
+        "uint64_t" => ("u64", "c_uint64", 8),
+        "ssize_t" | "ptrdiff_t" | "intptr_t" => ("isize", "c_ssize_t", 8),
+        "size_t" | "uintptr_t" => ("usize", "c_size_t", 8),
+        _ => return None,
+    };
+    let integer = header.unit.integer(typedef.target).filter(|&integer| integer != Integer::Bool)?;
+    (integer.size() == size && header.unit.is_signed(integer) == rust.starts_with('i')).then_some((rust, ctypes))
+}
+
+impl<'a> Plan<'a> {
+    fn new(header: &'a Header, language: Language) -> Self {
+        let (unit, selection) = (&header.unit, Selection::of(header, true));
+        let mut plan = Plan {
+            header,
+            unit,
+            language,
+            arrangements: unit.records.iter().map(|_| None).collect(),
+            record_names: vec![None; unit.records.len()],
+            enum_names: vec![None; unit.enums.len()],
+            typedef_names: vec![None; unit.typedefs.len()],
+            stand_ins: Vec::with_capacity(unit.typedefs.len()),
+            constants: Vec::with_capacity(selection.constants.len()),
+            objects: Vec::with_capacity(selection.objects.len()),
+            values: Namespace::of_values(language),
+            warnings: Vec::new(),
+        };
+        for &item in &unit.items {
+            if let Item::Record(id) = item
+                && selection.records[id] != Use::Unused
+            {
+                plan.arrangements[id] = plan.arrange(id);
+            }
+        }
+        for constant in &selection.constants {
+            plan.add_constant(constant);
+        }
+        plan.add_objects(&selection.objects);
+        plan.name_types(&selection);
+        plan
+    }
+
+    fn add_constant(&mut self, constant: &'a Constant) {
+        let obstacle = match (constant.value.data, self.unit.resolved(constant.value.ty)) {
+            (Data::Real(_), Shape::Real(Real::Float | Real::Double)) => None,
+            (Data::Real(_), _) => Some("constant that is neither a `float` nor a `double`"),
+            _ => None,
+        };
+        match obstacle {
+            Some(obstacle) => self.cannot_express(constant.name, constant.site, obstacle),
+            None => self.constants.push((self.values.claim(self.header.text(constant.name)), constant)),
+        }
+    }
+
+    fn add_objects(&mut self, objects: &[&'a Object]) {
+        // In Python they are attributes of the loaded library.
+        let mut attributes = Namespace::of_members(self.language);
+        for &object in objects {
+            let (linkage, name) = (&self.unit.linkages[object.linkage], self.header.text(object.name));
+            let obstacle = match self.unit.signature(linkage.ty) {
+                Some(signature) => self.call_obstacle(signature),
+                None => self.obstacle(linkage.ty),
+            };
+            match (linkage.unlinkable, obstacle, self.language) {
+                (Some(reason), ..) => self.leave_out(&format!("`{name}`"), object.site, reason),
+                (None, Some(obstacle), _) => self.cannot_express(object.name, object.site, obstacle),
+                (None, None, Language::Rust) => self.objects.push((self.values.claim(names::ascii(name)), object)),
+                (None, None, Language::Ctypes) => self.objects.push((attributes.claim(name), object)),
+            }
+        }
+    }
+
+    fn leave_out(&mut self, what: &str, site: Site, reason: &str) {
+        let warning = Diagnostic::warning("left-out", format!("{what} is left out: {reason}"));
+        self.warnings.push((site.pos, warning.at(self.header.files.locate(site.pos))));
+    }
+
+    fn cannot_express(&mut self, name: Symbol, site: Site, obstacle: Obstacle) {
+        self.leave_out(&format!("`{}`", self.header.text(name)), site, &self.lacks(obstacle));
+    }
+
+    fn lacks(&self, obstacle: Obstacle) -> String {
+        format!("{} has no {obstacle}", if self.language == Language::Rust { "Rust" } else { "ctypes" })
+    }
+
+    /// Why the language cannot spell a type. Any pointer can be spelled, if only as a pointer to `void`.
+    fn obstacle(&self, ty: Type) -> Option<Obstacle> {
+        let is_rust = self.language == Language::Rust;
+        match self.unit.resolved(ty) {
+            Shape::Integer(Integer::Int128 | Integer::UnsignedInt128) if !is_rust => Some("`__int128`"),
+            Shape::Real(Real::LongDouble) if is_rust => Some("`long double`"),
+            Shape::Real(Real::Half) => Some("16-bit float"),
+            Shape::Real(Real::Quad) => Some("128-bit float"),
+            Shape::Complex(part) if matches!(self.unit.resolved(part), Shape::Real(Real::Float | Real::Double)) => None,
+            Shape::Complex(_) => Some("such `_Complex` type"),
+            Shape::Vector(..) => Some("vector type with C's calling convention"),
+            Shape::Atomic(inner) if matches!(self.unit.resolved(inner), Shape::Record(_) | Shape::Complex(_)) => {
+                Some("`_Atomic` record")
+            }
+            Shape::Array(_, Length::Variable(_)) => Some("array of variable length"),
+            Shape::Array(inner, _) | Shape::Atomic(inner) => self.obstacle(inner),
+            Shape::Function(index) if self.unit.signatures[index].variadic && !is_rust => Some("variadic callback"),
+            Shape::Function(index) => self.call_obstacle(&self.unit.signatures[index]),
+            Shape::Enum(id) => self.unit.enums[id]
+                .underlying
+                .map_or(Some("enum without a definition"), |integer| self.obstacle(integer.into())),
+            _ => None,
+        }
+    }
+
+    /// Why the language cannot call a function as C would.
+    fn call_obstacle(&self, signature: &Signature) -> Option<Obstacle> {
+        if signature.convention.is_some() {
+            return Some("such calling convention here");
+        }
+        let mut types =
+            signature.parameters.iter().map(|parameter| self.passed_type(parameter.ty)).chain([signature.returns]);
+        types.find_map(|ty| match self.unit.resolved(ty) {
+            Shape::Record(id) if self.arrangements[id].as_ref().is_some_and(|arrangement| arrangement.passable) => None,
+            Shape::Record(_) => Some("sure way to pass one of its records by value"),
+            _ => self.obstacle(ty),
+        })
+    }
+
+    /// A transparent union is passed as its first member.
+    fn passed_type(&self, ty: Type) -> Type {
+        match self.unit.resolved(ty) {
+            Shape::Record(id) if self.unit.records[id].transparent && self.arrangements[id].is_some() => {
+                self.unit.records[id].fields.first().map_or(ty, |first| first.ty)
+            }
+            _ => ty,
+        }
+    }
+
+    /// The shape by which a type is spelled: past the typedefs that are not declared.
+    fn shape(&self, ty: Type) -> Shape {
+        match self.unit.shape(ty) {
+            Shape::Typedef(id) => self.unit.shape(self.stand_ins[id]),
+            shape => shape,
+        }
+    }
+
+    fn record_name(&self, id: RecordId) -> &str {
+        self.record_names[id].as_deref().expect("every record that is used has a name")
+    }
+
+    /// The signature of a function, with the parameter names of the declaration that was asked for.
+    fn signature(&self, object: &Object) -> Option<&'a Signature> {
+        let prototype = self.unit.signature(object.ty).filter(|signature| signature.prototyped);
+        prototype.or(self.unit.signature(self.unit.linkages[object.linkage].ty))
+    }
+
+    /// The lines of a doc comment, with nothing in them that a compiler refuses in a comment.
+    fn doc(&self, site: impl Into<Option<Site>>) -> Vec<String> {
+        let is_refused = |c: char| c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+        let doc = site.into().and_then(|site| self.header.doc(site)).unwrap_or_default();
+        doc.lines().map(|line| line.replace(is_refused, " ")).collect()
+    }
+
+    /// The names of the macros that are not constants, as lines of a comment.
+    fn unbound_macros(&self) -> Vec<String> {
+        let mut lines: Vec<String> = Vec::new();
+        for name in self.header.other_macros.iter().map(|definition| self.header.text(definition.name)) {
+            match lines.last_mut().filter(|line| line.len() + name.len() < 100) {
+                Some(line) => line.extend([" ", name]),
+                None => lines.push(name.to_owned()),
+            }
+        }
+        lines
+    }
+}
+
+/// A literal of bytes, which Rust and Python write alike.
+fn bytes_literal(bytes: &[u8]) -> String {
+    format!("b\"{}\"", bytes.escape_ascii())
+}

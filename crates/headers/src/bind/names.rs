@@ -1,0 +1,179 @@
+//! Names that are legal and distinct in the target language.
+
+use std::borrow::Cow;
+
+use rustc_hash::FxHashSet;
+
+use super::{Language, Name, Plan, standard_integer};
+use crate::select::{Selection, Use};
+use crate::unit::{Item, RecordId, Shape, TypedefId};
+
+/// The names that are taken in one scope.
+pub(super) struct Namespace<'a> {
+    language: Language,
+    taken: FxHashSet<Name<'a>>,
+}
+
+impl<'a> Namespace<'a> {
+    fn new(language: Language, reserved: &'static str) -> Self {
+        Namespace { language, taken: reserved.split_whitespace().map(Cow::Borrowed).collect() }
+    }
+
+    pub(super) fn of_values(language: Language) -> Self {
+        let python = "ctypes load annotations _builtins _typing _check _Either _Bits _unaligned _complex_float \
+            _complex_double _FUNCTIONS _VARIABLES _Library __all__ __annotations__ __builtins__ __dir__ __doc__ \
+            __file__ __getattr__ __loader__ __name__ __package__ __path__ __spec__";
+        Namespace::new(language, if language == Language::Rust { "" } else { python })
+    }
+
+    fn of_rust_types() -> Self {
+        Namespace::new(Language::Rust, "core support bool f32 f64 i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 usize")
+    }
+
+    pub(super) fn of_members(language: Language) -> Self {
+        let python =
+            "_align_ _anonymous_ _fields_ _layout_ _pack_ _swappedbytes_ from_param __class__ __dict__ __init__";
+        Namespace::new(language, if language == Language::Rust { "" } else { python })
+    }
+
+    /// `wanted`, with `_` after it if it is a keyword or is taken.
+    pub(super) fn claim(&mut self, wanted: impl Into<Name<'a>>) -> Name<'a> {
+        let mut name = legal(wanted.into(), self.language);
+        while !self.taken.insert(name.clone()) {
+            name.to_mut().push('_');
+        }
+        name
+    }
+}
+
+pub(super) fn legal(mut name: Name<'_>, language: Language) -> Name<'_> {
+    let is_foreign = |c: char| !(c == '_' || c.is_ascii_digit() || c.is_alphabetic());
+    if name.contains(is_foreign) {
+        name = name.replace(is_foreign, "_").into();
+    }
+    if is_keyword(&name, language) {
+        name.to_mut().push('_');
+    }
+    name
+}
+
+/// Rust allows only ASCII names in an `extern` block.
+pub(super) fn ascii(name: &str) -> Name<'_> {
+    if name.is_ascii() { name.into() } else { name.replace(|c: char| !c.is_ascii(), "_").into() }
+}
+
+#[rustfmt::skip]
+fn is_keyword(name: &str, language: Language) -> bool {
+    match language {
+        Language::Rust => matches!(
+            name,
+            "_" | "Self" | "abstract" | "as" | "async" | "await" | "become" | "box" | "break" | "const" | "continue"
+                | "crate" | "do" | "dyn" | "else" | "enum" | "extern" | "false" | "final" | "fn" | "for" | "gen" | "if"
+                | "impl" | "in" | "let" | "loop" | "macro" | "match" | "mod" | "move" | "mut" | "override" | "priv"
+                | "pub" | "ref" | "return" | "self" | "static" | "struct" | "super" | "trait" | "true" | "try" | "type"
+                | "typeof" | "unsafe" | "unsized" | "use" | "virtual" | "where" | "while" | "yield"
+        ),
+        Language::Ctypes => matches!(
+            name,
+            "False" | "None" | "True" | "__debug__" | "and" | "as" | "assert" | "async" | "await" | "break" | "class"
+                | "continue" | "def" | "del" | "elif" | "else" | "except" | "finally" | "for" | "from" | "global"
+                | "if" | "import" | "in" | "is" | "lambda" | "nonlocal" | "not" | "or" | "pass" | "raise" | "return"
+                | "try" | "while" | "with" | "yield"
+        ),
+    }
+}
+
+impl<'a> Plan<'a> {
+    /// Typedefs choose first, since C code uses their names bare. A tag whose name is taken gets its keyword before it.
+    pub(super) fn name_types(&mut self, selection: &Selection<'_>) {
+        let (header, unit) = (self.header, self.unit);
+        let mut types = Namespace::of_rust_types();
+        if self.language == Language::Ctypes {
+            std::mem::swap(&mut types, &mut self.values);
+        }
+        for (id, typedef) in unit.typedefs.iter().enumerate() {
+            let is_standard = standard_integer(header, id).is_some();
+            let is_declared = selection.typedefs[id] != Use::Unused && self.name_typedef(id, &mut types);
+            self.stand_ins.push(match unit.shape(typedef.target) {
+                _ if is_declared || is_standard => typedef.ty,
+                Shape::Typedef(next) => self.stand_ins[next],
+                _ => typedef.target,
+            });
+        }
+        let tagged = |types: &mut Namespace<'a>, keyword: &str, tag| match header.text(tag) {
+            tag if types.taken.contains(tag) => types.claim(format!("{keyword}_{tag}")),
+            tag => types.claim(tag),
+        };
+        for (id, found) in unit.enums.iter().enumerate() {
+            let is_declared = selection.enums[id] != Use::Unused
+                && self.obstacle(found.ty).is_none()
+                && !header.blocks(Item::Enum(id));
+            if is_declared && self.enum_names[id].is_none() {
+                self.enum_names[id] = found.tag.map(|tag| tagged(&mut types, "enum", tag));
+            }
+        }
+        let used = || (0..unit.records.len()).filter(|&id| selection.records[id] != Use::Unused);
+        for id in used() {
+            let record = &unit.records[id];
+            if self.record_names[id].is_none() {
+                self.record_names[id] =
+                    record.tag.map(|tag| tagged(&mut types, if record.is_union { "union" } else { "struct" }, tag));
+            }
+        }
+        let mut anonymous_members = vec![0; unit.records.len()];
+        for id in used() {
+            if self.record_names[id].is_none() {
+                self.record_names[id] = Some(types.claim(self.invent_name(id, &mut anonymous_members)));
+            }
+        }
+        if self.language == Language::Ctypes {
+            self.values = types;
+        }
+    }
+
+    /// Whether the typedef is declared. One that only repeats a tag, or stands for a missing one, names the type itself.
+    fn name_typedef(&mut self, id: TypedefId, types: &mut Namespace<'a>) -> bool {
+        let (unit, typedef) = (self.unit, &self.unit.typedefs[id]);
+        let is_compilers_number =
+            typedef.site.is_none() && !matches!(unit.shape(typedef.target), Shape::Array(..) | Shape::Record(_));
+        if is_compilers_number || self.header.blocks(Item::Typedef(id)) {
+            return false;
+        }
+        let misaligned =
+            typedef.align.zip(self.alignment(typedef.target)).is_some_and(|(asked, natural)| asked != natural);
+        if let Some(obstacle) =
+            self.obstacle(typedef.target).or(misaligned.then_some("alias with an alignment of its own"))
+        {
+            if let Some(site) = typedef.site {
+                self.cannot_express(typedef.name, site, obstacle);
+            }
+            return false;
+        }
+        let name = Some(types.claim(self.header.text(typedef.name)));
+        let is_own_name = |tag: Option<_>, first| tag.map_or(first == Some(id), |tag| tag == typedef.name);
+        match unit.shape(typedef.target) {
+            Shape::Record(record) if is_own_name(unit.records[record].tag, unit.records[record].typedef) => {
+                self.record_names[record] = name
+            }
+            Shape::Enum(found) if is_own_name(unit.enums[found].tag, unit.enums[found].typedef) => {
+                self.enum_names[found] = name
+            }
+            _ => self.typedef_names[id] = name,
+        }
+        self.typedef_names[id].is_some()
+    }
+
+    /// `parent_member`, or `parent_anon1`, which stay the same when other records change.
+    fn invent_name(&self, id: RecordId, anonymous_members: &mut [usize]) -> String {
+        let (parent, first) = self.unit.records[id].first_use;
+        match (parent.and_then(|parent| Some((parent, self.record_names[parent].as_deref()?))), first) {
+            (Some((_, outer)), Some(member)) => format!("{outer}_{}", self.header.text(member)),
+            (Some((parent, outer)), None) => {
+                anonymous_members[parent] += 1;
+                format!("{outer}_anon{}", anonymous_members[parent])
+            }
+            (None, Some(first)) => format!("{}_record", self.header.text(first)),
+            (None, None) => format!("anon{id}"),
+        }
+    }
+}

@@ -1,0 +1,120 @@
+//! A block's YAML as PyYAML reads it.
+//!
+//! PyYAML follows YAML 1.1, where `yes` is true, `010` is 8 and `1e-5` is a string; serde_yaml follows 1.2. So a block is
+//! loaded once for its shape, and again for the text of each scalar.
+
+use std::fmt;
+
+use lockstep_core::{Diagnostic, Source, Span, yaml};
+use serde::de::{self, DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visitor};
+use serde_json::{Map, Value};
+use serde_yaml::Value as Yaml;
+
+pub(super) fn load(source: &Source, block: Span) -> Result<Value, Diagnostic> {
+    let (shape, text): (Yaml, _) = (yaml::load_part(source, block)?, source.slice(block));
+    if !shape.is_mapping() {
+        return Ok(Value::Null);
+    }
+    Node { shape: &shape, text }.deserialize(serde_yaml::Deserializer::from_str(text)).map_err(|error| {
+        let start = block.start as usize + error.location().map_or(0, |location| location.index());
+        let message = error.to_string();
+        Diagnostic::error("cwrap", message.split(" at line ").next().unwrap_or_default())
+            .at(source.at(Span::new(start, start + 1)))
+    })
+}
+
+#[derive(Clone, Copy)]
+struct Node<'a> {
+    shape: &'a Yaml,
+    text: &'a str,
+}
+
+impl<'de> DeserializeSeed<'de> for Node<'_> {
+    type Value = Value;
+
+    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<Value, D::Error> {
+        match self.shape {
+            Yaml::Sequence(_) | Yaml::Mapping(_) | Yaml::Tagged(_) | Yaml::Null => deserializer.deserialize_any(self),
+            _ => deserializer.deserialize_str(self),
+        }
+    }
+}
+
+impl<'de> Visitor<'de> for Node<'_> {
+    type Value = Value;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("a value without a tag")
+    }
+
+    fn visit_unit<E: de::Error>(self) -> Result<Value, E> {
+        Ok(Value::Null)
+    }
+
+    fn visit_str<E: de::Error>(self, scalar: &str) -> Result<Value, E> {
+        Ok(scalar.into())
+    }
+
+    /// A scalar is borrowed if it is written as it reads, so what comes before it tells whether it is quoted.
+    fn visit_borrowed_str<E: de::Error>(self, scalar: &str) -> Result<Value, E> {
+        let before = self.text.get(..scalar.as_ptr().addr().wrapping_sub(self.text.as_ptr().addr()));
+        let is_plain = before.is_some_and(|before| !before.ends_with(['"', '\'']) && !before.ends_with("!!str "));
+        Ok(is_plain.then(|| resolve(scalar)).flatten().unwrap_or_else(|| scalar.into()))
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<Value, A::Error> {
+        let shapes = self.shape.as_sequence().into_iter().flatten();
+        shapes.filter_map(|shape| items.next_element_seed(Node { shape, ..self }).transpose()).collect()
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut entries: A) -> Result<Value, A::Error> {
+        let mut map = Map::new();
+        for shape in self.shape.as_mapping().into_iter().flat_map(|mapping| mapping.values()) {
+            let Some(key) = entries.next_key::<String>()? else { break };
+            let merged = match entries.next_value_seed(Node { shape, ..self })? {
+                Value::Array(several) if key == "<<" => several,
+                one if key == "<<" => vec![one],
+                value => {
+                    map.insert(key, value);
+                    continue;
+                }
+            };
+            for other in merged {
+                let Value::Object(other) = other else { return Err(de::Error::custom("`<<` merges only mappings")) };
+                other.into_iter().for_each(|(key, value)| _ = map.entry(key).or_insert(value));
+            }
+        }
+        Ok(map.into())
+    }
+}
+
+/// What an unquoted scalar is in YAML 1.1, if it is not a string.
+fn resolve(scalar: &str) -> Option<Value> {
+    match scalar {
+        "yes" | "Yes" | "YES" | "true" | "True" | "TRUE" | "on" | "On" | "ON" => return Some(true.into()),
+        "no" | "No" | "NO" | "false" | "False" | "FALSE" | "off" | "Off" | "OFF" => return Some(false.into()),
+        _ => {}
+    }
+    let unsigned = scalar.strip_prefix(['-', '+']).unwrap_or(scalar);
+    if !unsigned.starts_with(|c: char| c.is_ascii_digit()) && !scalar.starts_with('.') {
+        return None;
+    }
+    let digits = unsigned.replace('_', "");
+    if digits.contains('.') {
+        let exponent_has_sign =
+            digits.split_once(['e', 'E']).is_none_or(|(_, exponent)| exponent.starts_with(['-', '+']));
+        let number: f64 = scalar.replace('_', "").parse().ok().filter(|_| exponent_has_sign)?;
+        return serde_json::Number::from_f64(number).map(Value::Number);
+    }
+    let magnitude = match digits.as_bytes() {
+        _ if digits.contains(['-', '+']) => None,
+        [b'0', b'x', ..] => i128::from_str_radix(&digits[2..], 16).ok(),
+        [b'0', b'b', ..] => i128::from_str_radix(&digits[2..], 2).ok(),
+        [b'0', ..] => i128::from_str_radix(&digits, 8).ok(),
+        _ => digits.split(':').enumerate().try_fold(0_i128, |sum, (index, part)| {
+            let part = part.parse().ok().filter(|&number| index == 0 || (number < 60 && part.len() <= 2))?;
+            sum.checked_mul(60)?.checked_add(part)
+        }),
+    }?;
+    serde_json::Number::from_i128(if scalar.starts_with('-') { -magnitude } else { magnitude }).map(Value::Number)
+}

@@ -1,0 +1,176 @@
+//! From a path to everything that the header declares.
+
+use std::cell::RefCell;
+use std::path::Path;
+
+use lockstep_core::{Diagnostic, Diagnostics, Loader, Result, Severity, on_large_stack};
+
+use crate::lex::{Comments, Files, Interner, Symbol, Token, sym};
+use crate::model::Model;
+use crate::preprocess::{Macro, Macros, Pragmas, Preprocessor, read_header};
+use crate::select::Filter;
+use crate::tags::Tags;
+use crate::unit::{Binding, Constant, Data, Object, Origin, Site, Unit, Value};
+use crate::{Bindings, Dialect, Options, bind, parse};
+
+/// A header that has been read, with all that it includes.
+pub struct Header {
+    pub(crate) file_name: String,
+    pub(crate) dialect: Dialect,
+    pub(crate) unit: Unit,
+    pub(crate) names: Interner,
+    pub(crate) files: Files,
+    comments: Comments,
+    pragmas: Pragmas,
+    pub(crate) macros: Macros,
+    /// The wanted macros that have a body and are not constants.
+    pub(crate) other_macros: Vec<Macro>,
+    pub(crate) filter: Filter,
+    pub(crate) tags: Tags,
+    warnings: Diagnostics,
+}
+
+impl Header {
+    /// Preprocesses and parses the header at `path`.
+    pub fn parse(path: &Path, options: &Options, loader: &dyn Loader) -> Result<Header> {
+        on_large_stack(|| {
+            let filter = Filter::new(options, loader)?;
+            let source = read_header(loader, path).map_err(|cause| {
+                Diagnostic::error("unreadable", format!("cannot read `{}`: {cause}", path.display())).in_file(path)
+            })?;
+            let mut reader = Preprocessor::new(options, loader);
+            let tokens = reader.run(source);
+            let unit = RefCell::new(Unit::new(options.effective_platform()));
+            if !reader.diagnostics.has_errors() {
+                let errors = parse::translation_unit(&tokens, &reader, options.dialect, &unit);
+                reader.diagnostics.extend(errors);
+            }
+            drop(tokens);
+            if reader.diagnostics.has_errors() {
+                return Err(reader.diagnostics);
+            }
+            let other_macros = evaluate_macros(&mut reader, &unit, &filter)?;
+            let Preprocessor { names, files, comments, macros, pragmas, diagnostics: mut warnings, .. } = reader;
+            let unit = unit.into_inner();
+            let mut header = Header {
+                file_name: path.file_name().unwrap_or_default().to_string_lossy().escape_debug().to_string(),
+                dialect: options.dialect,
+                tags: match options.dialect {
+                    Dialect::Thnn => Tags::read(&unit, &files, &comments, &mut warnings),
+                    Dialect::C => Tags::default(),
+                },
+                unit,
+                names,
+                files,
+                comments,
+                pragmas,
+                macros,
+                other_macros,
+                filter,
+                warnings,
+            };
+            header.warnings.extend(header.selection_warnings(path));
+            Ok(header)
+        })
+    }
+
+    /// What was doubtful in reading it.
+    pub fn warnings(&self) -> &[Diagnostic] {
+        &self.warnings
+    }
+
+    /// The declarations as plain data.
+    pub fn model(&self) -> Model {
+        on_large_stack(|| Model::of(self))
+    }
+
+    /// The [model](Header::model) as JSON.
+    pub fn json(&self) -> String {
+        on_large_stack(|| serde_json::to_string_pretty(&Model::of(self)).expect("the model is plain data") + "\n")
+    }
+
+    /// Rust source that declares the same types, constants, functions and variables.
+    pub fn rust(&self) -> Result<Bindings> {
+        on_large_stack(|| bind::generate(self, bind::Language::Rust))
+    }
+
+    /// A Python module that declares them with `ctypes`.
+    pub fn ctypes(&self) -> Result<Bindings> {
+        on_large_stack(|| bind::generate(self, bind::Language::Ctypes))
+    }
+
+    pub(crate) fn text(&self, symbol: Symbol) -> &str {
+        self.names.get(symbol)
+    }
+
+    pub(crate) fn doc(&self, site: Site) -> Option<String> {
+        self.comments.doc(&self.files, site.extent)
+    }
+
+    /// The name by which the linker knows a function or a variable.
+    pub(crate) fn symbol(&self, object: &Object) -> &str {
+        let label =
+            self.unit.linkages[object.linkage].symbol.and_then(|index| str::from_utf8(&self.unit.strings[index]).ok());
+        label.unwrap_or_else(|| self.text(*self.pragmas.renames.get(&object.name).unwrap_or(&object.name)))
+    }
+
+    pub(crate) fn has_stdbool(&self) -> bool {
+        self.macros
+            .get(sym::BOOL_MACRO)
+            .is_some_and(|found| matches!(self.macros.body(found), [only] if only.symbol == sym::BOOL))
+    }
+}
+
+/// Adds the wanted macros that are constants to `unit`, and gives the others.
+fn evaluate_macros(source: &mut Preprocessor<'_>, unit: &RefCell<Unit>, filter: &Filter) -> Result<Vec<Macro>> {
+    let is_wanted = |found: &Macro| filter.wants(&source.files, found.pos, [source.names.get(found.name)]);
+    let wanted: Vec<Macro> =
+        source.macros.defined().filter(|found| !source.macros.body(*found).is_empty()).filter(is_wanted).collect();
+    let (mut constants, mut others) = (Vec::new(), Vec::new());
+    for definition in wanted {
+        let value = match macro_value(source, unit, definition) {
+            Ok(value) => value,
+            Err(error) if source.is_exhausted() => return Err(error.into()),
+            Err(error) => {
+                let name = source.names.get(definition.name);
+                source.diagnostics.push(error.with_severity(Severity::Warning).note(format!("`{name}` is left out")));
+                None
+            }
+        };
+        let unit = unit.borrow();
+        match (value, unit.bindings.get(definition.name)) {
+            // `#define NAME NAME` only lets `#ifdef` see an enumerator.
+            (Some(value), Binding::Constant(same)) if unit.constants[same as usize].value.data == value.data => {}
+            (Some(value), _) => {
+                let site = Site { pos: definition.pos, extent: definition.extent };
+                constants.push(Constant { name: definition.name, value, origin: Origin::Macro, site });
+            }
+            (None, _) => others.push(definition),
+        }
+    }
+    // Only now, since a macro is expanded where it is used and never looked up by the parser.
+    constants.into_iter().for_each(|constant| _ = unit.borrow_mut().add_constant(constant));
+    Ok(others)
+}
+
+/// The constant that a macro stands for, if any. Only passing a limit is an error.
+fn macro_value(
+    source: &mut Preprocessor<'_>,
+    unit: &RefCell<Unit>,
+    definition: Macro,
+) -> Result<Option<Value>, Diagnostic> {
+    if definition.function_like {
+        return Ok(None);
+    }
+    let mut tokens = match source.value_of(definition) {
+        Ok(tokens) => tokens,
+        Err(error) if error.code() == "c-limit" => return Err(error),
+        Err(_) => return Ok(None),
+    };
+    tokens.push(Token::end(definition.pos));
+    match parse::macro_value(&tokens, &source.names, unit) {
+        Ok(value) => Ok(matches!(value.data, Data::Integer(_) | Data::Real(_) | Data::Text(_)).then_some(value)),
+        Err(error) if error.is_limit() => Err(source.files.place(error.diagnostic(&source.names), error.pos())),
+        Err(_) => Ok(None),
+    }
+}

@@ -1,0 +1,61 @@
+//! The files of a translation unit, laid end to end so that one number names a place.
+
+use lockstep_core::{Diagnostic, Location, Source, Span};
+
+use super::first_token;
+
+/// A byte of one of the files.
+pub(crate) type Pos = u32;
+pub(crate) type FileId = usize;
+
+pub(crate) struct File {
+    pub(crate) source: Source,
+    pub(crate) base: Pos,
+    /// The `#include` that first led here.
+    pub(crate) included_at: Option<Pos>,
+    /// It is the header that was asked for, or in a folder that was.
+    pub(crate) own: bool,
+}
+
+#[derive(Default)]
+pub(crate) struct Files(Vec<File>);
+
+impl Files {
+    pub(crate) fn add(&mut self, source: Source, included_at: Option<Pos>, own: bool) -> FileId {
+        // One more than the length, so that the end of a file is a place in it.
+        let base = self.0.last().map_or(0, |last| last.base + last.source.text().len() as Pos + 1);
+        self.0.push(File { source, base, included_at, own });
+        self.0.len() - 1
+    }
+
+    pub(crate) fn get(&self, id: FileId) -> &File {
+        &self.0[id]
+    }
+
+    pub(crate) fn file_of(&self, pos: Pos) -> &File {
+        &self.0[self.0.partition_point(|file| file.base <= pos) - 1]
+    }
+
+    pub(crate) fn line(&self, pos: Pos) -> usize {
+        let file = self.file_of(pos);
+        file.source.line(pos - file.base)
+    }
+
+    /// The token that is written at `pos`.
+    pub(crate) fn locate(&self, pos: Pos) -> Location {
+        let file = self.file_of(pos);
+        let start = (pos - file.base) as usize;
+        let (_, length) = first_token(file.source.text().get(start..).unwrap_or_default());
+        file.source.at(Span::new(start, start + length))
+    }
+
+    /// Points `diagnostic` at `pos`, and at the line of the user's header that leads there.
+    pub(crate) fn place(&self, diagnostic: Diagnostic, pos: Pos) -> Diagnostic {
+        let includes = std::iter::successors(self.file_of(pos).included_at, |&at| self.file_of(at).included_at);
+        let diagnostic = diagnostic.at(self.locate(pos));
+        match includes.last() {
+            Some(outermost) => diagnostic.also(self.locate(outermost), "reached through this include"),
+            None => diagnostic,
+        }
+    }
+}

@@ -1,0 +1,190 @@
+//! Declarations at file scope: typedefs, functions and variables.
+
+use nom::Parser;
+use nom::combinator::{cut, opt};
+use nom::sequence::preceded;
+
+use super::declarator::{Declared, Naming, declared};
+use super::expression::{conditional, integer_constant};
+use super::input::{Checked, Input, Mode, Parsed, balanced, fail, invalid, parenthesised, token};
+use super::literal::string;
+use super::specifiers::{Specifiers, qualifiers, specifiers};
+use crate::lex::{Kind, Token, sym};
+use crate::unit::{Binding, CONST, Constant, Data, Item, Length, Linkage, Object, Origin, Shape, Site, Type, Value};
+
+const ONLY_INLINE: &str = "it is only declared `inline`, so a library need not have a symbol for it";
+
+pub(super) fn external_declaration(input: Input<'_>) -> Parsed<'_, ()> {
+    match input.peek().symbol {
+        sym::SEMICOLON => return Ok((input.advance(), ())),
+        sym::EXTENSION if input.advance().at(sym::STATIC_ASSERT) => return static_assert(input.advance()),
+        sym::STATIC_ASSERT => return static_assert(input),
+        sym::ASM => return (qualifiers, balanced).map(drop).parse(input.advance()),
+        _ => {}
+    }
+    let (mut input, base) = specifiers(input)?;
+    if input.at(sym::SEMICOLON) {
+        return Ok((input.advance(), ()));
+    }
+    let mut start = base.start;
+    loop {
+        let (rest, one) = declared(input, &base, Naming::Required)?;
+        let Some(name) = one.name else { return input.expected("a name") };
+        let has_body = rest.at(sym::OPEN_BRACE) && matches!(rest.unit().shape(one.ty), Shape::Function(_));
+        let (rest, value) = opt(preceded(token(sym::ASSIGN), cut(initializer))).parse(rest)?;
+        let site = Site { pos: name.pos, extent: (start, rest.previous_pos()) };
+        if let Some(Item::Record(id)) = base.defined {
+            rest.unit().records[id].first_use.1.get_or_insert(name.symbol);
+        }
+        if base.storage == sym::TYPEDEF {
+            declare_typedef(rest, &base, &one, name, site)?;
+        } else {
+            declare_object(rest, &base, &one, name, site, value.flatten())?;
+        }
+        match rest.peek().symbol {
+            _ if has_body => return balanced(rest),
+            sym::SEMICOLON => return Ok((rest.advance(), ())),
+            sym::COMMA => input = rest.advance(),
+            _ => return rest.expected("`;`"),
+        }
+        start = input.peek().pos;
+    }
+}
+
+pub(super) fn static_assert(input: Input<'_>) -> Parsed<'_, ()> {
+    let pos = input.peek().pos;
+    let operands = parenthesised((integer_constant, opt(preceded(token(sym::COMMA), string))));
+    let (input, (_, (holds, message), _)) =
+        (token(sym::STATIC_ASSERT), cut(operands), cut(token(sym::SEMICOLON))).parse(input)?;
+    if holds != 0 {
+        return Ok((input, ()));
+    }
+    let reason = match message.map(|message| message.data) {
+        Some(Data::Text(index)) => format!(": {}", String::from_utf8_lossy(&input.unit().strings[index])),
+        _ => String::new(),
+    };
+    fail("c-static-assert", pos, format!("this static assertion fails{reason}"))
+}
+
+/// Passes over an initializer, and gives its value if it is one expression that can be worked out.
+fn initializer(mut input: Input<'_>) -> Parsed<'_, Option<Value>> {
+    let is_end = |input: Input<'_>| input.at(sym::COMMA) || input.at(sym::SEMICOLON) || input.peek().kind == Kind::End;
+    match conditional(input) {
+        Ok((rest, value)) if is_end(rest) => return Ok((rest, Some(value))),
+        Err(nom::Err::Failure(error)) if error.is_limit() => return Err(nom::Err::Failure(error)),
+        _ if is_end(input) => return input.expected("a value"),
+        _ => {}
+    }
+    while !is_end(input) {
+        input =
+            opt(balanced).parse(input).map(|(rest, skipped)| if skipped.is_some() { rest } else { rest.advance() })?;
+    }
+    Ok((input, None))
+}
+
+fn declare_typedef(input: Input<'_>, base: &Specifiers, one: &Declared, name: Token, site: Site) -> Checked<()> {
+    let binding = input.unit().bindings.get(name.symbol);
+    match binding {
+        Binding::Undeclared => {}
+        Binding::Typedef(id) if input.unit().typedefs[id as usize].site.is_none() => {}
+        Binding::Typedef(id) => {
+            let old = input.unit().typedefs[id as usize].target;
+            return check_same_type(input, name, old, one.ty);
+        }
+        _ => return redeclared(input, name),
+    }
+    let mut unit = input.unit();
+    let id = unit.add_typedef(name.symbol, one.ty, one.attributes.placement.aligned, Some(site));
+    match (base.defined, unit.shape(one.ty)) {
+        (Some(Item::Record(record)), Shape::Record(_)) => _ = unit.records[record].typedef.get_or_insert(id),
+        (Some(Item::Enum(enumeration)), Shape::Enum(_)) => _ = unit.enums[enumeration].typedef.get_or_insert(id),
+        _ => {}
+    }
+    if let Shape::Record(record) = unit.resolved(one.ty) {
+        unit.records[record].transparent |= one.attributes.transparent;
+    }
+    Ok(())
+}
+
+fn declare_object(
+    input: Input<'_>,
+    base: &Specifiers,
+    one: &Declared,
+    name: Token,
+    site: Site,
+    value: Option<Value>,
+) -> Checked<()> {
+    let is_static = base.storage == sym::STATIC;
+    let binding = input.unit().bindings.get(name.symbol);
+    if let Some(value) = value.filter(|_| is_static).and_then(|value| constant_value(input, one.ty, value, name)) {
+        input.unit().add_constant(Constant { name: name.symbol, value, origin: Origin::Static, site });
+        return Ok(());
+    }
+    let unlinkable = match () {
+        () if is_static && base.inline => Some("it is `static inline`, so no library has a symbol for it"),
+        () if is_static => Some("it is `static`, so no library has a symbol for it"),
+        () if base.thread_local => Some("it is thread-local"),
+        () if one.attributes.overloadable => Some("it is overloaded, so its symbol is mangled"),
+        () if base.inline && base.storage != sym::EXTERN => Some(ONLY_INLINE),
+        () => None,
+    };
+    let linkage = match binding {
+        Binding::Undeclared => {
+            let mut unit = input.unit();
+            unit.linkages.push(Linkage { ty: one.ty, symbol: one.symbol, unlinkable });
+            *unit.bindings.at(name.symbol) = Binding::Linkage(unit.linkages.len() as u32 - 1);
+            unit.linkages.len() - 1
+        }
+        Binding::Linkage(index) => {
+            let old = input.unit().linkages[index as usize].ty;
+            if !one.attributes.overloadable && input.cx.mode != Mode::Thnn {
+                check_same_type(input, name, old, one.ty)?;
+            }
+            let mut unit = input.unit();
+            let was_vague = unit.signature(old).is_some_and(|signature| !signature.prototyped)
+                || matches!(unit.resolved(old), Shape::Array(_, Length::Absent));
+            let linkage = &mut unit.linkages[index as usize];
+            linkage.ty = if was_vague { one.ty } else { old };
+            linkage.symbol = linkage.symbol.or(one.symbol);
+            if linkage.unlinkable == Some(ONLY_INLINE) || one.attributes.overloadable {
+                linkage.unlinkable = unlinkable;
+            }
+            index as usize
+        }
+        _ => return redeclared(input, name),
+    };
+    input.unit().objects.push(Object {
+        name: name.symbol,
+        ty: one.ty,
+        site,
+        is_static,
+        is_inline: base.inline,
+        linkage,
+    });
+    Ok(())
+}
+
+/// The value of a `static` variable, if it is `const` and its initializer is a constant.
+fn constant_value(input: Input<'_>, ty: Type, value: Value, name: Token) -> Option<Value> {
+    let unit = input.unit();
+    if unit.innermost(ty).qualifiers != CONST {
+        return None;
+    }
+    match (unit.convert(value, ty.unqualified(), name.pos), unit.resolved(ty)) {
+        (Value { data: Data::Unknown(..) | Data::Object(_), .. }, _) => None,
+        (_, Shape::Array(_, Length::Absent)) => Some(value),
+        (_, Shape::Array(..)) => None,
+        (converted, _) => Some(converted),
+    }
+}
+
+fn check_same_type(input: Input<'_>, name: Token, old: Type, new: Type) -> Checked<()> {
+    if input.unit().compatible(old, new, &mut 1000) {
+        return Ok(());
+    }
+    invalid(name.pos, format!("`{}` is declared again with another type", input.text(name.symbol)))
+}
+
+pub(super) fn redeclared<T>(input: Input<'_>, name: Token) -> Checked<T> {
+    invalid(name.pos, format!("`{}` is already declared", input.text(name.symbol)))
+}

@@ -1,0 +1,173 @@
+//! Numbers, characters and strings.
+
+use super::input::{Input, Mode, Parsed, invalid};
+use crate::lex::Kind;
+use crate::unit::{Data, Integer, Length, Real, Shape, Value};
+
+pub(super) fn number(input: Input<'_>) -> Parsed<'_, Value> {
+    let (text, pos) = (input.text(input.peek().symbol), input.peek().pos);
+    let (radix, body) = match text.as_bytes() {
+        [b'0', b'x' | b'X', ..] => (16, &text[2..]),
+        [b'0', b'b' | b'B', ..] => (2, &text[2..]),
+        [b'0', ..] => (8, text),
+        _ => (10, text),
+    };
+    let is_real =
+        body.bytes().any(|byte| byte == b'.' || byte.eq_ignore_ascii_case(if radix == 16 { &b'p' } else { &b'e' }));
+    let value = if is_real { real(body, radix == 16) } else { integer(body, radix, input.cx.mode == Mode::Condition) };
+    match value {
+        Some(value) => Ok((input.advance(), value)),
+        None => invalid(pos, format!("`{text:.60}` is not a number that a C type holds")),
+    }
+}
+
+fn integer(body: &str, radix: u32, in_condition: bool) -> Option<Value> {
+    let digits = body.trim_end_matches(['u', 'U', 'l', 'L']);
+    let suffix = &body[digits.len()..];
+    let longs = suffix.strip_prefix(['u', 'U']).or(suffix.strip_suffix(['u', 'U'])).unwrap_or(suffix);
+    let unsigned = longs.len() < suffix.len();
+    let least = match longs {
+        "" | "l" | "L" | "ll" | "LL" if in_condition => Integer::Long,
+        "" => Integer::Int,
+        "l" | "L" => Integer::Long,
+        "ll" | "LL" => Integer::LongLong,
+        _ => return None,
+    };
+    let number = u64::from_str_radix(digits, radix).ok()?;
+    let holds = |integer: &Integer| {
+        let is_unsigned = *integer == integer.unsigned();
+        let allowed = if unsigned { is_unsigned } else { radix != 10 || !is_unsigned };
+        allowed && u128::from(number) >> (integer.size() * 8 - u64::from(!is_unsigned)) == 0
+    };
+    let candidates = &Integer::ALL[least as usize..=Integer::UnsignedLongLong as usize];
+    Some(Value::integer(candidates.iter().copied().find(holds).unwrap_or(Integer::UnsignedLongLong), number.into()))
+}
+
+fn real(body: &str, hexadecimal: bool) -> Option<Value> {
+    const SUFFIXES: [(&str, Real); 9] = [
+        ("f16", Real::Half),
+        ("f32", Real::Float),
+        ("f32x", Real::Double),
+        ("f64", Real::Double),
+        ("f64x", Real::LongDouble),
+        ("f128", Real::Quad),
+        ("f", Real::Float),
+        ("l", Real::LongDouble),
+        ("q", Real::Quad),
+    ];
+    let body = body.to_ascii_lowercase();
+    let suffixed = SUFFIXES.iter().find_map(|&(suffix, real)| Some((body.strip_suffix(suffix)?, real)));
+    let (digits, real) = suffixed.unwrap_or((&body, Real::Double));
+    let number = match (hexadecimal, real) {
+        (true, Real::Float) => f64::from(hexadecimal_real(digits)? as f32),
+        (true, _) => hexadecimal_real(digits)?,
+        (false, Real::Float) => digits.parse::<f32>().ok()?.into(),
+        (false, _) => digits.parse().ok()?,
+    };
+    Some(Value { ty: real.into(), data: Data::Real(number) })
+}
+
+fn hexadecimal_real(text: &str) -> Option<f64> {
+    let (mantissa, exponent) = text.split_once('p')?;
+    let (whole, fraction) = mantissa.split_once('.').unwrap_or((mantissa, ""));
+    let mantissa = u128::from_str_radix(&[whole, fraction].concat(), 16).ok()? as f64;
+    let exponent = exponent.parse::<i64>().ok()?.saturating_sub(4 * fraction.len() as i64).clamp(-2000, 2000) as i32;
+    // In two steps, since the whole power of two may be out of range when the product is not.
+    Some(mantissa * 2_f64.powi(exponent / 2) * 2_f64.powi(exponent - exponent / 2))
+}
+
+/// The type of a literal's elements, and the text between its quotes.
+fn split_prefix<'a>(input: Input<'a>) -> (Integer, &'a str) {
+    let text = input.text(input.peek().symbol);
+    let quoted = text.trim_start_matches(['L', 'u', 'U', '8']);
+    let element = match &text[..text.len() - quoted.len()] {
+        "L" if input.unit().platform.char_is_signed() => Integer::Int,
+        "L" | "U" => Integer::UnsignedInt,
+        "u" => Integer::UnsignedShort,
+        _ => Integer::Char,
+    };
+    (element, &quoted[1..quoted.len() - 1])
+}
+
+/// Appends the code units of a literal whose elements have `size` bytes.
+fn decode(text: &str, size: u64, units: &mut Vec<u32>) -> Option<()> {
+    let mut characters = text.chars().peekable();
+    while let Some(mut character) = characters.next() {
+        if character == '\\' {
+            let octal = characters.peek()?.is_digit(8);
+            let escape = if octal { '0' } else { characters.next()? };
+            let mut digits = |radix, most| {
+                let digits: String =
+                    std::iter::from_fn(|| characters.next_if(|digit| digit.is_digit(radix))).take(most).collect();
+                u32::from_str_radix(&digits, radix).ok()
+            };
+            character = match escape {
+                '0' | 'x' => {
+                    let unit = if octal { digits(8, 3) } else { digits(16, usize::MAX) };
+                    units.push(unit.filter(|&unit| u64::from(unit) >> (8 * size) == 0)?);
+                    continue;
+                }
+                'u' => char::from_u32(digits(16, 4)?)?,
+                'U' => char::from_u32(digits(16, 8)?)?,
+                'a' => '\x07',
+                'b' => '\x08',
+                'e' | 'E' => '\x1b',
+                'f' => '\x0c',
+                'n' => '\n',
+                'r' => '\r',
+                't' => '\t',
+                'v' => '\x0b',
+                other => other,
+            };
+        } else if character == char::REPLACEMENT_CHARACTER {
+            // It stands for bytes that were not UTF-8, so the value is lost.
+            return None;
+        }
+        match size {
+            1 => units.extend(character.encode_utf8(&mut [0; 4]).bytes().map(u32::from)),
+            2 => units.extend(character.encode_utf16(&mut [0; 2]).iter().map(|&unit| u32::from(unit))),
+            _ => units.push(character.into()),
+        }
+    }
+    Some(())
+}
+
+const UNDECODABLE: &str = "this literal has a bad escape, or bytes that are not UTF-8";
+
+pub(super) fn character(input: Input<'_>) -> Parsed<'_, Value> {
+    let ((element, text), pos) = (split_prefix(input), input.peek().pos);
+    let mut units = Vec::new();
+    if decode(text, element.size(), &mut units).is_none() {
+        return invalid(pos, UNDECODABLE);
+    }
+    let unit = input.unit();
+    let (ty, number) = match (element, &units[..]) {
+        (Integer::Char, &[only]) => (Integer::Int, unit.wrap(only.into(), element)),
+        (Integer::Char, [_, ..]) => (Integer::Int, (units.iter().fold(0_u32, |all, one| all << 8 | one) as i32).into()),
+        (_, &[only]) => (element, unit.wrap(only.into(), element)),
+        _ => return invalid(pos, "a character constant must hold one character"),
+    };
+    Ok((input.advance(), Value::integer(if input.cx.mode == Mode::Condition { Integer::Long } else { ty }, number)))
+}
+
+/// Adjacent strings, joined.
+pub(super) fn string(start: Input<'_>) -> Parsed<'_, Value> {
+    let pieces = || {
+        std::iter::successors(Some(start), |input| Some(input.advance()))
+            .take_while(|input| input.peek().kind == Kind::String)
+    };
+    let (Some(element), Some(last)) = (pieces().map(|piece| split_prefix(piece).0).max(), pieces().last()) else {
+        return start.expected("a string");
+    };
+    let mut units = Vec::new();
+    if let Some(bad) = pieces().find(|&piece| decode(split_prefix(piece).1, element.size(), &mut units).is_none()) {
+        return invalid(bad.peek().pos, UNDECODABLE);
+    }
+    let mut unit = start.unit();
+    let ty = unit.add(Shape::Array(element.into(), Length::Fixed(units.len() as u64 + 1)));
+    let data = match element {
+        Integer::Char => Data::Text(unit.add_string(units.into_iter().map(|unit| unit as u8).collect())),
+        _ => Data::Unknown(start.peek().pos, "a wide string is not supported here"),
+    };
+    Ok((last.advance(), Value { ty, data }))
+}

@@ -1,0 +1,151 @@
+//! `struct` and `union`.
+
+use nom::Parser;
+use nom::combinator::{cut, opt};
+use nom::sequence::preceded;
+use rustc_hash::FxHashSet;
+
+use super::attributes::attributes;
+use super::declaration::static_assert;
+use super::declarator::{Naming, declared};
+use super::expression::integer_constant;
+use super::input::{Checked, Input, Mode, Parsed, identifier, invalid, nested, token};
+use super::specifiers::{Specifiers, specifiers};
+use crate::lex::{Pos, Token, sym};
+use crate::unit::{Field, Integer, Item, Length, RecordId, Shape, Site, Type};
+
+/// From the keyword on. Gives the type, and the record too if its body is here.
+pub(super) fn specifier(input: Input<'_>) -> Parsed<'_, (Type, Option<Item>)> {
+    let keyword = input.peek();
+    let pack = input.cx.pragmas.and_then(|pragmas| pragmas.pack_at(input.index()));
+    let (input, (before, tag)) = (attributes, opt(identifier)).parse(input.advance())?;
+    let has_body = input.at(sym::OPEN_BRACE);
+    if has_body && input.cx.mode == Mode::Macro || (!has_body && tag.is_none()) {
+        return input.expected("a tag or `{`");
+    }
+    let site = Site { pos: tag.unwrap_or(keyword).pos, extent: (keyword.pos, input.peek().pos) };
+    let id = find_or_add(input, keyword, tag, site)?;
+    let ty = input.unit().records[id].ty;
+    if !has_body {
+        let record = &mut input.unit().records[id];
+        if record.order.is_none() {
+            record.placement = record.placement.and(before.placement);
+        }
+        return Ok((input, (ty, None)));
+    }
+    let order = input.cx.records_begun.replace(input.cx.records_begun.get() + 1);
+    if let (Some(tag), Some(_)) = (tag, input.unit().records[id].order.replace(order)) {
+        return invalid(
+            tag.pos,
+            format!("`{} {}` is defined twice", input.text(keyword.symbol), input.text(tag.symbol)),
+        );
+    }
+    let (input, fields) = nested(input.advance(), |input| members(input, id))?;
+    let (input, after) = attributes(input)?;
+    check_flexible_array(input, &fields)?;
+    let mut unit = input.unit();
+    let (record, all) = (&mut unit.records[id], before.and(after));
+    (record.site, record.placement, record.transparent) =
+        (Some(site), record.placement.and(all.placement), all.transparent);
+    unit.complete_record(id, fields, pack);
+    if unit.records[id].layout.is_none() {
+        return invalid(site.pos, "this record is too large");
+    }
+    let (members, mut seen) = (unit.members(id), FxHashSet::default());
+    seen.reserve(members.len());
+    if let Some((twice, _)) = members.into_iter().find(|(member, _)| !seen.insert(member.name)) {
+        return invalid(twice.site.pos, "another member has this name");
+    }
+    Ok((input, (ty, Some(Item::Record(id)))))
+}
+
+fn find_or_add(input: Input<'_>, keyword: Token, tag: Option<Token>, site: Site) -> Checked<RecordId> {
+    let (mut unit, is_union) = (input.unit(), keyword.symbol == sym::UNION);
+    match tag.and_then(|tag| unit.tags.get(tag.symbol)).map(|ty| unit.shape(ty)) {
+        None => Ok(unit.add_record(tag.map(|tag| tag.symbol), is_union, Some(site))),
+        Some(Shape::Record(id)) if unit.records[id].is_union == is_union => Ok(id),
+        Some(_) => wrong_tag(site.pos),
+    }
+}
+
+pub(super) fn wrong_tag<T>(pos: Pos) -> Checked<T> {
+    invalid(pos, "this tag already names another kind of type")
+}
+
+/// From after the `{` to after the `}`.
+fn members(mut input: Input<'_>, parent: RecordId) -> Parsed<'_, Vec<Field>> {
+    let mut fields = Vec::new();
+    loop {
+        (input, ()) = match input.peek().symbol {
+            sym::CLOSE_BRACE => return Ok((input.advance(), fields)),
+            sym::SEMICOLON => (input.advance(), ()),
+            sym::EXTENSION if input.advance().at(sym::STATIC_ASSERT) => (input.advance(), ()),
+            sym::STATIC_ASSERT => static_assert(input)?,
+            _ => member_declaration(input, parent, &mut fields)?,
+        };
+    }
+}
+
+fn member_declaration<'a>(input: Input<'a>, parent: RecordId, fields: &mut Vec<Field>) -> Parsed<'a, ()> {
+    let (mut input, base) = specifiers(input)?;
+    let inner = if let Some(Item::Record(id)) = base.defined { Some(id) } else { None };
+    if input.at(sym::SEMICOLON) {
+        // Only a record without a tag is an anonymous member. Anything else declares no member.
+        if let Some(id) = inner.filter(|&id| input.unit().records[id].tag.is_none()) {
+            input.unit().records[id].first_use = (Some(parent), None);
+            let (site, placement) = (Site::at(base.start), base.attributes.placement);
+            fields.push(Field { name: None, ty: base.ty, site, width: None, placement, bit_offset: 0 });
+        }
+        return Ok((input.advance(), ()));
+    }
+    let (first, mut start) = (fields.len(), base.start);
+    loop {
+        let (rest, field) = member(input, &base, start)?;
+        if let Some(id) = inner.filter(|_| fields.len() == first) {
+            rest.unit().records[id].first_use = (Some(parent), field.name);
+        }
+        fields.push(field);
+        match rest.peek().symbol {
+            sym::COMMA => input = rest.advance(),
+            sym::SEMICOLON => return Ok((rest.advance(), ())),
+            // Compilers only warn of a missing last semicolon.
+            sym::CLOSE_BRACE => return Ok((rest, ())),
+            _ => return rest.expected("`;`"),
+        }
+        start = input.peek().pos;
+    }
+}
+
+fn member<'a>(input: Input<'a>, base: &Specifiers, start: Pos) -> Parsed<'a, Field> {
+    let naming = if input.at(sym::COLON) { Naming::Absent } else { Naming::Required };
+    let (input, one) = declared(input, base, naming)?;
+    let (input, bits) = opt(preceded(token(sym::COLON), cut((integer_constant, attributes)))).parse(input)?;
+    let pos = one.name.map_or(start, |name| name.pos);
+    let (unit, mut placement) = (input.unit(), one.attributes.placement);
+    let mut width = None;
+    if let Some((bits, more)) = bits {
+        let Some(integer) = unit.integer(one.ty) else { return invalid(pos, "a bit-field must have an integer type") };
+        let (least, most) =
+            (u64::from(one.name.is_some()), if integer == Integer::Bool { 1 } else { integer.size() * 8 });
+        width = u64::try_from(bits).ok().filter(|width| (least..=most).contains(width));
+        if width.is_none() {
+            return invalid(pos, format!("the width of this bit-field must be from {least} to {most}, not {bits}"));
+        }
+        placement = placement.and(more.placement);
+    } else if unit.signature(one.ty).is_some() {
+        return super::input::fail("cpp-not-supported", pos, "a member function is C++, and only C is supported");
+    } else if unit.member_layout(one.ty).is_none() {
+        return invalid(pos, "this member's type is incomplete, so the record has no layout");
+    }
+    let site = Site { pos, extent: (start, input.previous_pos()) };
+    Ok((input, Field { name: one.name.map(|name| name.symbol), ty: one.ty, site, width, placement, bit_offset: 0 }))
+}
+
+fn check_flexible_array(input: Input<'_>, fields: &[Field]) -> Checked<()> {
+    let unit = input.unit();
+    let is_flexible = |field: &&Field| matches!(unit.resolved(field.ty), Shape::Array(_, Length::Absent));
+    match fields.iter().rev().skip(1).find(is_flexible) {
+        Some(early) => invalid(early.site.pos, "a flexible array must be the last member"),
+        None => Ok(()),
+    }
+}

@@ -1,0 +1,215 @@
+//! What comes before the declarators: storage class, qualifiers and the base type.
+
+use nom::Parser;
+use nom::branch::alt;
+use nom::combinator::cut;
+use nom::multi::fold_many0;
+
+use super::attributes::{Attributes, alignment, attributes, starts_attribute};
+use super::declarator::type_name;
+use super::input::{Checked, Input, Mode, Parsed, fail, invalid, nested, parenthesised};
+use super::{enumeration, expression, record, thnn};
+use crate::lex::{Pos, Symbol, sym};
+use crate::unit::{Binding, CONST, Integer, Item, RESTRICT, Real, Shape, Type, VOLATILE};
+
+#[derive(Clone, Copy)]
+pub(super) struct Specifiers {
+    pub(super) ty: Type,
+    /// `typedef`, `extern`, `static` and so on, or the empty symbol.
+    pub(super) storage: Symbol,
+    pub(super) inline: bool,
+    pub(super) thread_local: bool,
+    pub(super) attributes: Attributes,
+    /// The record or enum whose body is here.
+    pub(super) defined: Option<Item>,
+    pub(super) start: Pos,
+}
+
+/// The words of a base type, which may come in any order.
+#[derive(Default)]
+struct Words {
+    /// A typedef name, a tag, or a keyword that takes no size or sign.
+    whole: Option<Type>,
+    /// `char`, `int`, `__int128` or `double`.
+    base: Option<Symbol>,
+    sign: Option<Symbol>,
+    short: bool,
+    longs: usize,
+    complex: bool,
+    clash: bool,
+}
+
+impl Words {
+    fn is_empty(&self) -> bool {
+        self.whole.is_none() && self.base.is_none() && self.sign.is_none() && !self.short && self.longs == 0
+    }
+
+    fn set_whole(&mut self, ty: Type) {
+        self.clash |= self.whole.replace(ty).is_some();
+    }
+
+    fn to_type(&self) -> Option<Type> {
+        let integer = match (self.whole, self.base, self.short, self.longs) {
+            _ if self.clash => return None,
+            (Some(ty), None, false, 0) if self.sign.is_none() => return Some(ty),
+            (Some(_), ..) => return None,
+            (_, None, false, 0) if self.complex && self.sign.is_none() => return Some(Real::Double.into()),
+            (_, Some(sym::DOUBLE), false, 0) if self.sign.is_none() => return Some(Real::Double.into()),
+            (_, Some(sym::DOUBLE), false, 1) if self.sign.is_none() => return Some(Real::LongDouble.into()),
+            (_, Some(sym::CHAR), false, 0) if self.sign.is_none() => Integer::Char,
+            (_, Some(sym::CHAR), false, 0) => Integer::SignedChar,
+            (_, Some(sym::INT128), false, 0) => Integer::Int128,
+            (_, None | Some(sym::INT), true, 0) => Integer::Short,
+            (_, None | Some(sym::INT), false, longs @ 0..=2) => [Integer::Int, Integer::Long, Integer::LongLong][longs],
+            _ => return None,
+        };
+        Some(if self.sign == Some(sym::UNSIGNED) { integer.unsigned() } else { integer }.into())
+    }
+}
+
+pub(super) fn is_type_keyword(symbol: Symbol) -> bool {
+    use sym::*;
+    matches!(symbol, VOID | CHAR | SHORT | INT | LONG | FLOAT | DOUBLE | SIGNED | UNSIGNED | BOOL | COMPLEX | INT128)
+        || matches!(symbol, STRUCT | UNION | ENUM | TYPEOF | ATOMIC)
+}
+
+/// Whether a type name starts here, rather than an expression or a declarator.
+#[inline]
+pub(super) fn starts_type(input: Input<'_>) -> bool {
+    let symbol = input.peek().symbol;
+    if symbol.is_keyword() {
+        return is_type_keyword(symbol) || qualifier(input).is_ok() || matches!(symbol, sym::ATTRIBUTE | sym::ALIGNAS);
+    }
+    matches!(input.unit().bindings.get(symbol), Binding::Typedef(_))
+}
+
+#[inline]
+pub(super) fn qualifier(input: Input<'_>) -> Parsed<'_, u8> {
+    let bits = match input.peek().symbol {
+        sym::CONST => CONST,
+        sym::VOLATILE => VOLATILE,
+        sym::RESTRICT => RESTRICT,
+        sym::NONNULL | sym::NULLABLE | sym::NULL_UNSPECIFIED => 0,
+        _ => return input.expected("a qualifier"),
+    };
+    Ok((input.advance(), bits))
+}
+
+pub(super) fn qualifiers(input: Input<'_>) -> Parsed<'_, u8> {
+    fold_many0(qualifier, || 0, |all, one| all | one).parse(input)
+}
+
+pub(super) fn specifiers(mut input: Input<'_>) -> Parsed<'_, Specifiers> {
+    let mut found = Specifiers {
+        ty: Type::VOID,
+        storage: sym::EMPTY,
+        inline: false,
+        thread_local: false,
+        attributes: Attributes::default(),
+        defined: None,
+        start: input.peek().pos,
+    };
+    let (mut words, mut qualified, mut atomic) = (Words::default(), 0, false);
+    loop {
+        let (token, mut rest) = (input.peek(), input.advance());
+        match token.symbol {
+            sym::CHAR | sym::INT | sym::INT128 | sym::DOUBLE => {
+                words.clash |= words.base.replace(token.symbol).is_some()
+            }
+            sym::SIGNED | sym::UNSIGNED => {
+                words.clash |= words.sign.replace(token.symbol).is_some_and(|old| old != token.symbol)
+            }
+            sym::SHORT => words.short = true,
+            sym::LONG => words.longs += 1,
+            sym::COMPLEX => words.complex = true,
+            sym::VOID => words.set_whole(Type::VOID),
+            sym::BOOL => words.set_whole(Integer::Bool.into()),
+            sym::FLOAT => words.set_whole(Real::Float.into()),
+            sym::TYPEDEF | sym::EXTERN | sym::STATIC | sym::AUTO | sym::REGISTER => found.storage = token.symbol,
+            sym::INLINE => found.inline = true,
+            sym::THREAD_LOCAL => found.thread_local = true,
+            sym::NORETURN | sym::EXTENSION => {}
+            sym::STRUCT | sym::UNION | sym::ENUM => {
+                let ty;
+                let specifier = if token.symbol == sym::ENUM { enumeration::specifier } else { record::specifier };
+                (rest, (ty, found.defined)) = cut(specifier).parse(input)?;
+                words.set_whole(ty);
+            }
+            sym::ATOMIC if !rest.at(sym::OPEN) => atomic = true,
+            sym::ATOMIC | sym::TYPEOF => {
+                let ty;
+                (rest, ty) = nested(rest, |input| cut(parenthesised(type_or_expression)).parse(input))?;
+                atomic |= token.symbol == sym::ATOMIC;
+                words.set_whole(ty);
+            }
+            sym::ALIGNAS => {
+                let bytes;
+                (rest, bytes) = cut(parenthesised(alignment)).parse(rest)?;
+                found.attributes.placement.aligned = found.attributes.placement.aligned.max(bytes);
+            }
+            _ if starts_attribute(input) => {
+                let more;
+                (rest, more) = attributes(input)?;
+                found.attributes = found.attributes.and(more);
+            }
+            _ if token.is_identifier() && words.is_empty() => {
+                let binding = input.unit().bindings.get(token.symbol);
+                match binding {
+                    Binding::Typedef(id) => words.set_whole(input.unit().typedefs[id as usize].ty),
+                    _ if input.cx.mode == Mode::Thnn => (rest, words.whole) = thnn::undeclared_name(input)?,
+                    _ => break,
+                }
+            }
+            _ => match qualifier(input) {
+                Ok((_, bits)) => qualified |= bits,
+                Err(_) => break,
+            },
+        }
+        input = rest;
+    }
+    if words.is_empty() && !words.complex {
+        implicit_int(input, found.storage != sym::EMPTY || found.inline || qualified != 0)?;
+    }
+    let Some(mut ty) = words.to_type() else { return invalid(found.start, "these words do not make one type") };
+    if words.complex {
+        ty = derived(input, ty, Shape::Complex, found.start)?;
+    }
+    if atomic {
+        ty = derived(input, ty, Shape::Atomic, found.start)?;
+    }
+    found.ty = ty.with(qualified);
+    Ok((input, found))
+}
+
+/// `_Complex` or `_Atomic` of `inner`, which may be neither an array nor one of those already.
+fn derived(input: Input<'_>, inner: Type, shape: fn(Type) -> Shape, pos: Pos) -> Checked<Type> {
+    let mut unit = input.unit();
+    match (shape(inner), unit.resolved(inner)) {
+        (Shape::Atomic(_), Shape::Atomic(_)) => Ok(inner),
+        (Shape::Atomic(_), Shape::Array(..) | Shape::Function(_)) => {
+            invalid(pos, "an array or a function cannot be `_Atomic`")
+        }
+        (Shape::Atomic(_), _) | (_, Shape::Integer(_) | Shape::Real(_)) => Ok(unit.add(shape(inner))),
+        _ => invalid(pos, "only numbers can be `_Complex`"),
+    }
+}
+
+/// Old headers write `extern count;` for `extern int count;`. Any other missing type is an error.
+fn implicit_int(input: Input<'_>, has_other_specifier: bool) -> Checked<()> {
+    let name = input.peek();
+    if !name.is_identifier() {
+        return input.expected("a type");
+    }
+    let next = input.advance();
+    let opens_parameters = next.at(sym::OPEN) && !next.advance().at(sym::STAR);
+    let ends_declarator = opens_parameters || matches!(next.peek().symbol, sym::SEMICOLON | sym::ASSIGN);
+    if has_other_specifier && ends_declarator && input.cx.prototypes.get() == 0 {
+        return Ok(());
+    }
+    fail("c-unknown-type", name.pos, format!("unknown type name `{}`", input.text(name.symbol)))
+}
+
+fn type_or_expression(input: Input<'_>) -> Parsed<'_, Type> {
+    let of_type = |input| if starts_type(input) { cut(type_name).parse(input) } else { input.expected("a type") };
+    alt((of_type, expression::expression.map(|value| value.ty))).parse(input)
+}

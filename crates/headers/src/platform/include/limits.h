@@ -1,0 +1,37 @@
+#pragma once
+/* Without this, glibc would look for a compiler's <limits.h> after its own. */
+#define _GCC_LIMITS_H_
+#if __has_include_next(<limits.h>)
+#include_next <limits.h>
+#else
+#define MB_LEN_MAX 16
+#endif
+
+#define CHAR_BIT 8
+#define SCHAR_MIN (-128)
+#define SCHAR_MAX 127
+#define UCHAR_MAX 255
+#ifdef __CHAR_UNSIGNED__
+#define CHAR_MIN 0
+#define CHAR_MAX 255
+#else
+#define CHAR_MIN (-128)
+#define CHAR_MAX 127
+#endif
+#define SHRT_MIN (-32768)
+#define SHRT_MAX 32767
+#define USHRT_MAX 65535
+#define INT_MIN (-__INT_MAX__ - 1)
+#define INT_MAX __INT_MAX__
+#define UINT_MAX __UINT32_MAX__
+#define LONG_MIN (-__LONG_MAX__ - 1)
+#define LONG_MAX __LONG_MAX__
+#define ULONG_MAX __UINT64_MAX__
+#define LLONG_MIN (-__LONG_LONG_MAX__ - 1)
+#define LLONG_MAX __LONG_LONG_MAX__
+#define ULLONG_MAX (__LONG_LONG_MAX__ * 2ULL + 1)
+#ifdef __USE_GNU
+#define LONG_LONG_MIN LLONG_MIN
+#define LONG_LONG_MAX LLONG_MAX
+#define ULONG_LONG_MAX ULLONG_MAX
+#endif

@@ -1,0 +1,330 @@
+//! Macro expansion.
+//!
+//! An expansion is pushed on `pending` above a `MacroEnd` marker and read again from there, so a
+//! chain of macros takes no stack. Only arguments, which are expanded on their own, recurse.
+
+use std::ops::Range;
+
+use lockstep_core::Diagnostic;
+
+use super::define::Meaning;
+use super::{Fallible, Macro, Mode, Preprocessor};
+use crate::lex::{Kind, Pos, Token, first_token, standard_spelling, sym};
+use crate::limits;
+
+#[derive(Default)]
+pub(super) struct Budget {
+    total: usize,
+    /// What `total` was when the outermost macro began, and where that is used.
+    outermost: (usize, Pos),
+    depth: usize,
+}
+
+/// The arguments of one use of a macro.
+#[derive(Default)]
+struct Arguments {
+    tokens: Vec<Token>,
+    written: Vec<Range<usize>>,
+    expanded: Vec<Option<Range<usize>>>,
+}
+
+impl Preprocessor<'_> {
+    /// The next token, unexpanded.
+    #[inline]
+    pub(super) fn next_raw(&mut self) -> Fallible<Token> {
+        while let Some(mut token) = self.pending.pop() {
+            if token.kind == Kind::MacroEnd {
+                self.macros.set_expanding(token.symbol, false);
+            } else {
+                token.frozen |= matches!(self.macros.meanings.get(token.symbol), Meaning::Expanding(_));
+                return Ok(token);
+            }
+        }
+        self.next_in_file()
+    }
+
+    #[inline]
+    pub(super) fn next_expanded(&mut self) -> Fallible<Token> {
+        loop {
+            let token = self.next_raw()?;
+            if token.kind != Kind::Name || token.frozen {
+                return Ok(token);
+            }
+            match self.macros.meanings.get(token.symbol) {
+                Meaning::Nothing if token.symbol == sym::DEFINED && self.mode == Mode::Condition => {
+                    return self.defined_operator(token);
+                }
+                Meaning::Nothing | Meaning::Expanding(_) => return Ok(token),
+                Meaning::Computed => {
+                    if let Some(result) = self.nested(token.pos, |this| this.compute(token))? {
+                        return Ok(result);
+                    }
+                }
+                Meaning::Defined(_) => {
+                    if self.pending.is_empty() {
+                        self.budget.outermost = (self.budget.total, token.pos);
+                    }
+                    if !self.expand(token)? {
+                        return Ok(token);
+                    }
+                }
+            }
+        }
+    }
+
+    /// Pushes the expansion of `name`, unless it is a function-like macro without arguments.
+    fn expand(&mut self, name: Token) -> Fallible<bool> {
+        let Some(definition) = self.macros.get(name.symbol) else { return Ok(false) };
+        let mut substituted = Vec::new();
+        if !definition.plain {
+            let mut arguments = Arguments::default();
+            if definition.function_like {
+                let next = self.next_raw()?;
+                if !next.is(sym::OPEN) {
+                    self.pending.push(next);
+                    return Ok(false);
+                }
+                arguments = self.arguments(name, definition)?;
+            }
+            let body = 0..self.macros.body(definition).len();
+            self.substitute(definition, body, &mut arguments, name.pos, &mut substituted)?;
+        }
+        self.pending.push(Token::new(Kind::MacroEnd, name.symbol, name.pos));
+        let start = self.pending.len();
+        if definition.plain {
+            self.pending
+                .extend(self.macros.body(definition).iter().rev().map(|&token| Token { pos: name.pos, ..token }));
+        } else {
+            self.pending.extend(substituted.iter().rev().filter(|token| token.kind != Kind::End));
+        }
+        if let Some(first) = self.pending[start..].last_mut() {
+            first.spaced = name.spaced;
+        }
+        self.macros.set_expanding(name.symbol, true);
+        self.spend(self.pending.len() - start + 1)?;
+        Ok(true)
+    }
+
+    /// Reads up to the `)` that ends a macro's arguments.
+    fn arguments(&mut self, name: Token, definition: Macro) -> Fallible<Arguments> {
+        let expected = self.macros.parameters(definition).len();
+        let (mut tokens, mut written) = (Vec::new(), Vec::with_capacity(expected));
+        let (mut start, mut depth) = (0, 0_usize);
+        loop {
+            let token = self.next_raw()?;
+            match token.symbol {
+                sym::CLOSE if depth == 0 => break,
+                sym::COMMA if depth == 0 && !(definition.variadic && written.len() + 1 == expected) => {
+                    written.push(start..tokens.len());
+                    start = tokens.len();
+                    continue;
+                }
+                sym::OPEN => depth += 1,
+                sym::CLOSE => depth -= 1,
+                sym::EMPTY => {
+                    let message = format!("the arguments of `{}` are never closed", self.names.get(name.symbol));
+                    return Err(self.error("c-macro", message, name.pos));
+                }
+                _ => {}
+            }
+            tokens.push(token);
+        }
+        if expected > 0 || !tokens.is_empty() {
+            written.push(start..tokens.len());
+        }
+        if definition.variadic && written.len() + 1 == expected {
+            written.push(0..0);
+        }
+        if written.len() != expected {
+            let (name_text, given) = (self.names.get(name.symbol), written.len());
+            let message = format!("`{name_text}` is given {given} argument(s), but takes {expected}");
+            return Err(self.error("c-macro", message, name.pos));
+        }
+        self.spend(tokens.len())?;
+        Ok(Arguments { tokens, written, expanded: vec![None; expected] })
+    }
+
+    /// Appends part of a macro's body, with its parameters replaced. `End` stands for an empty operand of `##`.
+    fn substitute(
+        &mut self,
+        definition: Macro,
+        part: Range<usize>,
+        arguments: &mut Arguments,
+        pos: Pos,
+        out: &mut Vec<Token>,
+    ) -> Fallible<()> {
+        let (mut index, mut pasting) = (part.start, false);
+        while index < part.end {
+            let body = &self.macros.body(definition)[..part.end];
+            let (token, next) = (body[index], body.get(index + 1).copied().unwrap_or(Token::end(pos)));
+            index += 1;
+            let start = out.len();
+            if token.is(sym::PASTE) {
+                pasting = true;
+                continue;
+            } else if token.is(sym::HASH) && next.kind == Kind::Parameter {
+                index += 1;
+                out.push(self.stringify(&arguments.tokens[arguments.written[next.symbol.index()].clone()], pos)?);
+            } else if token.kind == Kind::Parameter {
+                let number = token.symbol.index();
+                let range = match pasting || next.is(sym::PASTE) {
+                    true => arguments.written[number].clone(),
+                    false => self.expanded_argument(arguments, number)?,
+                };
+                // GNU C: `, ## __VA_ARGS__` pastes nothing, and drops the comma if there are no arguments.
+                let is_rest = definition.variadic && number + 1 == arguments.written.len();
+                if pasting && is_rest && out.last().is_some_and(|last| last.is(sym::COMMA)) {
+                    pasting = false;
+                    out.truncate(start - usize::from(range.is_empty()));
+                }
+                self.spend(range.len())?;
+                out.extend(&arguments.tokens[range]);
+            } else if token.symbol == sym::VA_OPT && definition.variadic && next.is(sym::OPEN) {
+                let close = index + closing_parenthesis(&body[index..]);
+                if !self.expanded_argument(arguments, arguments.written.len() - 1)?.is_empty() {
+                    self.nested(pos, |this| this.substitute(definition, index + 1..close, arguments, pos, out))?;
+                }
+                index = close + 1;
+            } else {
+                out.push(Token { pos, ..token });
+            }
+            if out.len() <= start {
+                out.push(Token::end(pos));
+            }
+            if let Some(first) = out.get_mut(start) {
+                first.spaced = token.spaced;
+            }
+            if std::mem::take(&mut pasting) && start > 0 {
+                let right = out.remove(start);
+                out[start - 1] = self.paste(out[start - 1], right, pos)?;
+            }
+        }
+        self.spend(part.len())
+    }
+
+    fn expanded_argument(&mut self, arguments: &mut Arguments, number: usize) -> Fallible<Range<usize>> {
+        if let Some(range) = &arguments.expanded[number] {
+            return Ok(range.clone());
+        }
+        let mut range = arguments.written[number].clone();
+        let written = &arguments.tokens[range.clone()];
+        if written.iter().any(|token| self.macros.meanings.get(token.symbol) != Meaning::Nothing) {
+            let expanded = self.expand_all(written, written[0].pos)?;
+            range = arguments.tokens.len()..arguments.tokens.len() + expanded.len();
+            arguments.tokens.extend(expanded);
+        }
+        arguments.expanded[number] = Some(range.clone());
+        Ok(range)
+    }
+
+    /// Expands `tokens` without reading past them.
+    pub(super) fn expand_all(&mut self, tokens: &[Token], pos: Pos) -> Fallible<Vec<Token>> {
+        if self.pending.is_empty() && self.budget.depth == 0 {
+            self.budget.outermost = (self.budget.total, pos);
+        }
+        self.pending.push(Token::end(pos));
+        self.pending.extend(tokens.iter().rev());
+        self.nested(pos, |this| {
+            let mut expanded = Vec::with_capacity(tokens.len() + 8);
+            loop {
+                match this.next_expanded()? {
+                    token if token.kind == Kind::End => return Ok(expanded),
+                    token => expanded.push(token),
+                }
+            }
+        })
+    }
+
+    /// What an object-like macro stands for after the last line, ready for the parser.
+    pub(crate) fn value_of(&mut self, definition: Macro) -> Fallible<Vec<Token>> {
+        self.mode = Mode::Constant;
+        let expanded = self.expand_all(&[Token::new(Kind::Name, definition.name, definition.pos)], definition.pos);
+        for unread in self.pending.drain(..).filter(|token| token.kind == Kind::MacroEnd) {
+            self.macros.set_expanding(unread.symbol, false);
+        }
+        let mut tokens = expanded?;
+        tokens.iter_mut().for_each(|token| token.symbol = standard_spelling(token.symbol));
+        Ok(tokens)
+    }
+
+    fn nested<T>(&mut self, pos: Pos, work: impl FnOnce(&mut Self) -> Fallible<T>) -> Fallible<T> {
+        if self.budget.depth >= limits::NESTING {
+            return Err(self.error(
+                "c-limit",
+                format!("macro arguments nest past the limit of {}", limits::NESTING),
+                pos,
+            ));
+        }
+        self.budget.depth += 1;
+        let result = work(self);
+        self.budget.depth -= 1;
+        result
+    }
+
+    /// Whether the computed macro at hand was met while an argument was being expanded.
+    pub(super) fn is_in_argument(&self) -> bool {
+        self.budget.depth > 1
+    }
+
+    fn stringify(&mut self, tokens: &[Token], pos: Pos) -> Fallible<Token> {
+        let mut text = String::from('"');
+        for token in tokens {
+            if token.spaced && text.len() > 1 {
+                text.push(' ');
+            }
+            self.spend(self.names.get(token.symbol).len())?;
+            let spelling = self.names.get(token.symbol);
+            match token.kind {
+                Kind::String | Kind::Character => text.push_str(&spelling.replace('\\', "\\\\").replace('"', "\\\"")),
+                _ => text.push_str(spelling),
+            }
+        }
+        text.push('"');
+        Ok(Token::new(Kind::String, self.names.intern(&text), pos))
+    }
+
+    fn paste(&mut self, left: Token, right: Token, pos: Pos) -> Fallible<Token> {
+        if left.kind == Kind::End || right.kind == Kind::End {
+            return Ok(Token { spaced: left.spaced, ..if left.kind == Kind::End { right } else { left } });
+        }
+        let (left_text, right_text) = (self.names.get(left.symbol), self.names.get(right.symbol));
+        let text = [left_text, right_text].concat();
+        let (kind, length) = first_token(&text);
+        if length != text.len() {
+            return Err(self.error("c-macro", format!("pasting `{left_text}` and `{right_text}` gives no token"), pos));
+        }
+        self.spend(text.len() / 4)?;
+        Ok(Token { spaced: left.spaced, ..Token::new(kind, self.names.intern(&text), pos) })
+    }
+
+    #[inline]
+    fn spend(&mut self, tokens: usize) -> Fallible<()> {
+        self.budget.total += tokens;
+        let too_much = self.budget.total - self.budget.outermost.0 > limits::TOKENS_PER_EXPANSION;
+        if too_much || self.is_exhausted() { Err(self.blow_up()) } else { Ok(()) }
+    }
+
+    /// Whether the budget of all macros together is spent.
+    pub(crate) fn is_exhausted(&self) -> bool {
+        self.budget.total > limits::EXPANDED_TOKENS
+    }
+
+    #[cold]
+    fn blow_up(&self) -> Diagnostic {
+        let message = match self.is_exhausted() {
+            true => format!("macros expand past the limit of {} tokens in all", limits::EXPANDED_TOKENS),
+            false => format!("this macro expands past the limit of {} tokens", limits::TOKENS_PER_EXPANSION),
+        };
+        self.error("c-limit", message, self.budget.outermost.1)
+    }
+}
+
+/// The index of the `)` that matches the `(` at the start, or the length if there is none.
+fn closing_parenthesis(tokens: &[Token]) -> usize {
+    let mut depth = 0;
+    let closes = |token: &Token| {
+        depth += i64::from(token.is(sym::OPEN)) - i64::from(token.is(sym::CLOSE));
+        depth == 0
+    };
+    tokens.iter().position(closes).unwrap_or(tokens.len())
+}

@@ -1,0 +1,233 @@
+//! `#include`: finding files, and not reading them twice.
+
+use std::io::ErrorKind;
+use std::path::{Path, PathBuf};
+
+use lockstep_core::{Diagnostic, EntryKind, Loader, Source};
+use rustc_hash::FxHashMap;
+
+use super::{Fallible, Preprocessor};
+use crate::lex::{FileId, Kind, Pos, Symbol, Token, spell, sym};
+use crate::{Dialect, Options, limits};
+
+/// Stands among the search folders for the headers that a compiler would bring.
+const BUILT_IN: &str = "<built-in>";
+
+/// What is written between the quotes or the angle brackets.
+pub(super) struct HeaderName {
+    text: String,
+    angled: bool,
+    pos: Pos,
+}
+
+pub(super) struct Includes<'a> {
+    loader: &'a dyn Loader,
+    folders: Vec<PathBuf>,
+    /// The identities of the folders whose declarations count as the header's own.
+    own_folders: Vec<PathBuf>,
+    root: FileId,
+    by_path: FxHashMap<std::ffi::OsString, Option<FileId>>,
+    /// Files by length. Only those of one length can be one file under two paths.
+    look_alikes: FxHashMap<usize, Vec<FileId>>,
+    pub(super) guards: FxHashMap<FileId, Symbol>,
+    once: rustc_hash::FxHashSet<FileId>,
+    entered: usize,
+    bytes: usize,
+}
+
+impl<'a> Includes<'a> {
+    pub(super) fn new(options: &Options, loader: &'a dyn Loader) -> Self {
+        let system = options.system_folders();
+        // As in compilers, `-I` does not move a system folder ahead of the built-in headers.
+        let mut folders: Vec<PathBuf> =
+            options.include.iter().filter(|folder| !system.contains(folder)).cloned().collect();
+        if options.compiler.is_none() {
+            folders.push(BUILT_IN.into());
+        }
+        folders.extend(system);
+        let mut seen = rustc_hash::FxHashSet::default();
+        folders.retain(|folder| seen.insert(folder.clone()));
+        Includes {
+            loader,
+            folders,
+            own_folders: options.also.iter().map(|folder| loader.identity(folder)).collect(),
+            root: 0,
+            by_path: FxHashMap::default(),
+            look_alikes: FxHashMap::default(),
+            guards: FxHashMap::default(),
+            once: rustc_hash::FxHashSet::default(),
+            entered: 0,
+            bytes: 0,
+        }
+    }
+}
+
+/// A header's text. Old headers have Latin-1 in their comments, which does no harm.
+pub(crate) fn read_header(loader: &dyn Loader, path: &Path) -> std::io::Result<Source> {
+    let text = String::from_utf8(loader.bytes(path)?);
+    Ok(Source::new(path, text.unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into_owned())))
+}
+
+impl Preprocessor<'_> {
+    pub(super) fn add_root(&mut self, header: Source) -> FileId {
+        let (path, length) = (header.path().to_owned(), header.text().len());
+        let root = self.files.add(header, None, true);
+        self.includes.root = root;
+        self.includes.by_path.insert(path.into(), Some(root));
+        self.includes.look_alikes.insert(length, vec![root]);
+        root
+    }
+
+    pub(super) fn mark_once(&mut self) {
+        let file = self.frame().file;
+        self.includes.once.insert(file);
+    }
+
+    pub(super) fn include(&mut self, directive: Token) -> Fallible<()> {
+        let angled = self.frame().lexer.angled_name();
+        let written = self.directive_tokens()?;
+        if self.options.dialect == Dialect::Thnn {
+            return Ok(());
+        }
+        let name = match angled {
+            Some((text, pos)) => HeaderName { text, angled: true, pos },
+            None => self.header_name(&written, directive.pos)?,
+        };
+        let Some((file, next_folder)) = self.find(&name, directive.symbol == sym::INCLUDE_NEXT)? else {
+            return Err(self.not_found(&name));
+        };
+        let guarded = self.includes.guards.get(&file).is_some_and(|&guard| self.is_defined(guard));
+        if guarded || self.includes.once.contains(&file) {
+            return Ok(());
+        }
+        if directive.symbol == sym::IMPORT {
+            self.includes.once.insert(file);
+        }
+        self.includes.entered += 1;
+        self.includes.bytes += self.files.get(file).source.text().len();
+        let excess = if self.frames.len() > limits::INCLUDE_DEPTH {
+            format!("includes nest past the limit of {}", limits::INCLUDE_DEPTH)
+        } else if self.includes.entered > limits::INCLUDES {
+            format!("files are included more than the limit of {} times", limits::INCLUDES)
+        } else if self.includes.bytes > limits::TEXT_BYTES {
+            format!("the included text is past the limit of {} MiB", limits::TEXT_BYTES >> 20)
+        } else {
+            self.enter(file, next_folder);
+            return Ok(());
+        };
+        let mut error = self.error("c-limit", excess, name.pos);
+        if self.frames.iter().any(|frame| frame.file == file) {
+            error = error.note(format!("`{}` is in an include cycle", name.text)).help("give it an include guard");
+        }
+        Err(error)
+    }
+
+    /// The file that `tokens` name, through macros if need be.
+    pub(super) fn header_name(&mut self, tokens: &[Token], pos: Pos) -> Fallible<HeaderName> {
+        let pos = tokens.first().map_or(pos, |first| first.pos);
+        let is_literal = tokens.first().is_some_and(|first| first.is(sym::LESS) || first.kind == Kind::String);
+        let tokens = if is_literal { tokens.to_vec() } else { self.expand_all(tokens, pos)? };
+        match &tokens[..] {
+            [first, ..] if first.kind == Kind::String => {
+                Ok(HeaderName { text: self.names.get(first.symbol).trim_matches('"').to_owned(), angled: false, pos })
+            }
+            [first, inner @ .., last] if first.is(sym::LESS) && last.is(sym::GREATER) => {
+                Ok(HeaderName { text: spell(inner, &self.names), angled: true, pos })
+            }
+            _ => Err(self.error("c-directive", "expected \"FILE\" or <FILE>", pos)),
+        }
+    }
+
+    /// The file, and the index of the search folder after its own.
+    pub(super) fn find(&mut self, name: &HeaderName, next: bool) -> Fallible<Option<(FileId, usize)>> {
+        let Some(current) = self.frames.last() else { return Ok(None) };
+        let (current_file, next_folder) = (current.file, current.next_folder);
+        if !name.angled && !next {
+            let beside = self.files.get(current_file).source.path().parent().unwrap_or(Path::new("")).join(&name.text);
+            if let Some(file) = self.load(beside, name.pos)? {
+                return Ok(Some((file, next_folder)));
+            }
+        }
+        for index in if next { next_folder } else { 0 }..self.includes.folders.len() {
+            if let Some(file) = self.load(self.includes.folders[index].join(&name.text), name.pos)?
+                && !(next && file == current_file)
+            {
+                return Ok(Some((file, index + 1)));
+            }
+        }
+        Ok(None)
+    }
+
+    fn load(&mut self, path: PathBuf, included_at: Pos) -> Fallible<Option<FileId>> {
+        if let Some(&known) = self.includes.by_path.get(path.as_os_str()) {
+            return Ok(known);
+        }
+        let file = if let Ok(name) = path.strip_prefix(BUILT_IN) {
+            let text = name.to_str().and_then(|name| self.options.effective_platform().built_in_header(name));
+            text.map(|text| self.files.add(Source::new(&path, text), Some(included_at), false))
+        } else {
+            match read_header(self.includes.loader, &path) {
+                Ok(source) => Some(self.add_file(source, included_at)?),
+                Err(error)
+                    if matches!(
+                        error.kind(),
+                        ErrorKind::NotFound | ErrorKind::NotADirectory | ErrorKind::IsADirectory
+                    ) =>
+                {
+                    None
+                }
+                Err(error) => {
+                    return Err(self.error(
+                        "unreadable",
+                        format!("cannot read `{}`: {error}", path.display()),
+                        included_at,
+                    ));
+                }
+            }
+        };
+        self.includes.by_path.insert(path.into(), file);
+        Ok(file)
+    }
+
+    fn add_file(&mut self, source: Source, included_at: Pos) -> Fallible<FileId> {
+        let loader = self.includes.loader;
+        let look_alikes = self.includes.look_alikes.entry(source.text().len()).or_default();
+        // Asking for an identity costs several system calls, so it is the last test.
+        let is_same = |other: &Source| {
+            other.text() == source.text() && loader.identity(other.path()) == loader.identity(source.path())
+        };
+        if let Some(&same) = look_alikes.iter().find(|&&other| is_same(&self.files.get(other).source)) {
+            return Ok(same);
+        }
+        let own = !self.includes.own_folders.is_empty() && {
+            let identity = loader.identity(source.path());
+            self.includes.own_folders.iter().any(|folder| identity.starts_with(folder))
+        };
+        let file = self.files.add(source, Some(included_at), own);
+        look_alikes.push(file);
+        if self.files.get(file).base as usize > limits::TEXT_BYTES {
+            let message = format!("the files read are past the limit of {} MiB", limits::TEXT_BYTES >> 20);
+            return Err(self.error("c-limit", message, included_at));
+        }
+        Ok(file)
+    }
+
+    fn not_found(&self, name: &HeaderName) -> Diagnostic {
+        let text = &name.text;
+        let path = Path::new(text);
+        if path.extension().is_none_or(|extension| ["hpp", "hxx", "hh", "tcc"].iter().any(|known| extension == *known))
+        {
+            let message = format!("`{text}` is a C++ header, and only C is supported");
+            return self.error("cpp-not-supported", message, name.pos).help(crate::parse::CPP_HELP);
+        }
+        let searched: Vec<_> = self.includes.folders.iter().map(|folder| folder.display().to_string()).collect();
+        let error = self.error("c-include-not-found", format!("cannot find `{text}`"), name.pos);
+        let error = error.note(format!("searched {}", searched.join(", ")));
+        let mut near_header = self.files.get(self.includes.root).source.path().ancestors().skip(1).take(4);
+        match near_header.find(|folder| self.includes.loader.kind(&folder.join(text)) == Some(EntryKind::File)) {
+            Some(folder) if folder.as_os_str().is_empty() => error.help("add `-I .`"),
+            Some(folder) => error.help(format!("add `-I {}`", folder.display())),
+            None => error.help("name its folder with `-I`, or take a compiler's folders with `--cc`"),
+        }
+    }
+}

@@ -1,0 +1,103 @@
+//! Types written as clang writes them.
+
+use std::fmt::Write;
+
+use super::{CONST, Integer, Length, RESTRICT, Shape, Type, TypedefId, Unit, VOLATILE};
+use crate::lex::{Interner, Symbol};
+
+const INTEGERS: [&str; 14] = [
+    "_Bool",
+    "char",
+    "signed char",
+    "unsigned char",
+    "short",
+    "unsigned short",
+    "int",
+    "unsigned int",
+    "long",
+    "unsigned long",
+    "long long",
+    "unsigned long long",
+    "__int128",
+    "unsigned __int128",
+];
+const REALS: [&str; 5] = ["_Float16", "float", "double", "long double", "__float128"];
+
+#[derive(Clone, Copy)]
+pub(crate) struct Speller<'a> {
+    pub(crate) unit: &'a Unit,
+    pub(crate) names: &'a Interner,
+    /// `<stdbool.h>` is in force.
+    pub(crate) has_bool: bool,
+}
+
+impl Speller<'_> {
+    pub(crate) fn spell(&self, ty: Type) -> String {
+        self.around(ty, String::new())
+    }
+
+    /// Writes `ty` around a declarator, from the inside out.
+    fn around(&self, ty: Type, mut declarator: String) -> String {
+        let words = [(CONST, "const"), (VOLATILE, "volatile"), (RESTRICT, "restrict")];
+        let qualifiers: Vec<&str> =
+            words.iter().filter(|(bit, _)| ty.qualifiers & bit != 0).map(|(_, word)| *word).collect();
+        let base = match self.unit.shape(ty) {
+            Shape::Pointer(target) => {
+                let gap = if !qualifiers.is_empty() && declarator.starts_with(['*', '(']) { " " } else { "" };
+                let pointer = format!("*{}{gap}{declarator}", qualifiers.join(" "));
+                let binds_looser = matches!(self.unit.shape(target), Shape::Array(..) | Shape::Function(_));
+                return self.around(target, if binds_looser { format!("({pointer})") } else { pointer });
+            }
+            Shape::Array(element, length) => {
+                _ = match length {
+                    Length::Fixed(length) => write!(declarator, "[{length}]"),
+                    Length::Absent => write!(declarator, "[]"),
+                    Length::Variable(name) => write!(declarator, "[{}]", self.names.get(name)),
+                };
+                return self.around(element.with(ty.qualifiers), declarator);
+            }
+            Shape::Function(index) => {
+                let signature = &self.unit.signatures[index];
+                let mut list: Vec<String> = signature.parameters.iter().map(|each| self.spell(each.ty)).collect();
+                if signature.variadic {
+                    list.push("...".to_owned());
+                } else if list.is_empty() && signature.prototyped {
+                    list.push("void".to_owned());
+                }
+                _ = write!(declarator, "({})", list.join(", "));
+                if let Some(convention) = signature.convention {
+                    _ = write!(declarator, " __attribute__(({}))", self.names.get(convention).trim_matches('_'));
+                }
+                if signature.noreturn {
+                    declarator.push_str(" __attribute__((noreturn))");
+                }
+                return self.around(signature.returns, declarator);
+            }
+            Shape::Void => "void".to_owned(),
+            Shape::Integer(Integer::Bool) if self.has_bool => "bool".to_owned(),
+            Shape::Integer(integer) => INTEGERS[integer as usize].to_owned(),
+            Shape::Real(real) => REALS[real as usize].to_owned(),
+            Shape::Complex(part) => format!("_Complex {}", self.spell(part)),
+            Shape::Atomic(inner) => format!("_Atomic({})", self.spell(inner)),
+            Shape::Vector(element, size) => {
+                let (count, element) =
+                    (size / self.unit.layout(element).map_or(1, |each| each.size), self.spell(element));
+                format!("__attribute__((__vector_size__({count} * sizeof({element})))) {element}")
+            }
+            Shape::Record(id) => {
+                let record = &self.unit.records[id];
+                self.tagged(if record.is_union { "union" } else { "struct" }, record.tag, record.typedef)
+            }
+            Shape::Enum(id) => self.tagged("enum", self.unit.enums[id].tag, self.unit.enums[id].typedef),
+            Shape::Typedef(id) => self.names.get(self.unit.typedefs[id].name).to_owned(),
+            Shape::Unknown(index) => String::from_utf8_lossy(&self.unit.strings[index]).into_owned(),
+        };
+        let gap = if declarator.is_empty() || declarator.starts_with('[') { "" } else { " " };
+        qualifiers.into_iter().flat_map(|word| [word, " "]).chain([base.as_str(), gap, &declarator]).collect()
+    }
+
+    fn tagged(&self, keyword: &str, tag: Option<Symbol>, typedef: Option<TypedefId>) -> String {
+        let name = tag.or(typedef.map(|id| self.unit.typedefs[id].name));
+        format!("{keyword} {}", name.map_or("(unnamed)", |name| self.names.get(name)))
+    }
+}

@@ -1,0 +1,41 @@
+//! The libraries whose headers are checked and timed.
+
+use std::path::Path;
+
+use anyhow::{Context, Result};
+
+use super::Subject;
+
+pub(crate) struct Library {
+    pub(crate) name: &'static str,
+    header: &'static str,
+    /// The folder of the headers that it gathers.
+    also: Option<&'static str>,
+    debian_package: &'static str,
+}
+
+const fn library(name: &'static str, header: &'static str, debian_package: &'static str) -> Library {
+    Library { name, header, also: None, debian_package }
+}
+
+pub(crate) const ALL: [Library; 9] = [
+    library("zlib", "zlib.h", "zlib1g-dev"),
+    library("sqlite", "sqlite3.h", "libsqlite3-dev"),
+    library("lua", "lua5.4/lua.h", "liblua5.4-dev"),
+    library("zstd", "zstd.h", "libzstd-dev"),
+    library("png", "png.h", "libpng-dev"),
+    Library { also: Some("curl"), ..library("curl", "curl/curl.h", "libcurl4-openssl-dev") },
+    library("uv", "uv.h", "libuv1-dev"),
+    library("vulkan", "vulkan/vulkan_core.h", "libvulkan-dev"),
+    Library { also: Some("git2"), ..library("git2", "git2.h", "libgit2-dev") },
+];
+
+impl Library {
+    pub(crate) fn subject(&self) -> Result<Subject> {
+        let folders = ["/usr/include", "/usr/include/x86_64-linux-gnu"].map(Path::new);
+        let folder = folders.into_iter().find(|folder| folder.join(self.header).is_file());
+        let folder =
+            folder.with_context(|| format!("`{}` is missing: install Debian's {}", self.header, self.debian_package))?;
+        Ok(Subject { also: self.also.map(|also| folder.join(also)), ..Subject::new(&folder.join(self.header)) })
+    }
+}
