@@ -23,6 +23,11 @@ impl Origin {
         Origin { module: module.to_owned(), name: None }
     }
 
+    /// What `import` brings, spelled as its author did.
+    pub(crate) fn as_written(import: &Import) -> Self {
+        Origin { module: ".".repeat(import.level as usize) + &import.module, name: import.name.clone() }
+    }
+
     pub(crate) fn is_builtin(&self) -> bool {
         self.module == "builtins" && self.name.is_some()
     }
@@ -170,6 +175,15 @@ impl Added {
         self.bound.insert(split_head(&local).0.to_owned());
         self.locals.entry(origin).or_default().push(local.clone());
         local
+    }
+
+    /// A name for a definition that exists only in the stub.
+    pub(crate) fn reserve(&mut self, wanted: &str, is_taken: &dyn Fn(&str) -> bool) -> String {
+        let numbered = (2..).map(|number| format!("{wanted}_{number}"));
+        let mut candidates = std::iter::once(wanted.to_owned()).chain(numbered);
+        let name = candidates.find(|name| !is_taken(name) && !self.bound.contains(name)).unwrap_or_default();
+        self.bound.insert(name.clone());
+        name
     }
 
     pub(crate) fn binds(&self, name: &str) -> bool {

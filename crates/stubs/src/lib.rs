@@ -4,6 +4,7 @@ mod banner;
 mod docstring;
 mod files;
 mod imports;
+pub mod package;
 mod print;
 pub mod registry;
 mod signature;

@@ -1,8 +1,11 @@
 //! The `stubs` command and job.
 
-use std::path::PathBuf;
+use std::io;
+use std::path::{Path, PathBuf};
 
-use lockstep_core::{Diagnostic, Result};
+use lockstep_core::{Diagnostic, Entry, EntryKind, FsLoader, Loader, Result, Severity};
+use lockstep_stubs::package::{self, Options, Package, Stub};
+use rayon::prelude::*;
 use serde::Deserialize;
 
 use super::{Context, Job, Outcome, Output};
@@ -11,18 +14,108 @@ use super::{Context, Job, Outcome, Output};
 #[cfg_attr(feature = "cli", derive(clap::Args, schemars::JsonSchema))]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub(crate) struct StubsJob {
-    /// The file to read.
-    input: PathBuf,
-    /// The file to write, instead of standard output.
-    #[cfg_attr(feature = "cli", arg(short, long, value_name = "FILE"))]
+    /// Packages, folders of them, or single files.
+    #[cfg_attr(feature = "cli", arg(value_name = "PATH", required = true))]
+    inputs: Vec<PathBuf>,
+    /// Folders in which imports are looked for [default: the one that holds each top package].
+    #[serde(default)]
+    #[cfg_attr(feature = "cli", arg(long = "root", value_name = "DIR"))]
+    roots: Vec<PathBuf>,
+    /// Files and folders to leave out, by the end of their path.
+    #[serde(default)]
+    #[cfg_attr(feature = "cli", arg(long, value_name = "PATH"))]
+    exclude: Vec<PathBuf>,
+    /// Keep docstrings.
+    #[serde(default)]
+    #[cfg_attr(feature = "cli", arg(long, alias = "docstrings"))]
+    include_docstrings: bool,
+    /// Keep private names even if no stub needs them.
+    #[serde(default)]
+    #[cfg_attr(feature = "cli", arg(long, alias = "private"))]
+    include_private: bool,
+    /// Warn of a file that does not parse, and write the other stubs.
+    #[serde(default)]
+    #[cfg_attr(feature = "cli", arg(long, alias = "ignore-errors"))]
+    keep_going: bool,
+    /// Your own Jinja template, rendered once for each module.
+    #[cfg_attr(feature = "cli", arg(long, value_name = "FILE"))]
+    template: Option<PathBuf>,
+    /// The folder to write to. One module's stub can go to standard output instead.
+    #[cfg_attr(feature = "cli", arg(short, long, value_name = "DIR"))]
     output: Option<PathBuf>,
 }
 
 impl Job for StubsJob {
     fn run(&self, context: &Context<'_>) -> Result<Outcome> {
-        context.template(None)?;
-        context.previous_output(&self.input)?;
-        let _ = (Output::generated, &self.output);
-        Err(Diagnostic::error("unavailable", "this command is not written yet").into())
+        let mut options = Options::new(&self.inputs);
+        options.roots.clone_from(&self.roots);
+        options.exclude.clone_from(&self.exclude);
+        (options.docstrings, options.private) = (self.include_docstrings, self.include_private);
+        options.keep_going = self.keep_going;
+        let template = context.template(self.template.as_ref())?;
+        let loader = WithoutOurStubs { inputs: &context.loader, unrecorded: FsLoader::new(context.settings.root) };
+        let Package { stubs, warnings, .. } =
+            Package::load_with_progress(&loader, &options, context.settings.progress)?;
+        if self.output.is_none() && stubs.len() > 1 {
+            let message = format!("there are {} modules, so their stubs need a folder", stubs.len());
+            return Err(Diagnostic::error("usage", message).help("name it with `-o`, or with `output`").into());
+        }
+        let output = |stub: Stub| -> Result<Result<Output, PathBuf>, Diagnostic> {
+            let path = self.output.as_ref().map(|folder| folder.join(&stub.path));
+            if let Some(path) = &path
+                && context.previous_output(path)?.is_some_and(|old| !package::is_generated(old.text()))
+            {
+                return Ok(Err(path.clone()));
+            }
+            let text = match template.as_ref().filter(|_| stub.hand_written.is_none()) {
+                Some(template) => package::with_banner(template.render(&stub)?),
+                None => stub.to_string(),
+            };
+            Ok(Ok(Output::generated(path, text)))
+        };
+        let mut outcome = Outcome { diagnostics: warnings, ..Outcome::default() };
+        for result in stubs.into_par_iter().map(output).collect::<Vec<_>>() {
+            match result? {
+                Ok(output) => outcome.outputs.push(output),
+                Err(path) => {
+                    let message = format!("`{}` was written by hand, and is left as it is", path.display());
+                    outcome
+                        .diagnostics
+                        .push(Diagnostic::new(Severity::Note, "hand-written-stub", message).in_file(path));
+                }
+            }
+        }
+        Ok(outcome)
+    }
+}
+
+/// Stubs may be written beside their sources, and must not be taken for hand-written ones by the next run.
+struct WithoutOurStubs<'a> {
+    inputs: &'a FsLoader,
+    unrecorded: FsLoader,
+}
+
+impl WithoutOurStubs<'_> {
+    fn is_ours(&self, path: &Path) -> bool {
+        path.extension().is_some_and(|extension| extension == "pyi")
+            && self.unrecorded.read(path).is_ok_and(|stub| package::is_generated(stub.text()))
+    }
+}
+
+impl Loader for WithoutOurStubs<'_> {
+    fn bytes(&self, path: &Path) -> io::Result<Vec<u8>> {
+        self.inputs.bytes(path)
+    }
+
+    fn entries(&self, folder: &Path) -> io::Result<Vec<Entry>> {
+        Ok(self.inputs.entries(folder)?.into_iter().filter(|entry| !self.is_ours(&entry.path)).collect())
+    }
+
+    fn kind(&self, path: &Path) -> Option<EntryKind> {
+        if self.is_ours(path) { None } else { self.inputs.kind(path) }
+    }
+
+    fn identity(&self, path: &Path) -> PathBuf {
+        self.inputs.identity(path)
     }
 }

@@ -38,6 +38,11 @@ impl Project<'_> {
         self.star_name_set(module).iter().cloned().collect()
     }
 
+    /// Whether `from module import *` binds `name`.
+    pub fn is_star_name(&self, module: &Module, name: &str) -> bool {
+        self.star_name_set(module).contains(name)
+    }
+
     pub(super) fn star_name_set(&self, module: &Module) -> Arc<Names> {
         self.star_names.get_or(module, || {
             let mut names = Names::default();

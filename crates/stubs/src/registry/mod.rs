@@ -176,7 +176,7 @@ impl Registry {
 
 /// `stub` under the line by which [`is_generated`] knows it.
 pub fn with_banner(stub: String) -> String {
-    if banner::opens(&stub, COMMAND) { stub } else { format!("# {}\n{stub}", banner::text(COMMAND)) }
+    banner::above(stub, COMMAND)
 }
 
 /// Whether `stub` was written from a registry, by Lockstep or by PyTorch's script, and so may be replaced.

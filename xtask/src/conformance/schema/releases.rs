@@ -46,12 +46,13 @@ fn shipped_files(release: &str) -> Result<String> {
     let schema = schema_of(release)?;
     equals_after_banner(&generate(&schema, &["lock"])?, &schema.with_extension("yaml"))?;
     tools::run(tools::lockstep().arg("check-schema").arg(&schema))?;
-    let (file, python) = match release {
+    let file = match release {
         "2.3.1" | "2.4.1" | "2.5.1" => return Ok("the lock is equal, and the check passes".to_owned()),
-        "2.6.0" => ("schema.thrift", "py3=torch._export.schema"),
-        _ => ("export_schema.thrift", "py3=torch._export"),
+        "2.6.0" => "schema.thrift",
+        _ => "export_schema.thrift",
     };
-    let thrift = generate(&schema, &["thrift", "--namespace", python, "--namespace", "cpp2=torch._export.schema"])?;
+    let thrift =
+        generate(&schema, &["thrift", "--namespace=py3=torch._export", "--namespace=cpp2=torch._export.schema"])?;
     equals_after_banner(&thrift, &schema.with_file_name(file))?;
     Ok("the lock and the Thrift file are equal, and the check passes".to_owned())
 }

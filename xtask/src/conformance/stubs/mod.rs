@@ -1,5 +1,6 @@
 //! Conformance of `lockstep-stubs`.
 
+pub(crate) mod packages;
 mod registry;
 
 use std::path::{Path, PathBuf};
@@ -18,11 +19,12 @@ pub(super) struct StubsOptions {
 }
 
 pub(super) fn run(suite: &Suite<'_>, options: &StubsOptions) {
+    packages::run(suite);
     registry::run(suite, options.torchdata.as_deref());
 }
 
 /// Python 3.12, which the scores are for, with the checkers.
-fn python() -> Result<Command> {
+pub(crate) fn python() -> Result<Command> {
     Ok(Command::new(tools::virtualenv("3.12", &["mypy==2.5.0", "pyflakes==3.4.0"])?))
 }
 

@@ -1,0 +1,154 @@
+//! Tests of the platform and the version, in the few forms that every type checker understands.
+
+use lockstep_python::{Binding, Expr, ExprKind, Module, Operator, Project, Symbol};
+
+use super::meaning::external;
+use crate::print::quoted;
+
+/// How many names such as `IS_WINDOWS` one test may be followed through.
+const MAX_NAMES: usize = 16;
+
+#[derive(Clone, Debug)]
+pub(super) enum Condition {
+    Platform(String),
+    PlatformPrefix(String),
+    /// `sys.version_info >= (major, minor)`.
+    AtLeast(u32, u32),
+    Not(Box<Condition>),
+    All(Vec<Condition>),
+    Any(Vec<Condition>),
+}
+
+impl Condition {
+    /// `None` if the test depends on anything else.
+    pub(super) fn of(project: &Project<'_>, module: &Module, test: &Expr) -> Option<Condition> {
+        Reader { project, names_left: MAX_NAMES }.test(module, test)
+    }
+
+    pub(super) fn negated(self) -> Condition {
+        match self {
+            Condition::Not(inner) => *inner,
+            other => Condition::Not(Box::new(other)),
+        }
+    }
+
+    /// `sys` is what the stub calls that module.
+    pub(super) fn text(&self, sys: &str) -> String {
+        let version = |operator, major, minor| match minor {
+            0 => format!("{sys}.version_info {operator} ({major},)"),
+            _ => format!("{sys}.version_info {operator} ({major}, {minor})"),
+        };
+        let operand = |part: &Condition| match part {
+            Condition::All(_) | Condition::Any(_) => format!("({})", part.text(sys)),
+            _ => part.text(sys),
+        };
+        match self {
+            Condition::Platform(name) => format!("{sys}.platform == {}", quoted(name)),
+            Condition::PlatformPrefix(prefix) => format!("{sys}.platform.startswith({})", quoted(prefix)),
+            Condition::AtLeast(major, minor) => version(">=", major, *minor),
+            Condition::All(parts) => parts.iter().map(operand).collect::<Vec<_>>().join(" and "),
+            Condition::Any(parts) => parts.iter().map(operand).collect::<Vec<_>>().join(" or "),
+            Condition::Not(inner) => match &**inner {
+                Condition::Platform(name) => format!("{sys}.platform != {}", quoted(name)),
+                Condition::AtLeast(major, minor) => version("<", major, *minor),
+                other => format!("not {}", operand(other)),
+            },
+        }
+    }
+}
+
+struct Reader<'a> {
+    project: &'a Project<'a>,
+    names_left: usize,
+}
+
+impl Reader<'_> {
+    fn test(&mut self, module: &Module, test: &Expr) -> Option<Condition> {
+        match &test.kind {
+            ExprKind::Unary(Operator::Not, inner) => Some(self.test(module, inner)?.negated()),
+            ExprKind::Boolean(operator, parts) => {
+                let parts = parts.iter().map(|part| self.test(module, part)).collect::<Option<_>>()?;
+                Some(if *operator == Operator::And { Condition::All(parts) } else { Condition::Any(parts) })
+            }
+            ExprKind::Compare(left, rest) => match &rest[..] {
+                [(operator, right)] => self
+                    .platform(module, left, *operator, right)
+                    .or_else(|| self.version(module, left, *operator, right)),
+                _ => None,
+            },
+            ExprKind::Call(call) => {
+                external(self.project, module, &call.function).filter(|name| name == "sys.platform.startswith")?;
+                any(call.arguments.first()?, |prefix| Some(Condition::PlatformPrefix(prefix.to_owned())))
+            }
+            _ => {
+                self.names_left = self.names_left.checked_sub(1)?;
+                let Symbol::Variable(home, name, Binding::Assign(assign)) = self.project.resolve(module, test) else {
+                    return None;
+                };
+                self.test(&home, assign.value.as_ref().filter(|_| home.bindings().all(&name).len() == 1)?)
+            }
+        }
+    }
+
+    fn platform(&self, module: &Module, left: &Expr, operator: Operator, right: &Expr) -> Option<Condition> {
+        let subject = external(self.project, module, left.as_call().map_or(left, |call| &call.function))?;
+        let named = |name: &str| Some(Condition::Platform(name.to_owned()));
+        let holds = any(right, |value| match (subject.as_str(), value) {
+            ("sys.platform", name) => named(name),
+            ("os.name", "nt") | ("platform.system", "Windows") => named("win32"),
+            ("os.name", "posix") => named("win32").map(Condition::negated),
+            ("platform.system", "Darwin") => named("darwin"),
+            ("platform.system", "Linux") => named("linux"),
+            _ => None,
+        })?;
+        match (operator, right.as_str()) {
+            (Operator::Eq, Some(_)) | (Operator::In, None) => Some(holds),
+            (Operator::NotEq, Some(_)) | (Operator::NotIn, None) => Some(holds.negated()),
+            _ => None,
+        }
+    }
+
+    /// Checkers know no micro version, so a test of one is taken as a test of its minor version.
+    fn version(&self, module: &Module, left: &Expr, operator: Operator, right: &Expr) -> Option<Condition> {
+        let number = |expr: &Expr| u16::try_from(expr.as_int()?).ok().map(u32::from);
+        let compared_parts = match (external(self.project, module, left.head())?.as_str(), &left.kind) {
+            ("sys.version_info", ExprKind::Subscript(_, index)) => match &index.kind {
+                ExprKind::Slice(parts) if parts[0].as_ref().is_none_or(|first| number(first) == Some(0)) => {
+                    number(parts[1].as_ref()?)? as usize
+                }
+                _ => (number(index)? == 0).then_some(1)?,
+            },
+            ("sys.version_info", _) => usize::MAX,
+            ("sys.version_info.major", _) => 1,
+            _ => return None,
+        };
+        let (major, minor) = match right.items() {
+            [major] => (number(major)?, None),
+            [major, minor, ..] => (number(major)?, Some(number(minor)?)),
+            [] => return None,
+        };
+        let from = Condition::AtLeast(major, minor.unwrap_or(0));
+        let after = minor.map_or(Condition::AtLeast(major + 1, 0), |minor| Condition::AtLeast(major, minor + 1));
+        // A longer tuple is greater than its own beginning.
+        let may_be_equal = compared_parts == right.items().len() && compared_parts <= 2;
+        match (operator, may_be_equal) {
+            (Operator::GtE, _) | (Operator::Gt, false) => Some(from),
+            (Operator::Lt, _) | (Operator::LtE, false) => Some(from.negated()),
+            (Operator::Gt, true) => Some(after),
+            (Operator::LtE, true) => Some(after.negated()),
+            (Operator::Eq, true) => Some(Condition::All(vec![from, after.negated()])),
+            (Operator::NotEq, true) => Some(Condition::Any(vec![from.negated(), after])),
+            _ => None,
+        }
+    }
+}
+
+/// The condition for a string, or for any of several.
+fn any(strings: &Expr, condition: impl Fn(&str) -> Option<Condition>) -> Option<Condition> {
+    match &strings.kind {
+        ExprKind::Tuple(items) | ExprKind::List(items) | ExprKind::Set(items) if !items.is_empty() => {
+            items.iter().map(|item| condition(item.as_str()?)).collect::<Option<_>>().map(Condition::Any)
+        }
+        _ => condition(strings.as_str()?),
+    }
+}

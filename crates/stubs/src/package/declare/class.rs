@@ -1,0 +1,240 @@
+//! Classes: their headers, and which members they show.
+
+use lockstep_python::{Ancestor, Binding, ClassRef, Expr, ExprKind, Symbol};
+
+use super::variable::declaring;
+use super::{Declarer, ignore, is_literal};
+use crate::imports::is_private;
+use crate::package::meaning::{is_abstract, is_enum, is_type, makes_type, typing_form};
+use crate::package::model::{Class, Statement, Variable};
+use crate::package::names::Members;
+use crate::package::scope::{Definition, Scope, nest};
+
+/// Every class has these, and checkers know their types.
+const IMPLICIT: [&str; 9] = [
+    "__annotations__",
+    "__class__",
+    "__dict__",
+    "__doc__",
+    "__metaclass__",
+    "__module__",
+    "__name__",
+    "__qualname__",
+    "__weakref__",
+];
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Kind {
+    Plain,
+    Enum,
+    /// A dataclass or an attrs class.
+    Generated,
+    /// A `NamedTuple`, which can have no other attributes.
+    Tuple,
+    /// A protocol or a `TypedDict`, whose members are all part of its type.
+    Structural,
+    /// Its base or metaclass may make fields of its annotations.
+    Foreign,
+}
+
+impl Declarer<'_> {
+    /// The class, after any that has to be invented as its base.
+    pub(super) fn class(&mut self, class: &ClassRef) -> Vec<Statement> {
+        let (source, mut statements) = (&class.class, Vec::new());
+        let decorators = source.decorators.iter().filter_map(|decorator| self.decorator(decorator)).collect();
+        let declared = self.with_type_parameters(&source.type_parameters, |this, type_parameters| {
+            let mut bases: Vec<String> =
+                source.bases.iter().filter_map(|base| this.base(class, base, &mut statements)).collect();
+            bases.dedup();
+            bases.extend(this.keywords(class));
+            let (kind, mut comment) = (this.kind(class), this.ignore_comment(source.header));
+            if kind != Kind::Structural && source.keyword("metaclass").is_none() && this.is_silently_abstract(class) {
+                match this.has_abc_metaclass(class) {
+                    true => bases.push(format!("metaclass={}", this.names.external("abc.ABCMeta"))),
+                    false => ignore(&mut comment, "misc"),
+                }
+            }
+            let (name, docstring, body) =
+                (source.name.clone(), this.docstring(source.docstring), this.members(class, kind));
+            Class { name, decorators, type_parameters, bases, docstring, body, comment }
+        });
+        statements.push(Statement::Class(declared));
+        statements
+    }
+
+    fn base(&mut self, class: &ClassRef, base: &Expr, invented: &mut Vec<Statement>) -> Option<String> {
+        if let Some(call) =
+            base.as_call().filter(|call| matches!(call.function.last_name(), Some("namedtuple" | "NamedTuple")))
+        {
+            let name = self.names.invent(&format!("_{}Base", class.class.name.trim_start_matches('_')));
+            if let Some(tuple) = self.named_tuple(&name, call) {
+                invented.push(Statement::Class(tuple));
+                return Some(name);
+            }
+        }
+        Some(match self.project.resolve(self.module, base) {
+            Symbol::External(name) if name == "builtins.object" => return None,
+            // In `class Path(Path)`, the base is what the name meant before.
+            Symbol::External(name) if base.as_name() == Some(&class.class.name) => self.names.external(&name),
+            Symbol::Class(earlier) if base.as_name() == Some(&class.class.name) => self.names.class(&earlier),
+            _ => self.annotation(base),
+        })
+    }
+
+    fn keywords(&mut self, class: &ClassRef) -> Vec<String> {
+        let keywords = class.class.keywords.iter().filter_map(|keyword| {
+            let (name, value) = (keyword.name.as_deref()?, &keyword.value);
+            let is_shown = (name == "metaclass" && is_type(self.project, self.module, value)) || is_literal(value);
+            Some(format!("{name}={}", is_shown.then(|| self.value(value))??))
+        });
+        keywords.collect()
+    }
+
+    fn kind(&self, class: &ClassRef) -> Kind {
+        let forms: Vec<String> =
+            class.class.bases.iter().filter_map(|base| typing_form(self.project, self.module, base.head())).collect();
+        let order = self.project.mro(class).unwrap_or_default();
+        let is_foreign = |ancestor: &Ancestor| match ancestor {
+            Ancestor::Class(own) => own.class.keyword("metaclass").is_some_and(|it| it.last_name() != Some("ABCMeta")),
+            Ancestor::External(name) => {
+                !["builtins.", "typing.", "abc.", "collections."].iter().any(|it| name.starts_with(it))
+            }
+            _ => true,
+        };
+        if class.class.decorators.iter().any(|decorator| self.makes_fields(decorator)) {
+            Kind::Generated
+        } else if is_enum(self.project, class) {
+            Kind::Enum
+        } else if forms.iter().any(|form| form == "NamedTuple") {
+            Kind::Tuple
+        } else if forms.iter().any(|form| form == "Protocol") || order.iter().any(|it| it.name() == "typing.TypedDict")
+        {
+            Kind::Structural
+        } else if order.iter().any(is_foreign) {
+            Kind::Foreign
+        } else {
+            Kind::Plain
+        }
+    }
+
+    fn members(&mut self, class: &ClassRef, kind: Kind) -> Vec<Statement> {
+        let mut scope = Scope::of(self.project, self.module, &class.class.body);
+        let attributes = self.attribute_names(class, kind, &scope);
+        scope.definitions.retain(|definition| self.is_shown(definition, class, kind));
+        let mut members = Members::default();
+        members.values.extend(attributes.iter().cloned());
+        for definition in &scope.definitions {
+            let names = if self.is_type_member(definition) && kind != Kind::Enum {
+                &mut members.types
+            } else {
+                &mut members.values
+            };
+            names.insert(definition.name.clone());
+        }
+        let outer = std::mem::replace(&mut self.names.members, members);
+        let mut placed = Vec::new();
+        for definition in &scope.definitions {
+            placed.extend(self.member(definition, class, kind).into_iter().map(|it| (&definition.path[..], it)));
+        }
+        let first_method =
+            placed.iter().position(|(path, it)| !path.is_empty() || matches!(it, Statement::Function(_)));
+        let first_method = first_method.unwrap_or(placed.len());
+        let attributes: Vec<_> = attributes.iter().map(|name| (&[][..], self.attribute(class, name))).collect();
+        placed.splice(first_method..first_method, attributes);
+        let sys = if placed.iter().all(|(path, _)| path.is_empty()) { String::new() } else { self.names.sys() };
+        self.names.members = outer;
+        nest(placed, &scope.conditions, &sys)
+    }
+
+    fn member(&mut self, definition: &Definition, class: &ClassRef, kind: Kind) -> Vec<Statement> {
+        let is_variable = matches!(definition.bindings[0], Binding::Assign(_) | Binding::Other(_));
+        let is_annotated = declaring(definition).is_some_and(|assign| assign.annotation.is_some());
+        let mut statements = match kind {
+            Kind::Enum if is_variable => self.enum_member(definition, class),
+            Kind::Generated | Kind::Tuple if is_variable => self.field(definition, class),
+            Kind::Structural | Kind::Foreign if is_annotated => self.field(definition, class),
+            _ => self.definition(definition, Some(class)),
+        };
+        // Python allows these in a `NamedTuple`, and mypy does not.
+        for statement in statements.iter_mut().filter(|_| kind == Kind::Tuple) {
+            match statement {
+                Statement::Class(nested) => ignore(&mut nested.comment, "misc"),
+                Statement::Variable(variable) if variable.annotation.is_none() => ignore(&mut variable.comment, "misc"),
+                _ => {}
+            }
+        }
+        statements
+    }
+
+    fn is_type_member(&self, definition: &Definition) -> bool {
+        match (&definition.bindings[0], declaring(definition)) {
+            (Binding::Class(_) | Binding::TypeAlias(_), _) => true,
+            (_, Some(assign)) => match (&assign.annotation, &assign.value) {
+                (Some(annotation), _) => annotation.last_name() == Some("TypeAlias"),
+                (None, Some(value)) if value.as_name() == Some(&definition.name) => false,
+                (None, Some(value)) => makes_type(value) || is_type(self.project, self.module, value),
+                (None, None) => false,
+            },
+            _ => false,
+        }
+    }
+
+    /// A private member stays if the class's type, constructor or annotations depend on it.
+    fn is_shown(&self, definition: &Definition, class: &ClassRef, kind: Kind) -> bool {
+        let name = definition.name.as_str();
+        let value = declaring(definition).and_then(|assign| assign.value.as_ref());
+        if IMPLICIT.contains(&name) && !matches!(definition.bindings[0], Binding::Function(_))
+            || class.class.bindings.get(name).is_none()
+            || (name == "__slots__" && !value.is_some_and(is_literal))
+        {
+            return false;
+        }
+        let is_field = || {
+            declaring(definition).is_some_and(|assign| assign.annotation.is_some())
+                || value.and_then(Expr::as_call).is_some_and(|call| self.is_specifier(call))
+        };
+        !is_private(name)
+            || self.options.private
+            || self.is_type_member(definition)
+            || self.implements_abstract(class, name)
+            || match (&definition.bindings[0], kind) {
+                (_, Kind::Structural) => true,
+                (Binding::Function(method), _) => is_abstract(method),
+                (_, Kind::Enum) => name == "_value_" || !(name.ends_with('_') || name.starts_with("__")),
+                (_, Kind::Generated | Kind::Tuple) => is_field(),
+                _ => false,
+            }
+    }
+
+    /// What is stored in `self` or named in `__slots__`, and not bound in the body.
+    fn attribute_names(&self, class: &ClassRef, kind: Kind, scope: &Scope) -> Vec<String> {
+        if matches!(kind, Kind::Tuple | Kind::Structural) {
+            return Vec::new();
+        }
+        let slots =
+            scope.definitions.iter().filter(|it| it.name == "__slots__").filter_map(|it| declaring(it)?.value.as_ref());
+        let slots = slots.flat_map(|value| match &value.kind {
+            ExprKind::List(items) | ExprKind::Set(items) => &items[..],
+            _ => value.items(),
+        });
+        let stored = self.index.attributes(class).names.iter().map(String::as_str);
+        let mut seen = rustc_hash::FxHashSet::default();
+        let is_shown = |name: &&str| {
+            let is_wanted = self.options.private || !is_private(name) || self.implements_abstract(class, name);
+            let is_name = lockstep_python::is_identifier(name) && !lockstep_python::is_keyword(name);
+            is_wanted && is_name && !IMPLICIT.contains(name) && class.class.bindings.get(name).is_none()
+        };
+        stored
+            .chain(slots.filter_map(Expr::as_str))
+            .filter(is_shown)
+            .filter(|name| seen.insert(*name))
+            .map(str::to_owned)
+            .collect()
+    }
+
+    fn attribute(&mut self, class: &ClassRef, name: &str) -> Statement {
+        let ty = self.query().member(class, name);
+        let annotation = self.of_variable(&ty);
+        Statement::Variable(Variable { value: self.not_an_argument(class), ..Variable::annotated(name, annotation) })
+    }
+}

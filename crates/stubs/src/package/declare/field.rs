@@ -1,0 +1,134 @@
+//! Assignments that a class gives a meaning of its own: fields and enum members.
+
+use lockstep_python::{Binding, Call, ClassRef, Expr, ExprKind, Symbol};
+
+use super::variable::declaring;
+use super::{Declarer, is_literal};
+use crate::package::meaning::{external, is_type};
+use crate::package::model::{Statement, Variable};
+use crate::package::scope::Definition;
+use crate::print::{Namer, any_part};
+
+const ATTRS_FIELDS: [&str; 4] = ["ib", "attrib", "attr", "field"];
+/// The arguments of a field that change `__init__`, other than by a default.
+const SHAPING: [&str; 3] = ["init", "kw_only", "alias"];
+
+impl Declarer<'_> {
+    /// A member of a class whose `__init__` is made from its variables.
+    pub(super) fn field(&mut self, definition: &Definition, class: &ClassRef) -> Vec<Statement> {
+        let Some(assign) = declaring(definition) else { return self.unannotated(definition, class) };
+        let specifier = assign.value.as_ref().and_then(Expr::as_call).filter(|call| self.is_specifier(call));
+        let comment = self.module.type_comment(assign.span);
+        let annotation =
+            assign.annotation.as_ref().or(comment.as_ref()).or(specifier.and_then(|call| call.keyword("type")));
+        let mut statements = match (specifier, annotation) {
+            (None, _) if assign.annotation.is_none() => return self.unannotated(definition, class),
+            (_, _) if assign.annotation.is_some() => self.variable(definition, Some(class)),
+            (_, annotation) => {
+                let annotation = annotation.map(|it| self.annotation(it)).unwrap_or_else(|| self.names.incomplete());
+                vec![Statement::Variable(Variable::annotated(&definition.name, annotation))]
+            }
+        };
+        if let ([Statement::Variable(variable @ Variable { value: None, .. })], Some(value)) =
+            (&mut statements[..], &assign.value)
+        {
+            variable.value = match specifier {
+                Some(call) => self.specifier(call, has_default_method(class, &definition.name)),
+                None if annotation.is_some_and(|it| self.module.text(it.span).contains("ClassVar")) => None,
+                None => Some(self.simple_value(value)),
+            };
+        }
+        statements
+    }
+
+    pub(super) fn is_specifier(&self, call: &Call) -> bool {
+        self.is_from_attrs(&call.function, &ATTRS_FIELDS)
+            || matches!(call.function.last_name(), Some("field" | "Field"))
+    }
+
+    /// A field's value: only whether it has a default, unless the call says more about `__init__`.
+    fn specifier(&mut self, call: &Call, has_default_method: bool) -> Option<String> {
+        let is_attrs = self.is_from_attrs(&call.function, &ATTRS_FIELDS);
+        let default = call.argument(0, "default").filter(|it| self.module.text(it.span) != "...");
+        let has_factory =
+            has_default_method || ["default_factory", "factory"].iter().any(|it| call.keyword(it).is_some());
+        // A converter's argument is not of the field's type.
+        let default = default
+            .map(|it| if call.keyword("converter").is_some() { "...".to_owned() } else { self.simple_value(it) });
+        let default = default.or(has_factory.then(|| "...".to_owned()));
+        let shaping = call.keywords.iter().filter_map(|keyword| Some((keyword.name.as_deref()?, &keyword.value)));
+        let shaping: Vec<_> = shaping.filter(|(name, value)| SHAPING.contains(name) && is_literal(value)).collect();
+        if shaping.is_empty() && !is_attrs {
+            return default;
+        }
+        let mut arguments = Vec::from_iter(default.map(|default| format!("default={default}")));
+        arguments.extend(shaping.into_iter().map(|(name, value)| format!("{name}={}", self.simple_value(value))));
+        let is_vague = arguments.first().is_some_and(|first| first == "default=...");
+        if is_vague {
+            // As an argument, `...` has a type of its own, which is not the field's.
+            arguments[0] =
+                format!("{}={}", if is_attrs { "factory" } else { "default_factory" }, self.names.incomplete());
+        }
+        Some(format!("{}({})", self.value(&call.function)?, arguments.join(", ")))
+    }
+
+    /// An annotation would make it a field, so it keeps its value instead.
+    fn unannotated(&mut self, definition: &Definition, class: &ClassRef) -> Vec<Statement> {
+        let mut statements = self.variable(definition, Some(class));
+        if let [Statement::Variable(variable @ Variable { value: None, .. })] = &mut statements[..] {
+            let value = declaring(definition).and_then(|assign| assign.value.as_ref());
+            let value =
+                value.filter(|it| matches!(it.kind, ExprKind::Literal(_)) && self.module.text(it.span) != "None");
+            (variable.annotation, variable.value) =
+                (None, Some(value.map_or("...".to_owned(), |it| self.simple_value(it))));
+        }
+        statements
+    }
+
+    /// What a method of a dataclass stores in `self`, declared so that `__init__` does not take it.
+    pub(super) fn not_an_argument(&mut self, class: &ClassRef) -> Option<String> {
+        let decorator = class.class.decorators.iter().find(|decorator| self.makes_fields(decorator))?;
+        let is_old_attrs = self.is_from_attrs(decorator.head(), &["s", "attrs", "attributes"]);
+        if is_old_attrs && decorator.as_call().is_none_or(|call| call.keyword("auto_attribs").is_none()) {
+            return None;
+        }
+        let is_attrs = self.module.qualify(decorator.head()).is_some_and(|name| name.starts_with("attr"));
+        Some(self.names.external(if is_attrs { "attr.field" } else { "dataclasses.field" }) + "(init=False)")
+    }
+
+    /// An assignment in an enum. Checkers tell a member by its value and its lack of an annotation.
+    pub(super) fn enum_member(&mut self, definition: &Definition, class: &ClassRef) -> Vec<Statement> {
+        let name = &definition.name;
+        let is_reserved = name.starts_with("__") || (name.starts_with('_') && name.ends_with('_'));
+        let value = declaring(definition).and_then(|assign| assign.value.as_ref());
+        let is_method = |value: &Expr| {
+            matches!(self.project.resolve(self.module, value), Symbol::Function(..))
+                || matches!(value.head().last_name(), Some("property" | "staticmethod" | "classmethod" | "nonmember"))
+        };
+        let text = match (value, &definition.bindings[0]) {
+            (Some(value), _) if !is_reserved && !is_method(value) => self.member_value(value, class),
+            (None, Binding::Other(_)) if !is_reserved => None,
+            _ => return self.variable(definition, Some(class)),
+        };
+        vec![Statement::Variable(Variable::assigned(name, text.unwrap_or_else(|| "...".to_owned())))]
+    }
+
+    fn member_value(&mut self, value: &Expr, class: &ClassRef) -> Option<String> {
+        let is_auto = external(self.project, self.module, value.head()).as_deref() == Some("enum.auto");
+        if let Some(other) = value.as_name().filter(|name| class.class.bindings.get(name).is_some()) {
+            return Some(other.to_owned());
+        }
+        let is_constant =
+            !any_part(value, &mut |part| part.as_name().is_some() || matches!(part.kind, ExprKind::Other(_)));
+        (is_auto || is_constant || is_type(self.project, self.module, value)).then(|| self.value(value)).flatten()
+    }
+}
+
+/// attrs takes a default from a method under `@name.default`.
+fn has_default_method(class: &ClassRef, name: &str) -> bool {
+    let wanted = format!("{name}.default");
+    class.module.text(class.class.span).contains(&wanted)
+        && class.class.bindings.names().flat_map(|it| class.class.bindings.all(it)).any(|binding| {
+            matches!(binding, Binding::Function(method) if method.decorators.iter().any(|it| class.module.text(it.span) == wanted))
+        })
+}

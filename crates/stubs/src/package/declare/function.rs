@@ -1,0 +1,139 @@
+//! Functions, overloads and properties.
+
+use lockstep_python::{self as python, Binding, ClassRef, Expr, ExprKind, Literal, ParameterKind};
+
+use super::{Declarer, ignore};
+use crate::Parameter;
+use crate::package::infer::{Place, default_type};
+use crate::package::meaning::{has_decorator, is_accessor, names_a_property};
+use crate::package::model::{Function, Statement, Variable};
+use crate::package::scope::Definition;
+use crate::print::Namer;
+
+impl Declarer<'_> {
+    pub(super) fn functions(&mut self, definition: &Definition, owner: Option<&ClassRef>) -> Vec<Statement> {
+        let sources = definition.bindings.iter().filter_map(|binding| match binding {
+            Binding::Function(function) => Some(&**function),
+            _ => None,
+        });
+        let sources: Vec<&python::Function> = sources.collect();
+        // `@Base.size.setter` extends a property that is declared elsewhere.
+        if is_accessor(sources[0]) {
+            let ty = owner.map(|class| self.query().inherited(class, &definition.name));
+            let ty = ty.and_then(|ty| self.known(&ty)).unwrap_or_else(|| self.names.incomplete());
+            return vec![Statement::Variable(Variable::annotated(&definition.name, ty))];
+        }
+        let mut functions: Vec<Function> = sources.iter().map(|source| self.function(source, owner)).collect();
+        if sources.iter().any(|source| is_accessor(source)) {
+            // Checkers know the accessors of `property` alone.
+            let others = sources[0].decorators.iter().filter(|decorator| !names_a_property(decorator));
+            let property = self.names.external("property");
+            functions[0].decorators =
+                [property].into_iter().chain(others.filter_map(|it| self.decorator(it))).collect();
+        }
+        if let (Some(implementation), Some(first)) = (&definition.implementation, functions.first_mut()) {
+            first.docstring = first.docstring.take().or(self.docstring(implementation.docstring));
+        }
+        if owner.is_some_and(|class| self.breaks_inherited_signature(class, sources[0])) && sources.len() == 1 {
+            ignore(&mut functions[0].comment, "override");
+        }
+        functions.into_iter().map(Statement::Function).collect()
+    }
+
+    pub(super) fn function(&mut self, source: &python::Function, owner: Option<&ClassRef>) -> Function {
+        let decorators = source.decorators.iter().filter_map(|decorator| match &decorator.kind {
+            ExprKind::Attribute(_, kind) if matches!(kind.as_str(), "setter" | "deleter" | "getter") => {
+                Some(format!("{}.{kind}{}", source.name, self.ignore_comment(decorator.span)))
+            }
+            _ => self.decorator(decorator),
+        });
+        let decorators = decorators.collect();
+        let place = self.place(owner).inside(source);
+        self.with_type_parameters(&source.type_parameters, |this, type_parameters| {
+            let comment = this.module.signature_comment(source);
+            let commented = comment.as_ref().map_or(&[][..], |(parameters, _)| parameters);
+            let parameters = (0..source.parameters.len()).map(|position| {
+                // A signature comment may leave out `self`.
+                let from_comment =
+                    (position + commented.len()).checked_sub(source.parameters.len()).map(|it| &commented[it]);
+                this.parameter(
+                    place,
+                    source,
+                    position,
+                    from_comment.filter(|it| it.as_literal() != Some(&Literal::Ellipsis)),
+                )
+            });
+            let parameters = parameters.collect();
+            let returns = match source.returns.as_ref().or(comment.as_ref().map(|(_, result)| result)) {
+                Some(annotation) => Some(this.annotation(annotation)),
+                None if has_decorator(source, &["overload"]) && source.name != "__init__" => None,
+                None => {
+                    let ty = this.query().agreed_result(place);
+                    this.known(&ty)
+                }
+            };
+            Function {
+                name: source.name.clone(),
+                decorators,
+                is_async: source.is_async && source.body.yields.is_empty(),
+                type_parameters,
+                parameters,
+                returns,
+                docstring: this.docstring(source.docstring),
+                comment: this.ignore_comment(source.header),
+            }
+        })
+    }
+
+    fn parameter(
+        &mut self,
+        place: Place<'_>,
+        function: &python::Function,
+        position: usize,
+        commented: Option<&Expr>,
+    ) -> Parameter {
+        let source = &function.parameters[position];
+        let beside = self.module.type_comment(source.span);
+        let annotation = match source.annotation.as_ref().or(beside.as_ref()).or(commented) {
+            Some(annotation) => {
+                let is_none = source.default.as_ref().and_then(Expr::as_literal) == Some(&Literal::None);
+                // Early typing let a default of `None` make the type optional.
+                let is_implicit = is_none && self.query().refuses_none(place, annotation);
+                Some(self.annotation(annotation) + if is_implicit { " | None" } else { "" })
+            }
+            None => self.known(&default_type(self.module, function, source)),
+        };
+        let default = source.default.as_ref().map(|default| self.simple_value(default));
+        Parameter { name: source.name.clone(), kind: source.kind, annotation, default }
+    }
+
+    /// `name = property(get, set, delete)`, as the methods that it stands for.
+    pub(super) fn property_call(&mut self, name: &str, call: &python::Call, owner: &ClassRef) -> Vec<Statement> {
+        let part = |position, keyword| call.argument(position, keyword).filter(|it| it.as_literal().is_none());
+        let getter = part(0, "fget").and_then(|getter| owner.class.bindings.all(getter.as_name()?).first());
+        let returns = match getter {
+            Some(Binding::Function(getter)) => self.function(getter, Some(owner)).returns,
+            _ => None,
+        };
+        let receiver = Parameter::bare("self", ParameterKind::PositionalOrKeyword);
+        let value =
+            Parameter { annotation: returns.clone(), ..Parameter::bare("value", ParameterKind::PositionalOrKeyword) };
+        let none = || Some("None".to_owned());
+        let methods = [
+            Some((self.names.external("property"), vec![receiver.clone()], returns)),
+            part(1, "fset").map(|_| (format!("{name}.setter"), vec![receiver.clone(), value], none())),
+            part(2, "fdel").map(|_| (format!("{name}.deleter"), vec![receiver], none())),
+        ];
+        let method = |(decorator, parameters, returns)| {
+            let name = name.to_owned();
+            Statement::Function(Function {
+                name,
+                decorators: vec![decorator],
+                parameters,
+                returns,
+                ..Function::default()
+            })
+        };
+        methods.into_iter().flatten().map(method).collect()
+    }
+}

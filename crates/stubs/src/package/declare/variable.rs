@@ -1,0 +1,223 @@
+//! Assignments: variables, aliases, type variables, and the types that calls make.
+
+use lockstep_python::{Assign, Binding, Call, ClassRef, Expr, ExprKind, Literal, Symbol};
+
+use super::{Declarer, ignore, is_literal};
+use crate::package::infer::Type;
+use crate::package::meaning::{external, is_type, makes_type, typing_form};
+use crate::package::model::{Class, Statement, Variable};
+use crate::package::scope::Definition;
+use crate::print::{Namer, any_part, quoted};
+
+/// The assignment that declares the variable: its first annotated one, or else its first.
+pub(super) fn declaring(definition: &Definition) -> Option<&Assign> {
+    let mut assigns = definition.bindings.iter().filter_map(|binding| match binding {
+        Binding::Assign(assign) => Some(&**assign),
+        _ => None,
+    });
+    assigns.clone().find(|assign| assign.annotation.is_some()).or_else(|| assigns.next())
+}
+
+impl Declarer<'_> {
+    pub(super) fn variable(&mut self, definition: &Definition, owner: Option<&ClassRef>) -> Vec<Statement> {
+        let name = definition.name.as_str();
+        let Some(assign) = declaring(definition) else {
+            return vec![Statement::Variable(Variable::annotated(name, self.names.incomplete()))];
+        };
+        let comment = self.module.type_comment(assign.span);
+        let mut statements = match (assign.annotation.as_ref().or(comment.as_ref()), &assign.value) {
+            (Some(annotation), _) => vec![Statement::Variable(self.annotated(definition, owner, annotation, assign))],
+            (None, Some(value)) => self.alias(definition, owner, value).unwrap_or_else(|| {
+                let ty = self.inferred(definition, owner);
+                vec![Statement::Variable(Variable::annotated(name, self.of_variable(&ty)))]
+            }),
+            (None, None) => Vec::new(),
+        };
+        if let [Statement::Variable(variable)] = &mut statements[..] {
+            variable.comment = self.ignore_comment(assign.span);
+            // Checkers take this for a bad override of `object.__hash__`, and know no better way to say it.
+            if name == "__hash__" && variable.value.as_deref() == Some("None") {
+                ignore(&mut variable.comment, "assignment");
+            }
+        }
+        statements
+    }
+
+    fn inferred(&self, definition: &Definition, owner: Option<&ClassRef>) -> Type {
+        match owner {
+            Some(class) => self.query().member(class, &definition.name),
+            None => self.query().global(self.module, &definition.name, &definition.bindings),
+        }
+    }
+
+    /// A variable that is only ever `None` here is there to be set from outside.
+    pub(super) fn of_variable(&mut self, ty: &Type) -> String {
+        if *ty == Type::None { self.names.incomplete() + " | None" } else { self.names.of_type(ty) }
+    }
+
+    fn annotated(
+        &mut self,
+        definition: &Definition,
+        owner: Option<&ClassRef>,
+        annotation: &Expr,
+        assign: &Assign,
+    ) -> Variable {
+        let mut variable = Variable::annotated(&definition.name, self.annotation(annotation));
+        let unquoted = annotation.as_str().and_then(|_| self.module.parse_quoted(annotation).ok());
+        match (
+            typing_form(self.project, self.module, unquoted.as_ref().unwrap_or(annotation)).as_deref(),
+            &assign.value,
+        ) {
+            (Some("TypeAlias"), Some(value)) => variable.value = Some(self.annotation(value)),
+            (Some("Final"), Some(value))
+                if matches!(value.kind, ExprKind::Literal(_) | ExprKind::Unary(..)) && is_literal(value) =>
+            {
+                variable.value = self.value(value);
+            }
+            (Some("Final" | "ClassVar"), Some(_)) => {
+                let ty = self.inferred(definition, owner);
+                variable.annotation = Some(format!("{}[{}]", self.annotation(annotation), self.of_variable(&ty)));
+            }
+            _ => {}
+        }
+        variable
+    }
+
+    /// The statements of an assignment whose value matters to a checker.
+    fn alias(&mut self, definition: &Definition, owner: Option<&ClassRef>, value: &Expr) -> Option<Vec<Statement>> {
+        let name = definition.name.as_str();
+        let assigned = |value| Some(vec![Statement::Variable(Variable::assigned(name, value))]);
+        if let Some(call) = value.as_call() {
+            return match (call.function.last_name()?, owner) {
+                ("property", Some(class)) => Some(self.property_call(name, call, class)),
+                (kind @ ("staticmethod" | "classmethod"), Some(class)) => self.rewrapped(name, kind, call, class),
+                ("namedtuple" | "NamedTuple", _) => Some(vec![Statement::Class(self.named_tuple(name, call)?)]),
+                _ if makes_type(value) => assigned(self.type_call(name, call)?),
+                _ => None,
+            };
+        }
+        if any_part(value, &mut |part| part.as_name() == Some(name)) && owner.is_none() {
+            return None;
+        }
+        match (name, &value.kind) {
+            ("__hash__", ExprKind::Literal(Literal::None)) => assigned("None".to_owned()),
+            ("__slots__" | "__match_args__", _) if is_literal(value) => assigned(self.value(value)?),
+            (_, ExprKind::Name(_) | ExprKind::Attribute(..)) => self.other_name(definition, owner, value),
+            _ if is_type(self.project, self.module, value) => assigned(self.annotation(value)),
+            _ => None,
+        }
+    }
+
+    /// `name = other`, for a class, a function, a module or an alias.
+    fn other_name(
+        &mut self,
+        definition: &Definition,
+        owner: Option<&ClassRef>,
+        value: &Expr,
+    ) -> Option<Vec<Statement>> {
+        let is_type = is_type(self.project, self.module, value);
+        if definition.bindings.len() > 1 && !is_type {
+            return None;
+        }
+        let member = owner.zip(value.as_name()).and_then(|(class, name)| class.class.bindings.all(name).first());
+        let text = match (self.project.resolve(self.module, value), member) {
+            // A copy, since the original may be private or under another condition.
+            (Symbol::Function(..), Some(Binding::Function(method))) if method.name != definition.name => {
+                let mut copy = self.function(method, owner);
+                copy.name.clone_from(&definition.name);
+                return Some(vec![Statement::Function(copy)]);
+            }
+            (Symbol::Function(_, function), _)
+                if function.name.starts_with('_') && !matches!(value.kind, ExprKind::Name(_)) =>
+            {
+                let is_special = crate::imports::is_dunder(&function.name);
+                self.value(value).filter(|_| is_special)?
+            }
+            (Symbol::Function(..) | Symbol::Module(_) | Symbol::External(_), _) => self.value(value)?,
+            _ if is_type => self.value(value)?,
+            _ => return None,
+        };
+        Some(vec![Statement::Variable(Variable::assigned(&definition.name, text))])
+    }
+
+    /// `name = staticmethod(function)`, as it was written before there were decorators.
+    fn rewrapped(&mut self, name: &str, kind: &str, call: &Call, owner: &ClassRef) -> Option<Vec<Statement>> {
+        let Symbol::Function(home, source) = self.project.resolve(self.module, call.arguments.first()?) else {
+            return None;
+        };
+        let mut function =
+            (home == *self.module).then(|| self.function(&source, Some(owner).filter(|_| kind == "classmethod")))?;
+        function.name = name.to_owned();
+        function.decorators.insert(0, self.names.external(kind));
+        Some(vec![Statement::Function(function)])
+    }
+
+    /// The class that a call of `namedtuple` or `NamedTuple` makes.
+    pub(super) fn named_tuple(&mut self, name: &str, call: &Call) -> Option<Class> {
+        external(self.project, self.module, &call.function)?;
+        let listed = call.argument(1, "field_names")?;
+        let fields: Vec<(&str, Option<&Expr>)> = match &listed.kind {
+            ExprKind::List(items) | ExprKind::Tuple(items) => {
+                let fields = items.iter().map(|item| Some((item.items().first()?.as_str()?, item.items().get(1))));
+                fields.collect::<Option<_>>()?
+            }
+            _ => listed
+                .as_str()?
+                .split([',', ' ', '\n', '\t'])
+                .filter(|it| !it.is_empty())
+                .map(|it| (it, None))
+                .collect(),
+        };
+        let defaults = match call.keyword("defaults").map(|defaults| &defaults.kind) {
+            Some(ExprKind::List(items) | ExprKind::Tuple(items)) => items.len(),
+            Some(_) => fields.len(),
+            None => 0,
+        };
+        let is_name = |name| lockstep_python::is_identifier(name) && !lockstep_python::is_keyword(name);
+        if !fields.iter().all(|(name, _)| is_name(name) && !name.starts_with('_')) {
+            return None;
+        }
+        let bases = vec![self.names.external("typing.NamedTuple")];
+        let outer = std::mem::take(&mut self.names.members);
+        self.names.members.values.extend(fields.iter().map(|(name, _)| (*name).to_owned()));
+        let body = fields.iter().enumerate().map(|(position, (name, annotation))| {
+            let annotation = annotation.map(|it| self.annotation(it)).unwrap_or_else(|| self.names.incomplete());
+            let value = (position + defaults >= fields.len()).then(|| "...".to_owned());
+            Statement::Variable(Variable { value, ..Variable::annotated(name, annotation) })
+        });
+        let body = body.collect();
+        self.names.members = outer;
+        Some(Class { name: name.to_owned(), bases, body, ..Class::default() })
+    }
+
+    /// A call of `TypeVar`, `NewType`, `TypedDict` or the like. Checkers require that it gives the variable's name.
+    pub(super) fn type_call(&mut self, name: &str, call: &Call) -> Option<String> {
+        let is_enum = external(self.project, self.module, &call.function).is_some_and(|it| it.starts_with("enum."));
+        let mut arguments = vec![quoted(name)];
+        for argument in call.arguments.get(1..)? {
+            arguments.push(match &argument.kind {
+                _ if is_enum => {
+                    self.value(argument).filter(|_| !any_part(argument, &mut |it| it.as_name().is_some()))?
+                }
+                ExprKind::Dict(entries) => {
+                    let entry = |(key, value): &(Option<Expr>, Expr)| {
+                        Some(format!("{}: {}", quoted(key.as_ref()?.as_str()?), self.annotation(value)))
+                    };
+                    format!("{{{}}}", entries.iter().map(entry).collect::<Option<Vec<_>>>()?.join(", "))
+                }
+                _ => self.annotation(argument),
+            });
+        }
+        for keyword in &call.keywords {
+            let (name, value) = (keyword.name.as_deref()?, &keyword.value);
+            match name {
+                "bound" | "default" if !matches!(value.kind, ExprKind::List(_)) => {
+                    arguments.push(format!("{name}={}", self.annotation(value)))
+                }
+                "module" | "qualname" => {}
+                _ => arguments.push(format!("{name}={}", self.value(value)?)),
+            }
+        }
+        Some(format!("{}({})", self.value(&call.function)?, arguments.join(", ")))
+    }
+}

@@ -1,0 +1,217 @@
+//! All that one module's stub could say. What it does say depends on what the other stubs ask of it.
+
+use std::path::PathBuf;
+
+use lockstep_python::{Binding, DunderAll, Import, Module, Project, Symbol};
+use rustc_hash::FxHashSet;
+
+use super::Options;
+use super::conditions::Condition;
+use super::declare::{Declarer, ignore};
+use super::infer::Index;
+use super::model::{Statement, Variable};
+use super::names::Names;
+use super::scope::{Definition, Path, Scope};
+use crate::imports::{ImportLine, Origin, is_dunder, is_private, is_within, split_head};
+use crate::print::{Namer, quoted};
+
+/// The dunder names of a module that are part of its interface, whatever `__all__` says.
+const EXPORTED: [&str; 5] = ["__getattr__", "__dir__", "__version__", "__version_info__", "__author__"];
+/// Every module has these, and checkers know their types.
+const IMPLICIT: [&str; 8] =
+    ["__all__", "__annotations__", "__doc__", "__file__", "__name__", "__package__", "__path__", "__spec__"];
+
+/// A name that one stub needs another to have.
+#[derive(Clone)]
+pub(super) struct Demand {
+    pub(super) module: String,
+    pub(super) name: String,
+    /// It is written `module.name`, and so even a submodule must be bound there.
+    pub(super) is_attribute: bool,
+}
+
+pub(super) enum Content {
+    Import(ImportLine),
+    Statements(Vec<Statement>),
+}
+
+/// One top-level definition or import.
+pub(super) struct Entry {
+    pub(super) name: String,
+    pub(super) content: Content,
+    pub(super) path: Path,
+    pub(super) is_exported: bool,
+    pub(super) is_kept: bool,
+    /// The top-level names that it mentions.
+    pub(super) uses: Vec<String>,
+    pub(super) demands: Vec<Demand>,
+}
+
+pub(super) struct Draft {
+    pub(super) module: Module,
+    pub(super) path: PathBuf,
+    pub(super) is_hand_written: bool,
+    pub(super) docstring: Option<String>,
+    pub(super) entries: Vec<Entry>,
+    /// What a complete `__all__` lists.
+    pub(super) listed: FxHashSet<String>,
+    pub(super) conditions: Vec<Condition>,
+    pub(super) assertion: Option<Condition>,
+    /// What the stub calls `sys` and `Incomplete`, should it come to need them.
+    pub(super) sys: String,
+    pub(super) incomplete: String,
+}
+
+impl Draft {
+    pub(super) fn new(
+        project: &Project<'_>,
+        index: &Index,
+        options: &Options,
+        module: &Module,
+        path: PathBuf,
+    ) -> Draft {
+        let mut scope = Scope::of(project, module, module.body());
+        scope.definitions.retain(|definition| !IMPLICIT.contains(&definition.name.as_str()));
+        let all = project.dunder_all(module);
+        let listed = all.iter().flat_map(|all| all.names.iter().cloned()).collect();
+        let declarer = Declarer { project, index, options, module, names: Names::new(project, module, &scope) };
+        let mut drafter = Drafter { declarer, all: all.as_ref(), listed: &listed, entries: Vec::new() };
+        drafter.dunder_all();
+        scope.definitions.iter().for_each(|definition| drafter.definition(definition));
+        let (sys, incomplete) = (drafter.declarer.names.sys(), drafter.declarer.names.incomplete());
+        for line in drafter.declarer.names.added.lines() {
+            let name = line.alias.as_ref().or(line.origin.name.as_ref()).unwrap_or(&line.origin.module);
+            let name = split_head(name).0.to_owned();
+            let demands =
+                Vec::from_iter(line.origin.name.as_ref().map(|name| demand(&line.origin.module, name, false)));
+            drafter.entries.push(Entry { demands, ..Entry::new(&name, Content::Import(line)) });
+        }
+        let Drafter { declarer, entries, .. } = drafter;
+        Draft {
+            module: module.clone(),
+            path,
+            is_hand_written: module.source().path().extension().is_some_and(|extension| extension == "pyi"),
+            docstring: declarer.docstring(module.docstring()),
+            entries,
+            listed: if all.is_some_and(|all| all.is_complete) { listed } else { FxHashSet::default() },
+            conditions: scope.conditions.clone(),
+            assertion: scope.assertion.clone(),
+            sys,
+            incomplete,
+        }
+    }
+}
+
+impl Entry {
+    pub(super) fn new(name: &str, content: Content) -> Entry {
+        let (path, uses, demands) = (Path::new(), Vec::new(), Vec::new());
+        Entry { name: name.to_owned(), content, path, is_exported: false, is_kept: false, uses, demands }
+    }
+}
+
+fn demand(module: &str, name: &str, is_attribute: bool) -> Demand {
+    Demand { module: module.to_owned(), name: name.to_owned(), is_attribute }
+}
+
+struct Drafter<'a> {
+    declarer: Declarer<'a>,
+    all: Option<&'a DunderAll>,
+    listed: &'a FxHashSet<String>,
+    entries: Vec<Entry>,
+}
+
+impl Drafter<'_> {
+    fn dunder_all(&mut self) {
+        let Some(all) = self.all.filter(|all| all.is_complete) else { return };
+        let items: Vec<String> = all.names.iter().map(|name| quoted(name)).collect();
+        let mut value = format!("[{}]", items.join(", "));
+        if value.len() > crate::imports::LINE_WIDTH - "__all__ = ".len() {
+            value = format!("[\n    {},\n]", items.join(",\n    "));
+        }
+        let annotation = items.is_empty().then(|| self.declarer.names.external("list") + "[str]");
+        let content = Content::Statements(vec![Statement::Variable(Variable {
+            annotation,
+            ..Variable::assigned("__all__", value)
+        })]);
+        let demands = all.names.iter().map(|name| demand(self.declarer.module.name(), name, true)).collect();
+        self.push(Entry { is_exported: true, demands, ..Entry::new("__all__", content) });
+    }
+
+    /// Whether users of the module are meant to have a name that it defines.
+    fn is_public(&self, name: &str) -> bool {
+        let Declarer { module, options, .. } = self.declarer;
+        let is_closed = self.all.is_some_and(|all| all.is_complete);
+        module.bindings().get(name).is_some()
+            && (options.private
+                || self.listed.contains(name)
+                || EXPORTED.contains(&name)
+                || !(is_closed || is_private(name)))
+    }
+
+    fn definition(&mut self, definition: &Definition) {
+        if matches!(definition.bindings[0], Binding::Import(_)) {
+            for binding in &definition.bindings {
+                if let Binding::Import(import) = binding {
+                    self.import(import, definition);
+                }
+            }
+            return;
+        }
+        let content = Content::Statements(self.declarer.definition(definition, None));
+        let is_exported = self.is_public(&definition.name);
+        self.push(Entry { path: definition.path.clone(), is_exported, ..Entry::new(&definition.name, content) });
+    }
+
+    fn import(&mut self, import: &Import, definition: &Definition) {
+        let Declarer { project, module, .. } = self.declarer;
+        let (name, source) = (import.bound_name(), module.absolute_module(import));
+        let is_own = import.level > 0 || is_within(&import.module, split_head(module.name()).0);
+        let mut line =
+            ImportLine { origin: Origin::as_written(import), alias: import.alias.clone(), comment: String::new() };
+        let is_exported = import.is_star()
+            || self.listed.contains(name)
+            || (import.alias.as_ref() == import.name.as_ref().or(Some(&import.module)))
+            || (is_own
+                && import.name.is_some()
+                && (module.is_package() || is_dunder(name))
+                && !definition.flags.is_for_checkers
+                && self.is_public(name)
+                && !is_private(name));
+        line.comment = self.declarer.ignore_comment(import.span);
+        // An optional dependency may be missing, and a compiled module has no source to make a stub of.
+        let is_unread = is_own && !source.as_ref().is_some_and(|source| matches!(project.import(source), Ok(Some(_))));
+        if is_unread || (definition.flags.is_tried && !is_own && !is_typing(&import.module)) {
+            ignore(&mut line.comment, "import");
+        }
+        let demands = source
+            .zip(import.name.as_ref())
+            .filter(|_| !import.is_star())
+            .map(|(source, name)| demand(&source, name, false));
+        let (path, demands) = (definition.path.clone(), demands.into_iter().collect());
+        self.push(Entry { path, is_exported, demands, ..Entry::new(name, Content::Import(line)) });
+    }
+
+    /// Adds an entry, with the names that were spelled for it.
+    fn push(&mut self, mut entry: Entry) {
+        let Declarer { project, module, .. } = self.declarer;
+        for dotted in std::mem::take(&mut self.declarer.names.used) {
+            let (head, mut rest) = split_head(&dotted);
+            if !rest.is_empty() && !self.declarer.names.added.binds(head) {
+                let mut owner = project.resolve_name(module, head);
+                while let (Symbol::Module(home), Some(path)) = (&owner, rest.strip_prefix('.')) {
+                    let name;
+                    (name, rest) = split_head(path);
+                    entry.demands.push(demand(home.name(), name, true));
+                    owner = project.member(&owner, name);
+                }
+            }
+            entry.uses.push(head.to_owned());
+        }
+        self.entries.push(entry);
+    }
+}
+
+/// Checkers bring their own stubs of these.
+fn is_typing(module: &str) -> bool {
+    matches!(module, "typing" | "typing_extensions" | "collections.abc")
+}

@@ -1,0 +1,75 @@
+//! The types that source makes certain without an annotation. Everything else is [`Type::Unknown`].
+
+mod annotation;
+mod expression;
+mod function;
+mod index;
+mod member;
+mod standard;
+mod types;
+
+use lockstep_python::{ClassRef, Function, Module, Project};
+
+pub(super) use self::function::default_type;
+pub(super) use self::index::Index;
+pub(super) use self::types::Type;
+
+/// How many names, attributes and calls may be followed one within another.
+const MAX_DEPTH: usize = 6;
+/// How many expressions may be looked at, other than those that the question is about.
+const MAX_STEPS: usize = 300;
+
+/// Where an expression is written.
+#[derive(Clone, Copy)]
+pub(super) struct Place<'a> {
+    pub(super) module: &'a Module,
+    pub(super) class: Option<&'a ClassRef>,
+    pub(super) function: Option<&'a Function>,
+}
+
+impl<'a> Place<'a> {
+    pub(super) fn top(module: &'a Module) -> Self {
+        Place { module, class: None, function: None }
+    }
+
+    pub(super) fn body(class: &'a ClassRef) -> Self {
+        Place { module: &class.module, class: Some(class), function: None }
+    }
+
+    pub(super) fn inside(self, function: &'a Function) -> Self {
+        Place { function: Some(function), ..self }
+    }
+}
+
+/// One question. Its budget is its own, so the answer does not depend on what was asked before.
+pub(super) struct Query<'a> {
+    project: &'a Project<'a>,
+    index: &'a Index,
+    depth: usize,
+    steps: usize,
+}
+
+impl<'a> Query<'a> {
+    pub(super) fn new(project: &'a Project<'a>, index: &'a Index) -> Self {
+        Query { project, index, depth: 0, steps: 0 }
+    }
+
+    /// Looks at another declaration, unless the question has gone too far.
+    fn follow(&mut self, work: impl FnOnce(&mut Self) -> Type) -> Type {
+        if self.depth >= MAX_DEPTH || self.steps >= MAX_STEPS {
+            return Type::Unknown;
+        }
+        (self.depth, self.steps) = (self.depth + 1, self.steps + 1);
+        let ty = work(self);
+        self.depth -= 1;
+        ty
+    }
+
+    /// Counts work done elsewhere, and says whether there was budget for it.
+    fn spend(&mut self, steps: usize) -> bool {
+        if self.depth > 0 {
+            self.steps += steps;
+        }
+        self.depth == 0 || self.steps < MAX_STEPS
+    }
+}
