@@ -170,6 +170,7 @@ impl Drafter<'_> {
             ImportLine { origin: Origin::as_written(import), alias: import.alias.clone(), comment: String::new() };
         let is_exported = import.is_star()
             || self.listed.contains(name)
+            || (definition.flags.has_substitute && self.is_public(name) && !is_private(name))
             || (import.alias.as_ref() == import.name.as_ref().or(Some(&import.module)))
             || (is_own
                 && import.name.is_some()

@@ -33,6 +33,8 @@ pub(super) struct Flags {
     pub(super) is_for_checkers: bool,
     /// In a `try` that has a handler, so that an import may fail.
     pub(super) is_tried: bool,
+    /// An import for which an assignment stands in when it fails.
+    pub(super) has_substitute: bool,
     /// In an `else` or an `except`, which gives way to an earlier binding.
     is_fallback: bool,
     /// Under `if not TYPE_CHECKING`.
@@ -184,7 +186,11 @@ impl Walker<'_> {
 
     /// `if __name__ == "__main__"`, which an import does not enter.
     fn never_holds(&self, test: &Expr) -> bool {
-        let ExprKind::Compare(left, rest) = &test.kind else { return false };
+        let (left, rest) = match &test.kind {
+            ExprKind::Boolean(Operator::And, parts) => return parts.iter().any(|part| self.never_holds(part)),
+            ExprKind::Compare(left, rest) => (left, rest),
+            _ => return false,
+        };
         let [(Operator::Eq, right)] = &rest[..] else { return false };
         [(&**left, right), (right, left)]
             .iter()
@@ -282,6 +288,7 @@ fn absorbs(old: &mut Definition, new: &Binding, flags: Flags, path: &Path) -> bo
         Binding::Other(_) => true,
         _ => flags.is_fallback,
     };
+    old.flags.has_substitute |= !matches!(new, Binding::Import(_));
     if !stays {
         old.bindings.clear();
     } else if is_narrower && is_placeholder(&old.bindings[0]) {

@@ -153,6 +153,9 @@ impl Declarer<'_> {
             Kind::Enum if is_variable => self.enum_member(definition, class),
             Kind::Generated | Kind::Tuple if is_variable => self.field(definition, class),
             Kind::Structural | Kind::Foreign if is_annotated => self.field(definition, class),
+            Kind::Foreign if is_variable && !self.inherits_variable(class, &definition.name) => {
+                self.unannotated(definition, class)
+            }
             _ => self.definition(definition, Some(class)),
         };
         // Python allows these in a `NamedTuple`, and mypy does not.
@@ -185,6 +188,7 @@ impl Declarer<'_> {
         let value = declaring(definition).and_then(|assign| assign.value.as_ref());
         if IMPLICIT.contains(&name) && !matches!(definition.bindings[0], Binding::Function(_))
             || class.class.bindings.get(name).is_none()
+            || (name == "__new__" && kind == Kind::Enum)
             || (name == "__slots__" && !value.is_some_and(is_literal))
         {
             return false;

@@ -5,7 +5,8 @@ use lockstep_python::{Binding, Expr, ExprKind, Function, Module, Symbol};
 use super::{Declarer, is_literal};
 use crate::package::meaning::{has_ancestor, has_decorator, names_a_property, without_backport};
 
-const KEPT: [&str; 28] = [
+/// `lru_cache` is not here, since to a checker it erases the signature.
+const KEPT: [&str; 26] = [
     "abc.abstractclassmethod",
     "abc.abstractmethod",
     "abc.abstractproperty",
@@ -19,9 +20,7 @@ const KEPT: [&str; 28] = [
     "enum.member",
     "enum.property",
     "enum.unique",
-    "functools.cache",
     "functools.cached_property",
-    "functools.lru_cache",
     "functools.singledispatch",
     "functools.singledispatchmethod",
     "functools.total_ordering",

@@ -4,7 +4,6 @@ use lockstep_python::{Binding, Call, ClassRef, Expr, ExprKind, Symbol};
 
 use super::variable::declaring;
 use super::{Declarer, is_literal};
-use crate::package::meaning::{external, is_type};
 use crate::package::model::{Statement, Variable};
 use crate::package::scope::Definition;
 use crate::print::{Namer, any_part};
@@ -72,8 +71,8 @@ impl Declarer<'_> {
         Some(format!("{}({})", self.value(&call.function)?, arguments.join(", ")))
     }
 
-    /// An annotation would make it a field, so it keeps its value instead.
-    fn unannotated(&mut self, definition: &Definition, class: &ClassRef) -> Vec<Statement> {
+    /// An annotation might make it a field, or contradict a base that was not read, so it keeps its value instead.
+    pub(super) fn unannotated(&mut self, definition: &Definition, class: &ClassRef) -> Vec<Statement> {
         let mut statements = self.variable(definition, Some(class));
         if let [Statement::Variable(variable @ Variable { value: None, .. })] = &mut statements[..] {
             let value = declaring(definition).and_then(|assign| assign.value.as_ref());
@@ -113,14 +112,14 @@ impl Declarer<'_> {
         vec![Statement::Variable(Variable::assigned(name, text.unwrap_or_else(|| "...".to_owned())))]
     }
 
+    /// A `__new__` makes the member's value of what is written, so that is not the value.
     fn member_value(&mut self, value: &Expr, class: &ClassRef) -> Option<String> {
-        let is_auto = external(self.project, self.module, value.head()).as_deref() == Some("enum.auto");
         if let Some(other) = value.as_name().filter(|name| class.class.bindings.get(name).is_some()) {
             return Some(other.to_owned());
         }
-        let is_constant =
-            !any_part(value, &mut |part| part.as_name().is_some() || matches!(part.kind, ExprKind::Other(_)));
-        (is_auto || is_constant || is_type(self.project, self.module, value)).then(|| self.value(value)).flatten()
+        let is_constant = !any_part(value, &mut |part| part.as_name().is_some());
+        let is_converted = || self.project.lookup(class, "__new__").is_some();
+        (is_constant && !is_converted()).then(|| self.value(value)).flatten()
     }
 }
 

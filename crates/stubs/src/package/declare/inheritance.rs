@@ -30,6 +30,20 @@ impl Declarer<'_> {
         ancestors(self.project, class).iter().any(|ancestor| declares_abstract(ancestor, name))
     }
 
+    pub(super) fn inherits_variable(&self, class: &ClassRef, name: &str) -> bool {
+        ancestors(self.project, class).iter().any(|ancestor| ancestor.class.bindings.get(name).is_some())
+    }
+
+    /// Whether an ancestor declares `name` as a `ClassVar`, which an override has to repeat.
+    pub(super) fn inherits_class_variable(&self, class: &ClassRef, name: &str) -> bool {
+        ancestors(self.project, class).iter().any(|ancestor| match ancestor.class.bindings.all(name).first() {
+            Some(Binding::Assign(assign)) => {
+                assign.annotation.as_ref().is_some_and(|it| ancestor.module.text(it.span).contains("ClassVar"))
+            }
+            _ => false,
+        })
+    }
+
     /// Whether it inherits abstract methods and declares none. A stub has to say that such a class is meant to be abstract.
     pub(super) fn is_silently_abstract(&self, class: &ClassRef) -> bool {
         let Ok(order) = self.project.mro(class) else { return false };

@@ -29,7 +29,11 @@ impl Declarer<'_> {
             (Some(annotation), _) => vec![Statement::Variable(self.annotated(definition, owner, annotation, assign))],
             (None, Some(value)) => self.alias(definition, owner, value).unwrap_or_else(|| {
                 let ty = self.inferred(definition, owner);
-                vec![Statement::Variable(Variable::annotated(name, self.of_variable(&ty)))]
+                let mut annotation = self.of_variable(&ty);
+                if owner.is_some_and(|class| self.inherits_class_variable(class, name)) {
+                    annotation = format!("{}[{annotation}]", self.names.external("typing.ClassVar"));
+                }
+                vec![Statement::Variable(Variable::annotated(name, annotation))]
             }),
             (None, None) => Vec::new(),
         };

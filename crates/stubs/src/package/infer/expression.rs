@@ -3,6 +3,7 @@
 use lockstep_python::{Binding, Call, ClassRef, Expr, ExprKind, Literal, Operator, OtherExpr, Symbol};
 
 use super::{Place, Query, Type, standard};
+use crate::imports::is_private;
 use crate::package::meaning::{is_enum, makes_type};
 
 /// A tuple with more items than this is a sequence, and not a record.
@@ -203,6 +204,12 @@ impl Query<'_> {
 
     /// An annotated `__new__` may say that the call gives something else.
     fn construct(&mut self, class: ClassRef) -> Type {
+        // Nothing tells what its project's decorator makes of a private class, so it is better not shown.
+        let is_own =
+            |decorator: &Expr| !matches!(self.project.resolve(&class.module, decorator.head()), Symbol::External(_));
+        if is_private(&class.class.name) && class.class.decorators.iter().any(is_own) {
+            return Type::Unknown;
+        }
         let new = self.project.lookup(&class, "__new__");
         let instance = Type::Instance(class);
         match new.map(|member| member.binding) {
