@@ -28,3 +28,26 @@ jobs:
       inputs: [schemas/params/operators.py]
       target: python-structs
       output: schemas/params/operator_params.py
+  # Stubs
+  stage-methods:
+    registry:
+      inputs: [schemas/stubs/runtime]
+      owners: [Stage]
+      decorator: stage
+      fill: schemas/stubs/runtime/stage.pyi.in
+      output: schemas/stubs/typed/runtime/stage.pyi
+  runtime-stubs:
+    stubs:
+      inputs: [schemas/stubs/runtime]
+      exclude: [stage.py]
+      output: schemas/stubs/typed
+  # Headers
+  runtime-rust:
+    header:
+      input: schemas/headers/runtime.h
+      target: rust
+      output: schemas/headers/runtime.rs
+  operator-overloads:
+    cwrap:
+      input: schemas/headers/operators.cwrap
+      output: schemas/headers/operators.json

@@ -1,5 +1,4 @@
 //! Outside programs and downloads, for the chores.
-#![allow(dead_code)]
 
 use std::fs;
 use std::path::{Path, PathBuf};

@@ -1,12 +1,14 @@
 //! `codegen.yaml`.
 
+use std::fmt;
 use std::path::{Path, PathBuf};
 
 use indexmap::IndexMap;
 use lockstep_core::yaml::{self, Step};
 use lockstep_core::{Diagnostic, Diagnostics, FsLoader, Loader, Location, Result, Source, Span};
-use serde::Deserialize;
-use serde::de::IgnoredAny;
+use serde::de::value::MapAccessDeserializer;
+use serde::de::{Error, IgnoredAny, MapAccess, Visitor};
+use serde::{Deserialize, Deserializer};
 
 use crate::jobs::Kind;
 
@@ -28,8 +30,34 @@ pub(crate) struct Contents {
     jobs: Option<IndexMap<String, Entry>>,
 }
 
-#[derive(Deserialize)]
-struct Entry(#[serde(with = "serde_yaml::with::singleton_map")] Kind);
+/// A job: a mapping whose only key is its command.
+struct Entry(Kind);
+
+impl<'de> Deserialize<'de> for Entry {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Entry, D::Error> {
+        deserializer.deserialize_map(EntryVisitor)
+    }
+}
+
+struct EntryVisitor;
+
+impl<'de> Visitor<'de> for EntryVisitor {
+    type Value = Entry;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("a command such as `schema:`, with its keys below it")
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Entry, A::Error> {
+        let kind = Kind::deserialize(MapAccessDeserializer::new(&mut map))?;
+        match map.next_key::<String>()? {
+            None => Ok(Entry(kind)),
+            Some(key) => Err(A::Error::custom(format!(
+                "a job has one command: indent `{key}` below it, or make it a job of its own"
+            ))),
+        }
+    }
+}
 
 /// What can be read of a manifest that has mistakes, or that a later release wrote.
 #[derive(Deserialize)]

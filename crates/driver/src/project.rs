@@ -90,6 +90,10 @@ impl Project {
         if !plan.report.passed() {
             return Ok(plan.report);
         }
+        if self.manifest.jobs.is_empty() {
+            let warning = Diagnostic::warning("no-jobs", "the manifest has no jobs");
+            plan.report.add([warning.in_file(self.manifest.source.path())]);
+        }
         let mut ledger = Ledger::load(ledger::path(&self.manifest, settings.output_root()))?;
         let removals = if self.selected.is_empty() { ledger.prune(&mut plan)? } else { Vec::new() };
         let ledger = ledger.record(&plan.files);

@@ -38,10 +38,17 @@ pub(crate) fn apply(changes: &[Change]) -> Result<()> {
         match (staged, &change.new) {
             (Some(staged), _) => staged.persist(&change.resolved).map_err(io::Error::from),
             (None, Some(text)) => fs::write(&change.shown, text),
-            (None, None) => fs::remove_file(&change.resolved),
+            (None, None) => remove(&change.resolved),
         }
         .with_context(|| cannot(if change.new.is_some() { "write" } else { "remove" }, change))?;
     }
+    Ok(())
+}
+
+/// Removes a file, and the folders that this leaves empty: Python takes an empty one for a package.
+fn remove(path: &Path) -> io::Result<()> {
+    fs::remove_file(path)?;
+    _ = path.ancestors().skip(1).try_for_each(fs::remove_dir);
     Ok(())
 }
 

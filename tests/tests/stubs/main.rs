@@ -1,3 +1,4 @@
 //! `lockstep registry` and `lockstep stubs`.
 
+mod package;
 mod registry;

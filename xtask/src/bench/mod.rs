@@ -20,13 +20,7 @@ pub(crate) struct Options {
     /// Run only the benchmarks whose names hold one of these words.
     filters: Vec<String>,
     #[command(flatten)]
-    schema: schema::SchemaOptions,
-    #[command(flatten)]
     params: params::ParamsOptions,
-    #[command(flatten)]
-    stubs: stubs::StubsOptions,
-    #[command(flatten)]
-    headers: headers::HeadersOptions,
 }
 
 /// Runs benchmarks and prints a line for each comparison.
@@ -80,10 +74,10 @@ pub(crate) fn run(options: &Options) -> Result<()> {
         tools::cargo().args(["build", "--release", "--package", "lockstep-codegen", "--target-dir"]).arg(&target),
     )?;
     let bench = Bench { filters: &options.filters, binary: target.join("release/lockstep"), failed: Cell::new(0) };
-    schema::run(&bench, &options.schema);
+    schema::run(&bench);
     params::run(&bench, &options.params);
-    stubs::run(&bench, &options.stubs);
-    headers::run(&bench, &options.headers);
+    stubs::run(&bench);
+    headers::run(&bench);
     bench.group("driver/check", || own_manifest(&bench));
     ensure!(bench.failed.get() == 0, "{} benchmarks could not run", bench.failed.get());
     Ok(())

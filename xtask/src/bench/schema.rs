@@ -14,10 +14,7 @@ const TORCH: &str = "2.13.0";
 const TORCH_CHECK: &str =
     "from torch._export.serde import schema_check as c; assert c.check(c.update_schema())[0] is None";
 
-#[derive(clap::Args)]
-pub(super) struct SchemaOptions {}
-
-pub(super) fn run(bench: &Bench<'_>, _: &SchemaOptions) {
+pub(super) fn run(bench: &Bench<'_>) {
     bench.group("schema/check", || {
         let environment =
             tools::conda(&format!("pytorch-{TORCH}"), &[&format!("pytorch-cpu={TORCH}"), "python=3.12", "pyyaml"])?;

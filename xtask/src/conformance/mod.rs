@@ -1,12 +1,14 @@
 //! `cargo xtask conformance`: the checks that need Python, compilers or downloads.
 
 mod docs;
-mod headers;
+mod driver;
+mod examples;
+pub(crate) mod headers;
 pub(crate) mod params;
 mod python;
 mod repository;
 mod schema;
-mod stubs;
+pub(crate) mod stubs;
 
 use anyhow::Result;
 
@@ -35,6 +37,8 @@ pub(crate) fn run(options: &Options) -> Result<()> {
     let suite = Suite::new(&options.filters, options.full);
     repository::run(&suite);
     docs::run(&suite);
+    driver::run(&suite);
+    examples::run(&suite);
     python::run(&suite, &options.python);
     schema::run(&suite, &options.schema);
     params::run(&suite, &options.params);

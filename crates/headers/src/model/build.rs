@@ -62,10 +62,15 @@ impl Builder<'_> {
         let unit = &self.header.unit;
         // An old-style declaration may be followed by one that gives the parameters.
         let prototype = unit.signature(object.ty).filter(|signature| signature.prototyped);
+        let mut signature = self.signature(prototype.or(unit.signature(unit.linkages[object.linkage].ty))?);
+        // In `Handler on_open;`, the parameters' names are the typedef's and not the function's.
+        if matches!(unit.shape(object.ty), Shape::Typedef(_)) {
+            signature.params.iter_mut().for_each(|parameter| parameter.name = None);
+        }
         Some(Function {
             name: self.name(object.name),
             symbol: self.symbol(object),
-            signature: self.signature(prototype.or(unit.signature(unit.linkages[object.linkage].ty))?),
+            signature,
             is_static: object.is_static,
             inline: object.is_inline,
             doc: self.header.doc(object.site),

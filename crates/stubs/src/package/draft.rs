@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use lockstep_python::{Binding, DunderAll, Import, Module, Project, Symbol};
+use lockstep_python::{Binding, DunderAll, ExprKind, Import, Module, Project, Symbol};
 use rustc_hash::FxHashSet;
 
 use super::Options;
@@ -12,7 +12,7 @@ use super::infer::Index;
 use super::model::{Statement, Variable};
 use super::names::Names;
 use super::scope::{Definition, Path, Scope};
-use crate::imports::{ImportLine, Origin, is_dunder, is_private, is_within, split_head};
+use crate::imports::{ImportLine, LINE_WIDTH, Origin, is_dunder, is_private, is_within, split_head};
 use crate::print::{Namer, quoted};
 
 /// The dunder names of a module that are part of its interface, whatever `__all__` says.
@@ -124,9 +124,12 @@ impl Drafter<'_> {
     fn dunder_all(&mut self) {
         let Some(all) = self.all.filter(|all| all.is_complete) else { return };
         let items: Vec<String> = all.names.iter().map(|name| quoted(name)).collect();
-        let mut value = format!("[{}]", items.join(", "));
-        if value.len() > crate::imports::LINE_WIDTH - "__all__ = ".len() {
-            value = format!("[\n    {},\n]", items.join(",\n    "));
+        let is_tuple = matches!(self.declarer.module.bindings().get("__all__"), Some(Binding::Assign(assign))
+            if assign.value.as_ref().is_some_and(|value| matches!(value.kind, ExprKind::Tuple(_))));
+        let (open, close) = if is_tuple && !items.is_empty() { ('(', ')') } else { ('[', ']') };
+        let mut value = format!("{open}{}{close}", items.join(", "));
+        if value.len() > LINE_WIDTH - "__all__ = ".len() || (is_tuple && items.len() == 1) {
+            value = format!("{open}\n    {},\n{close}", items.join(",\n    "));
         }
         let annotation = items.is_empty().then(|| self.declarer.names.external("list") + "[str]");
         let content = Content::Statements(vec![Statement::Variable(Variable {
@@ -181,7 +184,7 @@ impl Drafter<'_> {
         line.comment = self.declarer.ignore_comment(import.span);
         // An optional dependency may be missing, and a compiled module has no source to make a stub of.
         let is_unread = is_own && !source.as_ref().is_some_and(|source| matches!(project.import(source), Ok(Some(_))));
-        if is_unread || (definition.flags.is_tried && !is_own && !is_typing(&import.module)) {
+        if is_unread || (definition.flags.is_conditional && !is_own && !is_typing(&import.module)) {
             ignore(&mut line.comment, "import");
         }
         let demands = source

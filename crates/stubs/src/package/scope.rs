@@ -31,8 +31,8 @@ pub(super) struct Definition {
 pub(super) struct Flags {
     /// Under `if TYPE_CHECKING`, with no other binding for run time.
     pub(super) is_for_checkers: bool,
-    /// In a `try` that has a handler, so that an import may fail.
-    pub(super) is_tried: bool,
+    /// In a `try`, or under a test that only running can settle. An import there may be of something optional.
+    pub(super) is_conditional: bool,
     /// An import for which an assignment stands in when it fails.
     pub(super) has_substitute: bool,
     /// In an `else` or an `except`, which gives way to an earlier binding.
@@ -121,10 +121,11 @@ impl Walker<'_> {
                 StmtKind::Class(class) => self.bind(&class.name, Binding::Class(class.clone()), flags),
                 StmtKind::If(branches) => self.branches(branches, flags),
                 StmtKind::Try(attempt) => {
-                    self.statements(&attempt.body, Flags { is_tried: !attempt.handlers.is_empty(), ..flags });
-                    self.statements(&attempt.otherwise, flags);
+                    let tried = Flags { is_conditional: flags.is_conditional || !attempt.handlers.is_empty(), ..flags };
+                    self.statements(&attempt.body, tried);
+                    self.statements(&attempt.otherwise, tried);
                     for handler in &attempt.handlers {
-                        self.statements(&handler.body, Flags { is_fallback: true, ..flags });
+                        self.statements(&handler.body, Flags { is_fallback: true, ..tried });
                     }
                     self.statements(&attempt.finally, flags);
                 }
@@ -175,6 +176,7 @@ impl Walker<'_> {
                         self.path.push((index, false));
                     }
                     None => {
+                        flags.is_conditional = true;
                         self.statements(body, flags);
                         flags.is_fallback = true;
                     }
@@ -197,7 +199,7 @@ impl Walker<'_> {
             .any(|(a, b)| a.as_name() == Some("__name__") && b.as_str() == Some("__main__"))
     }
 
-    fn bind(&mut self, name: &str, binding: Binding, flags: Flags) {
+    fn bind(&mut self, name: &str, binding: Binding, mut flags: Flags) {
         let definitions = &mut self.scope.definitions;
         let earlier = match self.by_name.get_mut(name) {
             Some(earlier) => earlier,
@@ -207,6 +209,7 @@ impl Walker<'_> {
         let overlaps = |path: &Path| path.starts_with(&self.path) || self.path.starts_with(path);
         for &index in earlier.iter().rev().take(MAX_PATH).filter(|_| name != "*") {
             let old = &mut definitions[index];
+            flags.has_substitute |= matches!(old.bindings.first(), Some(Binding::Assign(_)));
             if !old.bindings.is_empty() && overlaps(&old.path) && absorbs(old, &binding, flags, &self.path) {
                 return;
             }
@@ -284,7 +287,9 @@ fn absorbs(old: &mut Definition, new: &Binding, flags: Flags, path: &Path) -> bo
     let stays = match new {
         _ if is_narrower || is_declaration || flags.is_hidden => true,
         _ if is_placeholder(&old.bindings[0]) && !is_placeholder(new) => false,
-        Binding::Assign(assign) => flags.is_fallback || is_placeholder(new) || assign.value.as_ref().is_none_or(wraps),
+        Binding::Assign(assign) => {
+            flags.is_conditional || is_placeholder(new) || assign.value.as_ref().is_none_or(wraps)
+        }
         Binding::Other(_) => true,
         _ => flags.is_fallback,
     };

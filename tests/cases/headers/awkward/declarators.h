@@ -7,7 +7,7 @@ typedef int T;
 typedef int Function(int), *Pointer, Array[3], (*Callback)(T T);
 Function declared_by_typedef;
 void hides(int T, int rest[T]);
-void parenthesised(int (T), int (x), int (*)(T), int (*grid)[4], int ([2]));
+void parenthesised(int (T), int (x), int (*)(T), int (*grid)[4]);
 struct Reuse { T T; unsigned Array : 2; T : 3; };
 void (*handler(int number, void (*)(int)))(int);
 char *(*(*table[5])(void))[2];

@@ -63,8 +63,11 @@ pub(super) fn declarations(subject: &Subject, ours: &Value) -> Result<String> {
 fn agree(path: &str, ours: &Value, theirs: &Value) -> Result<()> {
     match theirs {
         Value::Object(keys) => {
-            let mut given = keys.iter().filter(|(key, value)| !(value.is_null() && ["size", "align"].contains(&key.as_str())));
-            given.try_for_each(|(key, value)| agree(&format!("{path}{}.{key}", text(&theirs["name"])), &ours[key], value))
+            let mut given =
+                keys.iter().filter(|(key, value)| !(value.is_null() && ["size", "align"].contains(&key.as_str())));
+            given.try_for_each(|(key, value)| {
+                agree(&format!("{path}{}.{key}", text(&theirs["name"])), &ours[key], value)
+            })
         }
         Value::Array(items) => {
             list(ours).iter().zip(items).try_for_each(|(ours, theirs)| agree(&format!("{path}:"), ours, theirs))?;
@@ -72,6 +75,8 @@ fn agree(path: &str, ours: &Value, theirs: &Value) -> Result<()> {
             Ok(())
         }
         _ if ours == theirs => Ok(()),
+        // clang's choice between the two depends on whether it has had a warning to give.
+        Value::String(spelling) if spelling.replace("_Bool", "bool") == text(ours) => Ok(()),
         _ => bail!("{path}: we have {ours}, clang has {theirs}"),
     }
 }

@@ -34,8 +34,8 @@ impl Library {
     pub(crate) fn subject(&self) -> Result<Subject> {
         let folders = ["/usr/include", "/usr/include/x86_64-linux-gnu"].map(Path::new);
         let folder = folders.into_iter().find(|folder| folder.join(self.header).is_file());
-        let folder =
-            folder.with_context(|| format!("`{}` is missing: install Debian's {}", self.header, self.debian_package))?;
+        let folder = folder
+            .with_context(|| format!("`{}` is missing: install Debian's {}", self.header, self.debian_package))?;
         Ok(Subject { also: self.also.map(|also| folder.join(also)), ..Subject::new(&folder.join(self.header)) })
     }
 }

@@ -5,7 +5,7 @@ use lockstep_python::{Ancestor, Binding, ClassRef, Expr, ExprKind, Symbol};
 use super::variable::declaring;
 use super::{Declarer, ignore, is_literal};
 use crate::imports::is_private;
-use crate::package::meaning::{is_abstract, is_enum, is_type, makes_type, typing_form};
+use crate::package::meaning::{is_enum, is_type, makes_type, typing_form};
 use crate::package::model::{Class, Statement, Variable};
 use crate::package::names::Members;
 use crate::package::scope::{Definition, Scope, nest};
@@ -43,12 +43,18 @@ impl Declarer<'_> {
         let (source, mut statements) = (&class.class, Vec::new());
         let decorators = source.decorators.iter().filter_map(|decorator| self.decorator(decorator)).collect();
         let declared = self.with_type_parameters(&source.type_parameters, |this, type_parameters| {
-            let mut bases: Vec<String> =
-                source.bases.iter().filter_map(|base| this.base(class, base, &mut statements)).collect();
+            let written = source
+                .bases
+                .iter()
+                .flat_map(|base| by_six(base, "with_metaclass").map_or(std::slice::from_ref(base), |it| it.1));
+            let mut bases: Vec<String> = written.filter_map(|base| this.base(class, base, &mut statements)).collect();
             bases.dedup();
             bases.extend(this.keywords(class));
             let (kind, mut comment) = (this.kind(class), this.ignore_comment(source.header));
-            if kind != Kind::Structural && source.keyword("metaclass").is_none() && this.is_silently_abstract(class) {
+            if kind != Kind::Structural
+                && !bases.iter().any(|base| base.starts_with("metaclass="))
+                && this.is_silently_abstract(class)
+            {
                 match this.has_abc_metaclass(class) {
                     true => bases.push(format!("metaclass={}", this.names.external("abc.ABCMeta"))),
                     false => ignore(&mut comment, "misc"),
@@ -82,11 +88,15 @@ impl Declarer<'_> {
     }
 
     fn keywords(&mut self, class: &ClassRef) -> Vec<String> {
-        let keywords = class.class.keywords.iter().filter_map(|keyword| {
-            let (name, value) = (keyword.name.as_deref()?, &keyword.value);
-            let is_shown = (name == "metaclass" && is_type(self.project, self.module, value)) || is_literal(value);
-            Some(format!("{name}={}", is_shown.then(|| self.value(value))??))
-        });
+        let in_bases = class.class.bases.iter().filter_map(|base| by_six(base, "with_metaclass"));
+        let by_six = in_bases.chain(class.class.decorators.iter().filter_map(|it| by_six(it, "add_metaclass")));
+        let written =
+            class.class.keywords.iter().filter_map(|keyword| Some((keyword.name.as_deref()?, &keyword.value)));
+        let keywords =
+            written.chain(by_six.take(1).map(|(metaclass, _)| ("metaclass", metaclass))).filter_map(|(name, value)| {
+                let is_shown = (name == "metaclass" && is_type(self.project, self.module, value)) || is_literal(value);
+                Some(format!("{name}={}", is_shown.then(|| self.value(value))??))
+            });
         keywords.collect()
     }
 
@@ -200,10 +210,10 @@ impl Declarer<'_> {
         !is_private(name)
             || self.options.private
             || self.is_type_member(definition)
-            || self.implements_abstract(class, name)
+            || self.index.is_abstract_somewhere(name)
             || match (&definition.bindings[0], kind) {
                 (_, Kind::Structural) => true,
-                (Binding::Function(method), _) => is_abstract(method),
+                (Binding::Function(_), _) => false,
                 (_, Kind::Enum) => name == "_value_" || !(name.ends_with('_') || name.starts_with("__")),
                 (_, Kind::Generated | Kind::Tuple) => is_field(),
                 _ => false,
@@ -224,7 +234,7 @@ impl Declarer<'_> {
         let stored = self.index.attributes(class).names.iter().map(String::as_str);
         let mut seen = rustc_hash::FxHashSet::default();
         let is_shown = |name: &&str| {
-            let is_wanted = self.options.private || !is_private(name) || self.implements_abstract(class, name);
+            let is_wanted = self.options.private || !is_private(name) || self.index.is_abstract_somewhere(name);
             let is_name = lockstep_python::is_identifier(name) && !lockstep_python::is_keyword(name);
             is_wanted && is_name && !IMPLICIT.contains(name) && class.class.bindings.get(name).is_none()
         };
@@ -241,4 +251,9 @@ impl Declarer<'_> {
         let annotation = self.of_variable(&ty);
         Statement::Variable(Variable { value: self.not_an_argument(class), ..Variable::annotated(name, annotation) })
     }
+}
+
+/// The metaclass, and any bases, in a call of one of the helpers that served both Python 2 and 3.
+fn by_six<'a>(expr: &'a Expr, helper: &str) -> Option<(&'a Expr, &'a [Expr])> {
+    expr.as_call().filter(|call| call.function.last_name() == Some(helper))?.arguments.split_first()
 }

@@ -1,9 +1,10 @@
 //! Assignments that a class gives a meaning of its own: fields and enum members.
 
-use lockstep_python::{Binding, Call, ClassRef, Expr, ExprKind, Symbol};
+use lockstep_python::{Binding, Call, ClassRef, Expr, ExprKind, Literal, Symbol};
 
 use super::variable::declaring;
 use super::{Declarer, is_literal};
+use crate::package::infer::Place;
 use crate::package::model::{Statement, Variable};
 use crate::package::scope::Definition;
 use crate::print::{Namer, any_part};
@@ -34,10 +35,16 @@ impl Declarer<'_> {
             variable.value = match specifier {
                 Some(call) => self.specifier(call, has_default_method(class, &definition.name)),
                 None if annotation.is_some_and(|it| self.module.text(it.span).contains("ClassVar")) => None,
-                None => Some(self.simple_value(value)),
+                None => Some(self.default(value, annotation, class)),
             };
         }
         statements
+    }
+
+    fn default(&mut self, value: &Expr, annotation: Option<&Expr>, class: &ClassRef) -> String {
+        let is_none = value.as_literal() == Some(&Literal::None);
+        let contradicts = is_none && annotation.is_some_and(|it| self.query().refuses_none(Place::body(class), it));
+        if contradicts { "...".to_owned() } else { self.simple_value(value) }
     }
 
     pub(super) fn is_specifier(&self, call: &Call) -> bool {
@@ -65,21 +72,28 @@ impl Declarer<'_> {
         let is_vague = arguments.first().is_some_and(|first| first == "default=...");
         if is_vague {
             // As an argument, `...` has a type of its own, which is not the field's.
-            arguments[0] =
-                format!("{}={}", if is_attrs { "factory" } else { "default_factory" }, self.names.incomplete());
+            let keyword = if is_attrs { "factory" } else { "default_factory" };
+            let named =
+                call.keyword(keyword).filter(|it| it.dotted_name().is_some() && call.keyword("converter").is_none());
+            let factory = named.and_then(|factory| self.value(factory)).unwrap_or_else(|| self.names.incomplete());
+            arguments[0] = format!("{keyword}={factory}");
         }
         Some(format!("{}({})", self.value(&call.function)?, arguments.join(", ")))
     }
 
     /// An annotation might make it a field, or contradict a base that was not read, so it keeps its value instead.
     pub(super) fn unannotated(&mut self, definition: &Definition, class: &ClassRef) -> Vec<Statement> {
+        let is_named_tuple = class.class.bases.iter().any(|base| base.last_name() == Some("NamedTuple"));
         let mut statements = self.variable(definition, Some(class));
         if let [Statement::Variable(variable @ Variable { value: None, .. })] = &mut statements[..] {
             let value = declaring(definition).and_then(|assign| assign.value.as_ref());
             let value =
                 value.filter(|it| matches!(it.kind, ExprKind::Literal(_)) && self.module.text(it.span) != "None");
-            (variable.annotation, variable.value) =
-                (None, Some(value.map_or("...".to_owned(), |it| self.simple_value(it))));
+            match value.map(|it| self.simple_value(it)).filter(|text| text != "...") {
+                Some(literal) => (variable.annotation, variable.value) = (None, Some(literal)),
+                None if is_named_tuple => (variable.annotation, variable.value) = (None, Some("...".to_owned())),
+                None => variable.value = self.not_an_argument(class),
+            }
         }
         statements
     }

@@ -5,7 +5,7 @@ use lockstep_python::{self as python, Binding, ClassRef, Expr, ExprKind, Literal
 use super::{Declarer, ignore};
 use crate::Parameter;
 use crate::package::infer::{Place, default_type};
-use crate::package::meaning::{has_decorator, is_accessor, names_a_property};
+use crate::package::meaning::{has_decorator, is_abstract, is_accessor, names_a_property};
 use crate::package::model::{Function, Statement, Variable};
 use crate::package::scope::Definition;
 use crate::print::Namer;
@@ -33,6 +33,9 @@ impl Declarer<'_> {
         }
         if let (Some(implementation), Some(first)) = (&definition.implementation, functions.first_mut()) {
             first.docstring = first.docstring.take().or(self.docstring(implementation.docstring));
+            for overload in functions.iter_mut().filter(|_| is_abstract(implementation) && !is_abstract(sources[0])) {
+                overload.decorators.push(self.names.external("abc.abstractmethod"));
+            }
         }
         if owner.is_some_and(|class| self.breaks_inherited_signature(class, sources[0])) && sources.len() == 1 {
             ignore(&mut functions[0].comment, "override");

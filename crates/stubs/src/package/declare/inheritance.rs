@@ -25,11 +25,6 @@ const ABSTRACT: [(&str, &str); 14] = [
 ];
 
 impl Declarer<'_> {
-    /// Whether an ancestor has `name` as an abstract method.
-    pub(super) fn implements_abstract(&self, class: &ClassRef, name: &str) -> bool {
-        ancestors(self.project, class).iter().any(|ancestor| declares_abstract(ancestor, name))
-    }
-
     pub(super) fn inherits_variable(&self, class: &ClassRef, name: &str) -> bool {
         ancestors(self.project, class).iter().any(|ancestor| ancestor.class.bindings.get(name).is_some())
     }

@@ -1,11 +1,13 @@
 //! Assignments: variables, aliases, type variables, and the types that calls make.
 
+use std::sync::Arc;
+
 use lockstep_python::{Assign, Binding, Call, ClassRef, Expr, ExprKind, Literal, Symbol};
 
 use super::{Declarer, ignore, is_literal};
 use crate::package::infer::Type;
-use crate::package::meaning::{external, is_type, makes_type, typing_form};
-use crate::package::model::{Class, Statement, Variable};
+use crate::package::meaning::{external, has_decorator, is_type, makes_type, typing_form};
+use crate::package::model::{Class, Function, Statement, Variable};
 use crate::package::scope::Definition;
 use crate::print::{Namer, any_part, quoted};
 
@@ -127,9 +129,15 @@ impl Declarer<'_> {
         let text = match (self.project.resolve(self.module, value), member) {
             // A copy, since the original may be private or under another condition.
             (Symbol::Function(..), Some(Binding::Function(method))) if method.name != definition.name => {
-                let mut copy = self.function(method, owner);
-                copy.name.clone_from(&definition.name);
-                return Some(vec![Statement::Function(copy)]);
+                let all = owner?.class.bindings.all(&method.name).iter();
+                let overloads = all.filter_map(|binding| match binding {
+                    Binding::Function(one) if one == method || has_decorator(one, &["overload"]) => Some(one),
+                    _ => None,
+                });
+                let copy = |one: &Arc<_>| {
+                    Statement::Function(Function { name: definition.name.clone(), ..self.function(one, owner) })
+                };
+                return Some(overloads.map(copy).collect());
             }
             (Symbol::Function(_, function), _)
                 if function.name.starts_with('_') && !matches!(value.kind, ExprKind::Name(_)) =>

@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use lockstep_python::{Binding, Bindings, ClassRef, Function, Module, Project, Store};
 use rayon::prelude::*;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::package::meaning::{ancestors, has_decorator};
+use crate::package::meaning::{ancestors, has_decorator, is_abstract};
 
 /// The stores to each name, with the function that makes each.
 #[derive(Default)]
@@ -50,6 +50,7 @@ pub(in crate::package) struct Index {
     globals: FxHashMap<Module, Attributes>,
     /// The descendants that bind each name of a class again.
     overrides: FxHashMap<ClassRef, FxHashMap<String, Vec<ClassRef>>>,
+    abstract_names: FxHashSet<String>,
     nothing: Attributes,
 }
 
@@ -68,6 +69,8 @@ impl Index {
                         members.entry(name.to_owned()).or_default().push(class.clone());
                     }
                 }
+                let abstract_methods = functions(&class.class.bindings).filter(|method| is_abstract(method));
+                index.abstract_names.extend(abstract_methods.map(|method| method.name.clone()));
                 index.attributes.insert(class, attributes);
             }
         }
@@ -77,6 +80,11 @@ impl Index {
     /// What the methods of `class` store in `self`.
     pub(in crate::package) fn attributes(&self, class: &ClassRef) -> &Attributes {
         self.attributes.get(class).unwrap_or(&self.nothing)
+    }
+
+    /// Whether some class has an abstract method of this name. A mixin may supply it without deriving from that class.
+    pub(in crate::package) fn is_abstract_somewhere(&self, name: &str) -> bool {
+        self.abstract_names.contains(name)
     }
 
     /// What the functions of `module` store through `global`.
@@ -104,8 +112,7 @@ impl Survey {
 
     fn enter(&mut self, project: &Project<'_>, module: &Module, bindings: &Bindings) {
         for function in functions(bindings).filter(|function| !function.body.globals.is_empty()) {
-            let declared: rustc_hash::FxHashSet<_> =
-                function.body.globals.iter().map(|name| module.text(*name)).collect();
+            let declared: FxHashSet<_> = function.body.globals.iter().map(|name| module.text(*name)).collect();
             for store in function.body.locals.iter().filter(|store| declared.contains(module.text(store.name))) {
                 self.globals.add(module.text(store.name), function, *store);
             }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use lockstep_python::{Binding, ClassRef, Function, Module, Store};
 
 use super::{Place, Query, Type};
-use crate::package::meaning::{ancestors, has_decorator, is_property, makes_type};
+use crate::package::meaning::{ancestors, has_ancestor, has_decorator, is_property, makes_type};
 
 /// A member that is overridden more often than this is left unknown.
 const MAX_OVERRIDES: usize = 100;
@@ -80,7 +80,19 @@ impl Query<'_> {
     }
 
     fn assigned_member(&mut self, class: &ClassRef, name: &str) -> Type {
-        self.variable(Place::body(class), class.class.bindings.all(name), self.index.attributes(class).stores(name))
+        // In `self.x = (self.x, 0)`, there is no end to the type.
+        let member = (class.class.span, name.to_owned());
+        if self.open.contains(&member) {
+            return Type::Unknown;
+        }
+        self.open.push(member);
+        let ty = self.variable(
+            Place::body(class),
+            class.class.bindings.all(name),
+            self.index.attributes(class).stores(name),
+        );
+        self.open.pop();
+        ty
     }
 
     /// The type of a variable that `class` assigns, in its body or through `self`.
@@ -152,6 +164,10 @@ impl Query<'_> {
         let (Some(class), Some(function)) = (place.class, place.function) else { return own };
         if own == Type::Unknown || super::standard::special_result(&function.name).is_some() {
             return own;
+        }
+        let is_container = |name: &str| name.starts_with("collections.") || name.starts_with("builtins.");
+        if super::standard::is_container_method(&function.name) && has_ancestor(self.project, class, is_container) {
+            return Type::Unknown;
         }
         let result_in = |other: &ClassRef, is_declared_only: bool| {
             let mut query = Query { depth: 1, ..Query::new(self.project, self.index) };

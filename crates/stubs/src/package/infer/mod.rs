@@ -8,6 +8,7 @@ mod member;
 mod standard;
 mod types;
 
+use lockstep_core::Span;
 use lockstep_python::{ClassRef, Function, Module, Project};
 
 pub(super) use self::function::default_type;
@@ -47,11 +48,13 @@ pub(super) struct Query<'a> {
     index: &'a Index,
     depth: usize,
     steps: usize,
+    /// The members whose types are being worked out, each by its class and name.
+    open: Vec<(Span, String)>,
 }
 
 impl<'a> Query<'a> {
     pub(super) fn new(project: &'a Project<'a>, index: &'a Index) -> Self {
-        Query { project, index, depth: 0, steps: 0 }
+        Query { project, index, depth: 0, steps: 0, open: Vec::new() }
     }
 
     /// Looks at another declaration, unless the question has gone too far.

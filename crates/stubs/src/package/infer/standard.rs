@@ -86,6 +86,13 @@ pub(super) fn element(iterable: Type) -> Type {
     }
 }
 
+/// Whether the standard containers declare a result for this method, which an override has to suit.
+pub(super) fn is_container_method(name: &str) -> bool {
+    const METHODS: &str =
+        "__getitem__ __iter__ __reversed__ copy fromkeys get items keys pop popitem setdefault update values";
+    METHODS.split(' ').any(|method| method == name)
+}
+
 /// What the data model requires of a special method.
 pub(super) fn special_result(method: &str) -> Option<Type> {
     Some(match method {

@@ -1,0 +1,3 @@
+fn main() {
+    lockstep_codegen::build_script("codegen.yaml").unwrap();
+}

@@ -1,0 +1,6 @@
+jobs:
+  structs:
+    params:
+      inputs: [pool.py]
+      target: rust-structs
+      output: pool.rs

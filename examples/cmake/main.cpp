@@ -1,0 +1,5 @@
+#include <iostream>
+
+#include "pool.h"
+
+int main() { std::cout << "window " << param::Pool{}.window << "\n"; }

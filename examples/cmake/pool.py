@@ -1,0 +1,1 @@
+pdef("Pool").add_fields("uint32", "window", 2)

@@ -1,0 +1,6 @@
+jobs:
+  reference:
+    schema:
+      input: ../own-xtask/checkpoint.py
+      template: reference.md.jinja
+      output: generated/reference.md

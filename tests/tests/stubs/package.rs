@@ -1,0 +1,111 @@
+use std::fs;
+
+use lockstep_tests::{cases, repository, sandbox};
+
+fn without_banner(stub: &str) -> &str {
+    stub.split_once('\n').filter(|(first, _)| first.contains("@generated")).unwrap().1
+}
+
+#[test]
+fn cases_give_their_stubs_however_they_were_saved() {
+    for case in cases("stubs", ".py") {
+        let (source, expected) =
+            (fs::read_to_string(&case).unwrap(), fs::read_to_string(case.with_extension("pyi")).unwrap());
+        let windows = format!("\u{feff}{}", source.trim_end().replace('\n', "\r\n").replace("    ", "\t"));
+        for text in [source, windows] {
+            let sandbox = sandbox!();
+            sandbox.write("case.py", text).run(&["stubs", "case.py", "-o", "out"]).exits(0);
+            assert_eq!(without_banner(&sandbox.read("out/case.pyi")), expected, "{case:?}");
+        }
+    }
+}
+
+#[test]
+fn a_package_keeps_what_its_modules_need_of_each_other() {
+    let sandbox = sandbox!();
+    sandbox
+        .copy(repository().join("tests/cases/stub-package/shop"), "shop")
+        .run(&["stubs", "shop", "-o", "out"])
+        .exits(0);
+    for expected in cases("stub-package/expected", ".pyi") {
+        let found = sandbox.read(sandbox.path("out/shop").join(expected.file_name().unwrap()));
+        assert_eq!(without_banner(&found), fs::read_to_string(&expected).unwrap(), "{expected:?}");
+    }
+}
+
+#[test]
+fn docstrings_and_private_names_are_options() {
+    let sandbox = sandbox!();
+    sandbox.write("m.py", "def _hidden():\n    'Ends in a quote: \"'\n");
+    assert_eq!(without_banner(&sandbox.run(&["stubs", "m.py"]).exits(0).stdout), "");
+    let run = sandbox.run(&["stubs", "m.py", "--include-private", "--include-docstrings"]).exits(0);
+    assert_eq!(
+        without_banner(&run.stdout),
+        "def _hidden() -> None:\n    \"\"\"\n    Ends in a quote: \"\n    \"\"\"\n"
+    );
+}
+
+#[test]
+fn a_hand_written_stub_is_copied_and_never_overwritten() {
+    let sandbox = sandbox!();
+    sandbox.write("app/__init__.py", "").write("app/a.py", "class _Key: ...\n").write("app/b.py", "x = 1\n");
+    sandbox.write("app/b.pyi", "from .a import _Key\nx: _Key\n").write("out/app/__init__.pyi", "mine: int\n");
+    sandbox.run(&["stubs", "app", "-o", "out"]).exits(0).says("`out/app/__init__.pyi` was written by hand");
+    assert_eq!(sandbox.read("out/app/__init__.pyi"), "mine: int\n");
+    assert_eq!(without_banner(&sandbox.read("out/app/b.pyi")), sandbox.read("app/b.pyi"));
+    assert_eq!(without_banner(&sandbox.read("out/app/a.pyi")), "class _Key: ...\n");
+}
+
+#[test]
+fn stubs_beside_their_sources_follow_them() {
+    let sandbox = sandbox!();
+    sandbox.write("codegen.yaml", "jobs:\n  typed:\n    stubs: {inputs: [app], output: .}\n");
+    sandbox.write("app/__init__.py", "x = 1\n").write("app/old.py", "").write("app/c.pyi", "mine: int\n");
+    sandbox.run(&["codegen"]).exits(0);
+    fs::remove_file(sandbox.path("app/old.py")).unwrap();
+    sandbox.write("app/__init__.py", "x = ''\n").run(&["codegen"]).exits(0).says("removed ./app/old.pyi");
+    assert_eq!(without_banner(&sandbox.read("app/__init__.pyi")), "x: str\n");
+    assert_eq!(sandbox.read("app/c.pyi"), "mine: int\n");
+    sandbox.run(&["codegen", "--check"]).exits(0);
+}
+
+#[test]
+fn every_broken_file_is_reported_and_the_rest_may_go_on() {
+    let sandbox = sandbox!();
+    sandbox
+        .write("app/__init__.py", "from .a import x\n")
+        .write("app/a.py", "\nx = = 1\n")
+        .write("app/b.py", b"# \xff\n");
+    sandbox.run(&["stubs", "app", "-o", "out"]).exits(2).says("app/a.py:2:5").says("app/b.py:1:").says("--keep-going");
+    assert!(!sandbox.path("out").exists());
+    sandbox.run(&["stubs", "app", "-o", "out", "--keep-going"]).exits(0).says("warning").says("app/a.py:2:5");
+    assert_eq!(
+        without_banner(&sandbox.read("out/app/__init__.pyi")),
+        "from .a import x as x  # type: ignore[import]\n"
+    );
+}
+
+#[test]
+fn folders_roots_and_exclusions_decide_the_paths() {
+    let sandbox = sandbox!();
+    sandbox.write("src/space/one/__init__.py", "").write("src/space/one/tests/t.py", "").write("src/lone.py", "");
+    sandbox.run(&["stubs", "src", "-o", "all", "--exclude", "tests"]).exits(0);
+    assert!(sandbox.path("all/lone.pyi").exists() && sandbox.path("all/space/one/__init__.pyi").exists());
+    assert!(!sandbox.path("all/space/one/tests").exists());
+    sandbox.run(&["stubs", "src/space/one", "-o", "rooted", "--root", "src"]).exits(0);
+    assert!(sandbox.path("rooted/space/one/tests/t.pyi").exists());
+    sandbox.run(&["stubs", "src"]).exits(2).says("need a folder");
+    sandbox.run(&["stubs", "missing", "-o", "out"]).exits(2).says("does not exist");
+}
+
+#[test]
+fn a_template_sees_each_stub() {
+    let sandbox = sandbox!();
+    sandbox
+        .write("m.py", "def f(a=1): ...\n")
+        .write("t.jinja", "{{ module }} {{ body[0].kind }} {{ body[0].parameters[0].annotation }}");
+    assert_eq!(
+        without_banner(&sandbox.run(&["stubs", "m.py", "--template", "t.jinja"]).exits(0).stdout),
+        "m function int"
+    );
+}
