@@ -7,6 +7,34 @@ pub use self::generated::*;
 #[allow(dead_code, missing_docs, non_camel_case_types, non_snake_case, unreachable_code, unreachable_pub)]
 #[allow(clippy::all, clippy::pedantic, clippy::nursery, rustdoc::all)]
 mod generated {
+    // serde's derive would also read a struct from an array. `remote = "Self"` lets this wrap it.
+    #[allow(unused_macros)]
+    macro_rules! stored_as_object {
+        ($name:ident) => {
+            impl serde::Serialize for $name {
+                fn serialize<__S: serde::Serializer>(&self, serializer: __S) -> ::core::result::Result<__S::Ok, __S::Error> {
+                    $name::serialize(self, serializer)
+                }
+            }
+
+            impl<'de> serde::Deserialize<'de> for $name {
+                fn deserialize<__D: serde::Deserializer<'de>>(deserializer: __D) -> ::core::result::Result<Self, __D::Error> {
+                    struct __Visitor;
+                    impl<'de> serde::de::Visitor<'de> for __Visitor {
+                        type Value = $name;
+                        fn expecting(&self, f: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
+                            f.write_str(concat!("an object for ", stringify!($name)))
+                        }
+                        fn visit_map<__M: serde::de::MapAccess<'de>>(self, map: __M) -> ::core::result::Result<$name, __M::Error> {
+                            $name::deserialize(serde::de::value::MapAccessDeserializer::new(map))
+                        }
+                    }
+                    deserializer.deserialize_map(__Visitor)
+                }
+            }
+        };
+    }
+
     /// The version of the stored format.
     pub const SCHEMA_VERSION: (u32, u32) = (1, 2);
 
@@ -53,6 +81,7 @@ mod generated {
     }
 
     #[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
+    #[serde(remote = "Self")]
     pub struct Tensor {
         pub name: String,
         pub shape: Vec<Extent>,
@@ -62,6 +91,7 @@ mod generated {
         #[serde(default = "Tensor::default_data")]
         pub data: Option<wire::Bytes>,
     }
+    stored_as_object!(Tensor);
 
     impl Tensor {
         fn default_dtype() -> DType { DType::Float32 }
@@ -83,6 +113,7 @@ mod generated {
 
     /// One call of an operator. Inputs and outputs are the names of tensors.
     #[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
+    #[serde(remote = "Self")]
     pub struct Node {
         pub op: String,
         pub inputs: Vec<String>,
@@ -90,27 +121,32 @@ mod generated {
         #[serde(default = "Node::default_attributes")]
         pub attributes: std::collections::BTreeMap<String, Attribute>,
     }
+    stored_as_object!(Node);
 
     impl Node {
         fn default_attributes() -> std::collections::BTreeMap<String, Attribute> { [].into() }
     }
 
     #[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
+    #[serde(remote = "Self")]
     pub struct Graph {
         pub tensors: Vec<Tensor>,
         /// In an order in which they can run.
         pub nodes: Vec<Node>,
         pub outputs: Vec<String>,
     }
+    stored_as_object!(Graph);
 
     /// A whole file.
     #[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
+    #[serde(remote = "Self")]
     pub struct SavedGraph {
         pub graph: Graph,
         pub version: (i64, i64),
         #[serde(default = "SavedGraph::default_producer")]
         pub producer: String,
     }
+    stored_as_object!(SavedGraph);
 
     impl SavedGraph {
         fn default_producer() -> String { "unknown".to_owned() }

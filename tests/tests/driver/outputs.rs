@@ -52,7 +52,7 @@ fn a_check_shows_the_diff_and_the_fix() {
     sandbox.run(&["codegen"]).exits(0);
     sandbox.write("model.py", schema("New"));
     let run = changes_nothing(&sandbox, || sandbox.run(&["codegen", "--check", "types"]).exits(1));
-    run.says("-pub struct Old").says("+pub struct New").says("help: run `lockstep codegen types`");
+    run.says("-    pub struct Old").says("+    pub struct New").says("help: run `lockstep codegen types`");
 }
 
 #[test]

@@ -63,7 +63,7 @@ fn stubs_beside_their_sources_follow_them() {
     sandbox.write("app/__init__.py", "x = 1\n").write("app/old.py", "").write("app/c.pyi", "mine: int\n");
     sandbox.run(&["codegen"]).exits(0);
     fs::remove_file(sandbox.path("app/old.py")).unwrap();
-    sandbox.write("app/__init__.py", "x = ''\n").run(&["codegen"]).exits(0).says("removed ./app/old.pyi");
+    sandbox.write("app/__init__.py", "x = ''\n").run(&["codegen"]).exits(0).says("removed app/old.pyi");
     assert_eq!(without_banner(&sandbox.read("app/__init__.pyi")), "x: str\n");
     assert_eq!(sandbox.read("app/c.pyi"), "mine: int\n");
     sandbox.run(&["codegen", "--check"]).exits(0);

@@ -12,6 +12,7 @@ and unions are flattened into their parent; unnamed bit-fields are left out.
 Records with neither tag nor typedef name are counted but have no layout.
 Nothing is compiled or run, so --target=... works. Exits 1 if clang objects.
 """
+
 import json
 import os
 import re
@@ -169,7 +170,14 @@ def main(argv: list[str]) -> None:
             continue
         if not node.get("completeDefinition"):
             continue
-        record: Node = {"name": tag, "typedef": alias, "kind": node["tagUsed"], "size": None, "align": None, "fields": []}
+        record: Node = {
+            "name": tag,
+            "typedef": alias,
+            "kind": node["tagUsed"],
+            "size": None,
+            "align": None,
+            "fields": [],
+        }
         records.append(record)
         c_type = f"{node['tagUsed']} {tag}" if tag else alias
         if c_type:
@@ -185,19 +193,19 @@ def main(argv: list[str]) -> None:
                 if c_type:
                     bitfields.append((len(records), field))
             elif c_type:
-                probes.append(f"#undef {field['name']}")
+                probes.append(f"#ifdef {field['name']}\n#undef {field['name']}\n#endif")
                 ask(field, "offset", f"__builtin_offsetof({c_type}, {field['name']})")
 
     source = "\n".join(probes) + "\n"
     for node in children(json.loads(clang(header, flags, dump_ast, source)), "TypedefDecl"):
         name = node["name"]
         if name.startswith("oracle_f_"):
-            function, signature = functions[name[len("oracle_f_"):]], function_type(node)
+            function, signature = functions[name[len("oracle_f_") :]], function_type(node)
             function["return_type"] = spelling(signature["inner"][0])
             function["prototyped"] = signature["kind"] == "FunctionProtoType"
             function["variadic"] = bool(signature.get("variadic"))
         elif re.fullmatch(r"oracle_n\d+", name):
-            target, key = pending[int(name[len("oracle_n"):])]
+            target, key = pending[int(name[len("oracle_n") :])]
             target[key] = node["inner"][0]["size"] - 1
     if bitfields:
         offsets = bit_offsets(clang(header, flags, ["-Xclang", "-fdump-record-layouts"], source))

@@ -15,7 +15,7 @@ import tempfile
 from pathlib import Path
 from typing import Any
 
-import yaml  # type: ignore[import-untyped]
+import yaml
 
 lockstep, script = sys.argv[1], runpy.run_path(sys.argv[2])
 SIGNATURES = {"THTensor*": "Tensor", "THBoolTensor*": "Tensor", "real": "long"}

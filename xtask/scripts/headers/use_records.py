@@ -33,7 +33,10 @@ def through_ctypes(number: int, values: Values) -> bool:
 
 
 def through_rust(number: int, values: Values) -> str:
-    lines = [f"let (mut ours, mut theirs) = (r{number}::default(), r{number}::default());", f"fill{number}(&mut theirs);"]
+    lines = [
+        f"let (mut ours, mut theirs) = (r{number}::default(), r{number}::default());",
+        f"fill{number}(&mut theirs);",
+    ]
     for field in (field for field in layouts[f"r{number}"]["fields"] if field["name"] in values):
         name, value = field["name"], values[field["name"]]
         literal = str(bool(value)).lower() if field["type"] == "_Bool" else str(value)

@@ -17,6 +17,7 @@ typed_slots / total_slots
                  is typed unless unannotated, bare Any, or mentioning Incomplete.
                  Dropping names shrinks total_slots, so read it beside missing_public.
 """
+
 import argparse
 import ast
 import json
@@ -77,8 +78,12 @@ def names(body: list[ast.stmt], prefix: str = "", imports: bool = False) -> set[
         if isinstance(node, ast.ClassDef):
             found |= names(node.body, f"{prefix}{node.name}.", imports)
         elif isinstance(node, FUNCS) and prefix and node.name == "__init__":
-            found |= {prefix + t.attr for s in statements(node.body) for t in targets(s)
-                      if isinstance(t, ast.Attribute) and ast.unparse(t.value) == "self"}
+            found |= {
+                prefix + t.attr
+                for s in statements(node.body)
+                for t in targets(s)
+                if isinstance(t, ast.Attribute) and ast.unparse(t.value) == "self"
+            }
         elif isinstance(node, (ast.Import, ast.ImportFrom)) and imports:
             found |= {prefix + (a.asname or a.name.split(".")[0]) for a in node.names}
         elif isinstance(node, ast.Delete):
@@ -122,7 +127,7 @@ def slots(body: list[ast.stmt], in_class: bool = False) -> Iterator[str]:
         elif isinstance(node, FUNCS):
             a = node.args
             static = any(ast.unparse(d) == "staticmethod" for d in node.decorator_list)
-            positional = (a.posonlyargs + a.args)[int(in_class and not static):]
+            positional = (a.posonlyargs + a.args)[int(in_class and not static) :]
             for arg in filter(None, [*positional, a.vararg, *a.kwonlyargs, a.kwarg]):
                 yield slot_kind(arg.annotation)
             yield slot_kind(node.returns)
@@ -134,8 +139,16 @@ def slots(body: list[ast.stmt], in_class: bool = False) -> Iterator[str]:
 
 def run(args: list[str], cwd: Path, **paths: Path) -> tuple[int, str]:
     env = {**os.environ, "PYTHONDONTWRITEBYTECODE": "1", **{k: str(v) for k, v in paths.items()}}
-    done = subprocess.run([sys.executable, "-m", *args], cwd=cwd, env=env, text=True, check=False,
-                          stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
+    done = subprocess.run(
+        [sys.executable, "-m", *args],
+        cwd=cwd,
+        env=env,
+        text=True,
+        check=False,
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+    )
     return done.returncode, done.stdout
 
 
@@ -173,14 +186,21 @@ def main() -> None:
         (cwd / "check.ini").write_text("[mypy]\n")
         (cwd / "mute.ini").write_text("[mypy]\nignore_errors = True\n")
         select = "-p" if (stub_dir / package).is_dir() else "-m"
-        mypy_rc, mypy_out = run(["mypy", "--config-file=check.ini", "--no-color-output", select, package],
-                                cwd, MYPYPATH=stub_dir, PYTHONPATH=deps)
-        test_rc, test_out = run(["mypy.stubtest", "--concise", "--mypy-config-file=mute.ini", package],
-                                cwd, MYPYPATH=stub_dir, PYTHONPATH=runtime)
+        mypy_rc, mypy_out = run(
+            ["mypy", "--config-file=check.ini", "--no-color-output", select, package],
+            cwd,
+            MYPYPATH=stub_dir,
+            PYTHONPATH=deps,
+        )
+        test_rc, test_out = run(
+            ["mypy.stubtest", "--concise", "--mypy-config-file=mute.ini", package],
+            cwd,
+            MYPYPATH=stub_dir,
+            PYTHONPATH=runtime,
+        )
         mypy_out, test_out = (re.sub(r"\S*/stubs/", "", s) for s in (mypy_out, test_out))
 
-    errors = [line for line in mypy_out.splitlines()
-              if re.match(rf"{re.escape(package)}[/.]\S*: error:", line)]
+    errors = [line for line in mypy_out.splitlines() if re.match(rf"{re.escape(package)}[/.]\S*: error:", line)]
     findings = [line for line in test_out.splitlines() if re.match(rf"{re.escape(package)}[. ]", line)]
     mypy_ok = mypy_rc in (0, 1) and CRASH not in mypy_out
     test_ok = (test_rc == 0 or bool(findings)) and "not checking stubs" not in test_out and CRASH not in test_out
@@ -197,14 +217,25 @@ def main() -> None:
         reports = {"mypy": mypy_out, "stubtest": test_out, "missing": "\n".join(missing), "syntax": "\n".join(broken)}
         for kind, report in reports.items():
             (opts.details / f"{package}.{kind}.txt").write_text(report)
-    print(json.dumps({
-        "package": package, "modules": len(sources), "stub_files": len(stubs),
-        "syntax_errors": len(broken), "mypy_errors": len(errors) if mypy_ok else None,
-        "stubtest_errors": len(findings) if test_ok else None,
-        "missing_public": len(missing), "public_names": public,
-        "typed_slots": count["typed"], "total_slots": sum(count.values()),
-        "incomplete": count["incomplete"], "any": count["any"], "unannotated": count["unannotated"],
-    }))
+    print(
+        json.dumps(
+            {
+                "package": package,
+                "modules": len(sources),
+                "stub_files": len(stubs),
+                "syntax_errors": len(broken),
+                "mypy_errors": len(errors) if mypy_ok else None,
+                "stubtest_errors": len(findings) if test_ok else None,
+                "missing_public": len(missing),
+                "public_names": public,
+                "typed_slots": count["typed"],
+                "total_slots": sum(count.values()),
+                "incomplete": count["incomplete"],
+                "any": count["any"],
+                "unannotated": count["unannotated"],
+            }
+        )
+    )
 
 
 if __name__ == "__main__":

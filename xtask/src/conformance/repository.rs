@@ -53,7 +53,7 @@ fn is_permissive(expression: &str) -> bool {
 }
 
 fn python_lint() -> Result<String> {
-    let python = tools::virtualenv("3.13", &["ruff", "mypy"])?;
+    let python = tools::virtualenv("3.13", &["ruff==0.17.8", "mypy==2.5.0"])?;
     let tool =
         |arguments: &[&str]| tools::run(Command::new(&python).arg("-m").args(arguments).current_dir(repository()));
     tool(&["ruff", "check"])?;

@@ -38,7 +38,13 @@ fn explain(source: &Source, part: Span, error: &serde_yaml::Error) -> Diagnostic
         let end = message[start..].find(',').map_or(message.len(), |comma| start + comma);
         message.replace_range(start..end, "");
     }
-    let diagnostic = Diagnostic::error("yaml", message).at(source.at(word_at(source, part, error)));
+    let span = word_at(source, part, error);
+    if message == "repetition limit exceeded" {
+        message = "aliases repeat the document more than the limit of 100 times".to_owned();
+    } else if source.text()[span.start as usize..].starts_with('\t') {
+        message = "YAML is indented with spaces, and this is a tab".to_owned();
+    }
+    let diagnostic = Diagnostic::error("yaml", message).at(source.at(span));
     // serde words these as: unknown field `x`, expected one of `a`, `b`
     let Some((_, names)) = full.split_once("unknown field ").or_else(|| full.split_once("unknown variant ")) else {
         return diagnostic;

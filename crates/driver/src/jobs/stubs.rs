@@ -3,7 +3,7 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use lockstep_core::{Diagnostic, Entry, EntryKind, FsLoader, Loader, Result, Severity};
+use lockstep_core::{Diagnostic, Entry, EntryKind, FsLoader, Loader, Result, Severity, Template};
 use lockstep_stubs::package::{self, Options, Package, Stub};
 use rayon::prelude::*;
 use serde::Deserialize;
@@ -60,32 +60,36 @@ impl Job for StubsJob {
             let message = format!("there are {} modules, so their stubs need a folder", stubs.len());
             return Err(Diagnostic::error("usage", message).help("name it with `-o`, or with `output`").into());
         }
-        let output = |stub: Stub| -> Result<Result<Output, PathBuf>, Diagnostic> {
-            let path = self.output.as_ref().map(|folder| folder.join(&stub.path));
-            if let Some(path) = &path
-                && context.previous_output(path)?.is_some_and(|old| !package::is_generated(old.text()))
-            {
-                return Ok(Err(path.clone()));
-            }
-            let text = match template.as_ref().filter(|_| stub.hand_written.is_none()) {
-                Some(template) => package::with_banner(template.render(&stub)?),
-                None => stub.to_string(),
-            };
-            Ok(Ok(Output::generated(path, text)))
-        };
+        let place = |stub| self.place(context, template.as_ref(), stub);
         let mut outcome = Outcome { diagnostics: warnings, ..Outcome::default() };
-        for result in stubs.into_par_iter().map(output).collect::<Vec<_>>() {
-            match result? {
-                Ok(output) => outcome.outputs.push(output),
-                Err(path) => {
-                    let message = format!("`{}` was written by hand, and is left as it is", path.display());
-                    outcome
-                        .diagnostics
-                        .push(Diagnostic::new(Severity::Note, "hand-written-stub", message).in_file(path));
-                }
-            }
+        for placed in stubs.into_par_iter().map(place).collect::<Vec<_>>() {
+            let placed = placed?;
+            outcome.outputs.extend(placed.outputs);
+            outcome.diagnostics.extend(placed.diagnostics);
         }
         Ok(outcome)
+    }
+}
+
+impl StubsJob {
+    /// The stub as an output, unless a hand-written one is in its place.
+    fn place(&self, context: &Context<'_>, template: Option<&Template>, stub: Stub) -> Result<Outcome, Diagnostic> {
+        let path = self.output.as_ref().map(|folder| folder.join(&stub.path));
+        let old = path.as_ref().map(|path| context.previous_output(path)).transpose()?.flatten();
+        if let Some(old) = old.filter(|old| !package::is_generated(old.text())) {
+            let message = format!("`{}` was written by hand, and is left as it is", old.path().display());
+            let note = Diagnostic::new(Severity::Note, "hand-written-stub", message).in_file(old.path());
+            let is_the_input = stub.hand_written.as_deref() == Some(old.text());
+            return Ok(Outcome {
+                diagnostics: (!is_the_input).then_some(note).into_iter().collect(),
+                ..Outcome::default()
+            });
+        }
+        let text = match template.filter(|_| stub.hand_written.is_none()) {
+            Some(template) => package::with_banner(template.render(&stub)?),
+            None => stub.to_string(),
+        };
+        Ok(Output::generated(path, text).into())
     }
 }
 

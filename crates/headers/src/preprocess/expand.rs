@@ -158,7 +158,7 @@ impl Preprocessor<'_> {
             let body = &self.macros.body(definition)[..part.end];
             let (token, next) = (body[index], body.get(index + 1).copied().unwrap_or(Token::end(pos)));
             index += 1;
-            let start = out.len();
+            let (start, mut spaced) = (out.len(), token.spaced);
             if token.is(sym::PASTE) {
                 pasting = true;
                 continue;
@@ -175,6 +175,7 @@ impl Preprocessor<'_> {
                 let is_rest = definition.variadic && number + 1 == arguments.written.len();
                 if pasting && is_rest && out.last().is_some_and(|last| last.is(sym::COMMA)) {
                     pasting = false;
+                    spaced = arguments.tokens[range.clone()].first().is_some_and(|first| first.spaced);
                     out.truncate(start - usize::from(range.is_empty()));
                 }
                 self.spend(range.len())?;
@@ -192,7 +193,7 @@ impl Preprocessor<'_> {
                 out.push(Token::end(pos));
             }
             if let Some(first) = out.get_mut(start) {
-                first.spaced = token.spaced;
+                first.spaced = spaced;
             }
             if std::mem::take(&mut pasting) && start > 0 {
                 let right = out.remove(start);

@@ -61,7 +61,7 @@ impl Reserved {
                 "AnyParam ByteView DTypeEnum NAME TAG a bytes deserialize deserialize_any detail from_string serialize \
                  std to_string visit_any",
             ],
-            (Language::Cpp, Level::Param) => &["ByteView DTypeEnum NAME TAG deserialize serialize"],
+            (Language::Cpp, Level::Param) => &["ByteView DTypeEnum NAME TAG deserialize detail serialize std"],
             (Language::Cpp, Level::Enum) => &[],
             (Language::Rust, Level::Module) => &[
                 "AnyParam DTypeEnum DecodeError Default Err None Ok Option Result Some String Vec bool deserialize_any \

@@ -1,5 +1,6 @@
 //! Fills the symbol table from expressions.
 
+use lockstep_core::Span;
 use rustpython_parser::ast::{self, Expr, Ranged};
 
 use super::table::{Declaration, ScopeKind};
@@ -30,7 +31,31 @@ impl<'a> Walker<'a> {
                 Starred Name List Tuple Slice)
             }
         };
-        self.note(span_of(node), kind, false);
+        self.note(self.extent(node), kind, false);
+    }
+
+    /// rustpython gives a `match` statement's tuple the whole statement, an f-string's tuple the brace before it, and
+    /// `x := (y)` no last parenthesis.
+    fn extent(&self, node: &Expr) -> Span {
+        let span = span_of(node);
+        match node {
+            Expr::Tuple(ast::ExprTuple { elts, .. }) if !elts.is_empty() => {
+                let (first, last) = (self.extent(&elts[0]), self.extent(&elts[elts.len() - 1]));
+                let before = &self.text[span.start.min(first.start) as usize..first.start as usize];
+                match before.bytes().next() {
+                    Some(b'{') => Span { start: span.start + 1, ..span },
+                    Some(b'm') => first.to(last),
+                    _ => span,
+                }
+            }
+            Expr::NamedExpr(named) => {
+                let value = self.extent(&named.value);
+                let opened = self.text[span.start as usize..value.start as usize].matches('(').count();
+                let closing = self.text[value.end as usize..].match_indices(')').take(opened).last();
+                Span { end: value.end + closing.map_or(0, |(offset, _)| offset as u32 + 1), ..span }
+            }
+            _ => span,
+        }
     }
 
     pub(super) fn expression(&mut self, node: &'a Expr) {
