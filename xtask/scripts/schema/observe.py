@@ -54,7 +54,8 @@ def main(schema: Path, lock: Path) -> None:
     defaults = {}
     for name, cls in module.items():
         if isinstance(cls, enum.EnumType) and cls.__module__ == schema.stem:
-            assert [(member.name, member.value) for member in cls] == list(types[name]["fields"].items()), cls
+            members: list[enum.Enum] = list(cls)
+            assert [(member.name, member.value) for member in members] == list(types[name]["fields"].items()), cls
         elif isinstance(cls, type) and dataclasses.is_dataclass(cls) and not name.startswith("_"):
             check_fields(cls, types[name]["fields"])
             values = {field.name: default_of(field) for field in dataclasses.fields(cls)}

@@ -29,7 +29,10 @@ pub(super) struct Holds {
     /// Something that may belong in a floating-point register.
     floats: bool,
     bit_fields: bool,
+    /// A member of no size, or a record of unnamed bit-fields alone, which compilers pass in different ways.
     empty_member: bool,
+    /// A typedef with an alignment of its own, by which C judges whether the member may go in a register.
+    typedef_alignment: bool,
     long_double: bool,
 }
 
@@ -42,6 +45,7 @@ impl Holds {
         self.floats |= other.floats;
         self.bit_fields |= other.bit_fields;
         self.empty_member |= other.empty_member;
+        self.typedef_alignment |= other.typedef_alignment;
         self.long_double |= other.long_double;
     }
 }
@@ -127,6 +131,7 @@ impl<'a> Plan<'a> {
             slots.push(match self.member_alignment(field.ty) {
                 Ok(align) => {
                     holds.add(self.holds(field.ty));
+                    holds.typedef_alignment |= self.unit.member_layout(field.ty).is_some_and(|own| own.align != align);
                     Slot { content: Content::Member(field), offset, size, align }
                 }
                 Err(obstacle) => {
@@ -138,6 +143,7 @@ impl<'a> Plan<'a> {
                 }
             });
         }
+        holds.empty_member |= slots.is_empty();
         slots
     }
 
@@ -164,7 +170,7 @@ impl<'a> Plan<'a> {
             Language::Rust => {
                 let changes_registers = holds.filler && (holds.floats || layout.size > 8);
                 let changes_alignment = holds.raised_alignment && layout.align >= 16;
-                let hides_misalignment = holds.packing && holds.bit_fields;
+                let hides_misalignment = (holds.packing && holds.bit_fields) || holds.typedef_alignment;
                 in_memory || !(changes_registers || changes_alignment || hides_misalignment || holds.empty_member)
             }
             // libffi knows only structs whose members follow one another by their own alignments.

@@ -16,6 +16,15 @@ fn what_a_language_lacks_is_left_out_by_name() {
 }
 
 #[test]
+fn a_record_that_rust_would_pass_in_other_registers_is_not_passed() {
+    for members in ["int : 8;", "char c; Loose l;"] {
+        let text =
+            format!("typedef long Loose __attribute__((aligned(2)));\nstruct s {{ {members} }};\nvoid f(struct s);");
+        assert!(!parse(&text).unwrap().rust().unwrap().text.contains("pub fn f("), "{members}");
+    }
+}
+
+#[test]
 fn keywords_keep_their_symbols_and_docs_stay_comments() {
     let header =
         parse("/// Ends */ here \"\"\" \\ .\nint match(int type) __asm__(\"match2\");\nint def(void);").unwrap();
