@@ -39,21 +39,28 @@ pub(super) fn runaway_bracket(text: &str) -> Option<usize> {
     None
 }
 
-pub(super) fn check(text: &str) -> Result<(), serde_yaml::Error> {
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Keys {
+    Distinct,
+    MayRepeat,
+}
+
+pub(super) fn check(text: &str, keys: Keys) -> Result<(), serde_yaml::Error> {
     // Without aliases, every node but the root takes at least one byte of text.
     let budget = Cell::new((text.len() + 1) * (NODE_BYTES + 1) + MAX_ALIAS_BYTES);
-    Node { budget: &budget, sibling_keys: None }.deserialize(serde_yaml::Deserializer::from_str(text))
+    Node { budget: &budget, keys, sibling_keys: None }.deserialize(serde_yaml::Deserializer::from_str(text))
 }
 
 struct Node<'a> {
     budget: &'a Cell<usize>,
+    keys: Keys,
     /// If this node is a key, the keys before it.
     sibling_keys: Option<&'a mut HashSet<String>>,
 }
 
 impl Node<'_> {
     fn child(&self) -> Node<'_> {
-        Node { budget: self.budget, sibling_keys: None }
+        Node { budget: self.budget, keys: self.keys, sibling_keys: None }
     }
 
     fn spend<E: de::Error>(&self, bytes: usize) -> Result<(), E> {
@@ -67,7 +74,7 @@ impl Node<'_> {
 
     fn scalar<E: de::Error>(self, value: impl fmt::Display, bytes: usize) -> Result<(), E> {
         self.spend(bytes)?;
-        if self.sibling_keys.is_some_and(|keys| !keys.insert(value.to_string())) {
+        if self.keys == Keys::Distinct && self.sibling_keys.is_some_and(|keys| !keys.insert(value.to_string())) {
             return Err(E::custom(format_args!("duplicate key `{value}`")));
         }
         Ok(())
@@ -120,7 +127,7 @@ impl<'de> Visitor<'de> for Node<'_> {
     fn visit_map<A: MapAccess<'de>>(self, mut entries: A) -> Result<(), A::Error> {
         self.spend(0)?;
         let mut keys = HashSet::new();
-        while entries.next_key_seed(Node { budget: self.budget, sibling_keys: Some(&mut keys) })?.is_some() {
+        while entries.next_key_seed(Node { sibling_keys: Some(&mut keys), ..self.child() })?.is_some() {
             entries.next_value_seed(self.child())?;
         }
         Ok(())

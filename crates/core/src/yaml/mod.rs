@@ -9,6 +9,7 @@ use serde::de::DeserializeOwned;
 pub use locate::{Step, check_at, locate};
 pub use quote::{quote, scalar};
 
+use self::limits::Keys;
 use crate::{Diagnostic, Source, Span};
 
 /// Deserialises a whole file.
@@ -16,18 +17,22 @@ use crate::{Diagnostic, Source, Span};
 /// A duplicate key, nesting past 128 levels, and aliases that expand past the limit are errors.
 /// An unknown key or value gets a suggestion.
 pub fn load<T: DeserializeOwned>(source: &Source) -> Result<T, Diagnostic> {
-    load_part(source, Span::new(0, source.text().len()))
+    load_within(source, Span::new(0, source.text().len()), Keys::Distinct)
 }
 
-/// Like [`load`], for a document that is embedded in a larger file.
+/// Like [`load`], for a document that is embedded in a larger file and written for PyYAML, so that a key may repeat.
 pub fn load_part<T: DeserializeOwned>(source: &Source, part: Span) -> Result<T, Diagnostic> {
+    load_within(source, part, Keys::MayRepeat)
+}
+
+fn load_within<T: DeserializeOwned>(source: &Source, part: Span, keys: Keys) -> Result<T, Diagnostic> {
     let text = source.slice(part);
     if let Some(offset) = limits::runaway_bracket(text) {
         let start = part.start as usize + offset;
         let location = source.at(Span::new(start, start + 1));
         return Err(Diagnostic::error("yaml", "brackets are nested too deeply").at(location));
     }
-    limits::check(text).and_then(|()| serde_yaml::from_str(text)).map_err(|error| explain(source, part, &error))
+    limits::check(text, keys).and_then(|()| serde_yaml::from_str(text)).map_err(|error| explain(source, part, &error))
 }
 
 fn explain(source: &Source, part: Span, error: &serde_yaml::Error) -> Diagnostic {

@@ -6,13 +6,13 @@
 use std::fmt;
 
 use lockstep_core::{Diagnostic, Source, Span, yaml};
-use serde::de::{self, DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visitor};
+use serde::Deserialize;
+use serde::de::{self, DeserializeSeed, Deserializer, IgnoredAny, MapAccess, SeqAccess, Visitor};
 use serde_json::{Map, Value};
-use serde_yaml::Value as Yaml;
 
 pub(super) fn load(source: &Source, block: Span) -> Result<Value, Diagnostic> {
-    let (shape, text): (Yaml, _) = (yaml::load_part(source, block)?, source.slice(block));
-    if !shape.is_mapping() {
+    let (shape, text): (Shape, _) = (yaml::load_part(source, block)?, source.slice(block));
+    if !matches!(shape, Shape::Mapping(_)) {
         return Ok(Value::Null);
     }
     Node { shape: &shape, text }.deserialize(serde_yaml::Deserializer::from_str(text)).map_err(|error| {
@@ -23,9 +23,70 @@ pub(super) fn load(source: &Source, block: Span) -> Result<Value, Diagnostic> {
     })
 }
 
+/// Where the scalars are. Unlike `serde_yaml::Value` it takes a repeated key, whose last value PyYAML keeps.
+enum Shape {
+    Null,
+    Scalar,
+    Sequence(Vec<Shape>),
+    /// The shapes of its values.
+    Mapping(Vec<Shape>),
+}
+
+impl Shape {
+    fn children(&self) -> &[Shape] {
+        match self {
+            Shape::Sequence(children) | Shape::Mapping(children) => children,
+            Shape::Null | Shape::Scalar => &[],
+        }
+    }
+}
+
+impl<'de> Deserialize<'de> for Shape {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Shape, D::Error> {
+        deserializer.deserialize_any(ShapeVisitor)
+    }
+}
+
+struct ShapeVisitor;
+
+macro_rules! visit_scalars {
+    ($($method:ident: $type:ty),*) => {$(
+        fn $method<E: de::Error>(self, _: $type) -> Result<Shape, E> {
+            Ok(Shape::Scalar)
+        }
+    )*};
+}
+
+impl<'de> Visitor<'de> for ShapeVisitor {
+    type Value = Shape;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("a value without a tag")
+    }
+
+    visit_scalars!(visit_bool: bool, visit_i64: i64, visit_u64: u64, visit_i128: i128, visit_u128: u128, visit_f64: f64, visit_str: &str);
+
+    fn visit_unit<E: de::Error>(self) -> Result<Shape, E> {
+        Ok(Shape::Null)
+    }
+
+    fn visit_none<E: de::Error>(self) -> Result<Shape, E> {
+        Ok(Shape::Null)
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<Shape, A::Error> {
+        std::iter::from_fn(|| items.next_element().transpose()).collect::<Result<_, _>>().map(Shape::Sequence)
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut entries: A) -> Result<Shape, A::Error> {
+        let entries = std::iter::from_fn(|| entries.next_entry::<IgnoredAny, Shape>().transpose());
+        entries.map(|entry| Ok(entry?.1)).collect::<Result<_, _>>().map(Shape::Mapping)
+    }
+}
+
 #[derive(Clone, Copy)]
 struct Node<'a> {
-    shape: &'a Yaml,
+    shape: &'a Shape,
     text: &'a str,
 }
 
@@ -34,8 +95,8 @@ impl<'de> DeserializeSeed<'de> for Node<'_> {
 
     fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<Value, D::Error> {
         match self.shape {
-            Yaml::Sequence(_) | Yaml::Mapping(_) | Yaml::Tagged(_) | Yaml::Null => deserializer.deserialize_any(self),
-            _ => deserializer.deserialize_str(self),
+            Shape::Scalar => deserializer.deserialize_str(self),
+            _ => deserializer.deserialize_any(self),
         }
     }
 }
@@ -63,13 +124,13 @@ impl<'de> Visitor<'de> for Node<'_> {
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<Value, A::Error> {
-        let shapes = self.shape.as_sequence().into_iter().flatten();
+        let shapes = self.shape.children().iter();
         shapes.filter_map(|shape| items.next_element_seed(Node { shape, ..self }).transpose()).collect()
     }
 
     fn visit_map<A: MapAccess<'de>>(self, mut entries: A) -> Result<Value, A::Error> {
         let mut map = Map::new();
-        for shape in self.shape.as_mapping().into_iter().flat_map(|mapping| mapping.values()) {
+        for shape in self.shape.children() {
             let Some(key) = entries.next_key::<String>()? else { break };
             let merged = match entries.next_value_seed(Node { shape, ..self })? {
                 Value::Array(several) if key == "<<" => several,

@@ -37,7 +37,7 @@ fn overloads_are_filtered_and_sorted() {
 
 #[test]
 fn defaults_reach_the_options_and_scalars_are_yaml_1_1() {
-    let text = "ignored\n[[\nname: abs\noverload_name: out\nflags: [yes, 'yes', 010, 1e-5]\narguments:\n- arg: T* self\n  output: True\n]]\n";
+    let text = "ignored\n[[\nname: abs\noverload_name: repeated\noverload_name: out\nflags: [yes, 'yes', 010, 1e-5]\narguments:\n- arg: T* self\n  output: True\n]]\n";
     let option = &parse(text, &Overloads::default())[0]["options"][0];
     assert_eq!(option["arguments"], json!([{"output": true, "type": "T*", "name": "self"}]));
     assert_eq!(option["schema_order_arguments"], option["arguments"]);
