@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashSet};
 use std::path::{Component, Path, PathBuf};
 
-use lockstep_core::{Diagnostic, LARGE_STACK_BYTES, declare_large_stack};
+use lockstep_core::{Diagnostic, LARGE_STACK_BYTES, declare_large_stack, on_large_stack};
 use rayon::prelude::*;
 
 use crate::dependencies::Dependencies;
@@ -44,9 +44,15 @@ impl Plan {
             let context = Context::new(settings);
             (name.to_owned(), job.run(&context), context.loader.accesses(), context.lock_loader.accesses())
         };
-        let pool = rayon::ThreadPoolBuilder::new().stack_size(LARGE_STACK_BYTES);
-        let pool = pool.start_handler(|_| declare_large_stack()).build().expect("the system cannot start a thread");
-        let results: Vec<_> = pool.install(|| jobs.par_iter().with_max_len(1).map(run).collect());
+        let results: Vec<_> = match jobs {
+            [only] if !only.1.is_parallel() => vec![on_large_stack(|| run(only))],
+            _ => {
+                let pool = rayon::ThreadPoolBuilder::new().stack_size(LARGE_STACK_BYTES);
+                let pool =
+                    pool.start_handler(|_| declare_large_stack()).build().expect("the system cannot start a thread");
+                pool.install(|| jobs.par_iter().with_max_len(1).map(run).collect())
+            }
+        };
 
         let mut planner =
             Planner { manifest, settings, resolver: Resolver::default(), report: Report::new(settings.root) };

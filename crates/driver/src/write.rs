@@ -10,12 +10,15 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use anyhow::{Context, Result};
+use rayon::prelude::*;
 use tempfile::TempPath;
 
 use crate::changes::Change;
 
 const STAGING_SUFFIX: &str = ".lockstep-tmp";
 const RANDOM_CHARACTERS: usize = 6;
+/// From this many files on, writing them in parallel is worth starting threads for.
+const MANY_FILES: usize = 32;
 
 /// Makes other runs in `folder` wait until the value is dropped.
 ///
@@ -29,11 +32,15 @@ pub(crate) fn take_turn(folder: &Path) -> Option<fs::File> {
 pub(crate) fn apply(changes: &[Change]) -> Result<()> {
     let cannot = |verb: &str, change: &Change| format!("cannot {verb} `{}`", change.shown.display());
     remove_leftovers(changes);
-    let mut staged = Vec::new();
-    for change in changes {
+    let prepare = |change: &Change| {
         let text = change.new.as_ref().filter(|_| !is_stream(&change.shown));
-        staged.push(text.map(|text| stage(change, text)).transpose().with_context(|| cannot("write", change))?);
-    }
+        text.map(|text| stage(change, text)).transpose().with_context(|| cannot("write", change))
+    };
+    let staged: Vec<Result<_>> = match changes.len() {
+        ..MANY_FILES => changes.iter().map(prepare).collect(),
+        _ => changes.par_iter().map(prepare).collect(),
+    };
+    let staged = staged.into_iter().collect::<Result<Vec<_>>>()?;
     for (change, staged) in changes.iter().zip(staged) {
         match (staged, &change.new) {
             (Some(staged), _) => staged.persist(&change.resolved).map_err(io::Error::from),

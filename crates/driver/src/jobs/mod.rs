@@ -26,6 +26,11 @@ pub(crate) trait Job: Sync {
     /// An `Err` is bad input: exit status 2.
     fn run(&self, context: &Context<'_>) -> Result<Outcome>;
 
+    /// Whether the job spreads its work over threads. Starting them is a large share of any other job's time.
+    fn is_parallel(&self) -> bool {
+        false
+    }
+
     /// Whether the job guards a lock or history, and so is run by a bare `check-schema`.
     fn is_guard(&self) -> bool {
         false

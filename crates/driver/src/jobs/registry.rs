@@ -88,6 +88,10 @@ impl RegistryJob {
 }
 
 impl Job for RegistryJob {
+    fn is_parallel(&self) -> bool {
+        true
+    }
+
     fn run(&self, context: &Context<'_>) -> Result<Outcome> {
         let registry = Registry::load(&context.loader, &self.options()?)?;
         let mut text = match context.template(self.template.as_ref())? {

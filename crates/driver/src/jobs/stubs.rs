@@ -46,6 +46,10 @@ pub(crate) struct StubsJob {
 }
 
 impl Job for StubsJob {
+    fn is_parallel(&self) -> bool {
+        true
+    }
+
     fn run(&self, context: &Context<'_>) -> Result<Outcome> {
         let mut options = Options::new(&self.inputs);
         options.roots.clone_from(&self.roots);

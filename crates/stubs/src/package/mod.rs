@@ -85,7 +85,7 @@ impl Package {
         let done = AtomicUsize::new(0);
         let step = || progress(done.fetch_add(1, Ordering::Relaxed) + 1, 2 * files.len());
 
-        let loaded: Vec<_> = files.par_iter().map(|file| (project.load(file), step()).0).collect();
+        let loaded: Vec<_> = files.par_iter().with_max_len(4).map(|file| (project.load(file), step()).0).collect();
         let (mut modules, mut warnings) = (Vec::new(), Diagnostics::new());
         for result in loaded {
             match result.and_then(|module| Ok((stub_path(&module)?, module))) {
@@ -104,7 +104,7 @@ impl Package {
         let draft = |(path, module): (PathBuf, Module)| {
             (on_large_stack(|| Draft::new(&project, &index, options, &module, path)), step()).0
         };
-        let mut drafts: Vec<Draft> = modules.into_par_iter().map(draft).collect();
+        let mut drafts: Vec<Draft> = modules.into_par_iter().with_max_len(4).map(draft).collect();
         on_large_stack(|| link::link(&project, &mut drafts));
         Ok(Package { stubs: drafts.into_par_iter().map(Draft::finish).collect(), warnings })
     }
