@@ -70,7 +70,9 @@ impl Schema {
 
     fn refuse_faults(&self, ids_matter: bool) -> Result<()> {
         let mut faults = soundness::dangling_references(self);
-        faults.extend(ids_matter.then(|| soundness::bad_ids(self)).unwrap_or_default());
+        if ids_matter {
+            faults.extend(soundness::bad_ids(self));
+        }
         faults.into_iter().map(|fault| fault.into_error()).collect::<Diagnostics>().or_ok(())
     }
 }
