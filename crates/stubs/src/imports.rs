@@ -1,6 +1,6 @@
 //! Where a name comes from, and the imports that bring it into another module's stub.
 
-use lockstep_python::{Binding, Import, Module, Project, Symbol, is_builtin};
+use lockstep_python::{Binding, Import, Module, Project, Symbol, is_builtin, is_identifier, is_keyword};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// The longest line that the typing specification's guide to stubs allows.
@@ -55,6 +55,11 @@ pub(crate) fn is_within(dotted: &str, prefix: &str) -> bool {
 /// Whether a name starts with an underscore and is not a `__dunder__`.
 pub(crate) fn is_private(name: &str) -> bool {
     name.starts_with('_') && !is_dunder(name)
+}
+
+/// Whether Python takes `text` as a name.
+pub(crate) fn is_name(text: &str) -> bool {
+    is_identifier(text) && !is_keyword(text)
 }
 
 pub(crate) fn is_dunder(name: &str) -> bool {

@@ -99,6 +99,13 @@ fn folders_roots_and_exclusions_decide_the_paths() {
 }
 
 #[test]
+fn a_module_that_no_import_can_name_is_not_imported() {
+    let sandbox = sandbox!();
+    sandbox.write("my-tool.py", "class Box: ...\nclass A:\n    def Box(self) -> Box: ...\n");
+    assert!(sandbox.run(&["stubs", "my-tool.py"]).exits(0).stdout.ends_with("def Box(self) -> Incomplete: ...\n"));
+}
+
+#[test]
 fn a_template_sees_each_stub() {
     let sandbox = sandbox!();
     sandbox

@@ -99,6 +99,11 @@ fn derive(input: Input<'_>, inner: Type, derivation: Derivation, pos: Pos) -> Ch
             if unit.layout(inner).is_none() && !is_variable && input.cx.mode != Mode::Thnn {
                 return invalid(pos, "the elements of this array have an incomplete type");
             }
+            let element =
+                |ty: &Type| if let Shape::Array(element, _) = unit.resolved(*ty) { Some(element) } else { None };
+            if std::iter::successors(Some(inner), element).nth(limits::NESTING).is_some() {
+                return fail("c-limit", pos, format!("this array is past the limit of {} dimensions", limits::NESTING));
+            }
             let array = unit.add(Shape::Array(inner, length));
             if unit.layout(array).is_some_and(|layout| layout.size > limits::OBJECT_BYTES) {
                 return invalid(pos, "this array is too large");

@@ -17,6 +17,7 @@ fn deep_nesting_is_refused_at_its_line() {
         format!("int x[{}];", nested("- ", "1", "")),
         format!("int x[{}];", nested("1 ? 1 : ", "1", "")),
         format!("int {}x;", "*".repeat(10_000)),
+        format!("int x{};", "[1]".repeat(300)),
         nested("struct { ", "int x;", " } s;"),
         format!("void f{};", nested("(void (*)", "(void)", ")")),
         format!("#if {}\n#endif", nested("(", "1", ")")),

@@ -5,8 +5,8 @@ use lockstep_python::{Binding, Expr, ExprKind, Module, Operator, Project, Symbol
 use super::meaning::external;
 use crate::print::quoted;
 
-/// How many names such as `IS_WINDOWS` one test may be followed through.
-const MAX_NAMES: usize = 16;
+/// How many parts one test may have, counting those behind names such as `IS_WINDOWS`.
+const MAX_PARTS: usize = 32;
 
 #[derive(Clone, Debug)]
 pub(super) enum Condition {
@@ -22,7 +22,7 @@ pub(super) enum Condition {
 impl Condition {
     /// `None` if the test depends on anything else.
     pub(super) fn of(project: &Project<'_>, module: &Module, test: &Expr) -> Option<Condition> {
-        Reader { project, names_left: MAX_NAMES }.test(module, test)
+        Reader { project, parts_left: MAX_PARTS }.test(module, test)
     }
 
     pub(super) fn negated(self) -> Condition {
@@ -59,11 +59,12 @@ impl Condition {
 
 struct Reader<'a> {
     project: &'a Project<'a>,
-    names_left: usize,
+    parts_left: usize,
 }
 
 impl Reader<'_> {
     fn test(&mut self, module: &Module, test: &Expr) -> Option<Condition> {
+        self.parts_left = self.parts_left.checked_sub(1)?;
         match &test.kind {
             ExprKind::Unary(Operator::Not, inner) => Some(self.test(module, inner)?.negated()),
             ExprKind::Boolean(operator, parts) => {
@@ -81,7 +82,6 @@ impl Reader<'_> {
                 any(call.arguments.first()?, |prefix| Some(Condition::PlatformPrefix(prefix.to_owned())))
             }
             _ => {
-                self.names_left = self.names_left.checked_sub(1)?;
                 let Symbol::Variable(home, name, Binding::Assign(assign)) = self.project.resolve(module, test) else {
                     return None;
                 };
@@ -146,7 +146,9 @@ impl Reader<'_> {
 /// The condition for a string, or for any of several.
 fn any(strings: &Expr, condition: impl Fn(&str) -> Option<Condition>) -> Option<Condition> {
     match &strings.kind {
-        ExprKind::Tuple(items) | ExprKind::List(items) | ExprKind::Set(items) if !items.is_empty() => {
+        ExprKind::Tuple(items) | ExprKind::List(items) | ExprKind::Set(items)
+            if (1..=MAX_PARTS).contains(&items.len()) =>
+        {
             items.iter().map(|item| condition(item.as_str()?)).collect::<Option<_>>().map(Condition::Any)
         }
         _ => condition(strings.as_str()?),

@@ -1,18 +1,25 @@
 //! Keeps what is public, and whatever that needs in any stub of the package.
 
-use lockstep_python::{Project, is_identifier, is_keyword};
+use lockstep_python::Project;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::draft::{Content, Demand, Draft, Entry};
 use super::model::{Statement, Stub, Variable};
 use super::scope::nest;
-use crate::imports::{self, ImportLine, Origin, split_head};
+use crate::imports::{self, ImportLine, Origin, is_name, split_head};
 
 /// Marks the entries that are kept, and adds those that another stub needs and the source does not show.
 pub(super) fn link(project: &Project<'_>, drafts: &mut [Draft]) {
     let modules = drafts.iter().enumerate().map(|(number, draft)| (draft.module.name().to_owned(), number)).collect();
-    let mut linker =
-        Linker { project, modules, names: Vec::new(), pending: Vec::new(), seen: FxHashSet::default(), drafts };
+    let mut linker = Linker {
+        project,
+        modules,
+        names: Vec::new(),
+        pending: Vec::new(),
+        found: FxHashSet::default(),
+        demanded: FxHashSet::default(),
+        drafts,
+    };
     for (number, draft) in linker.drafts.iter().enumerate() {
         let mut names: FxHashMap<String, Vec<usize>> = FxHashMap::default();
         for (index, entry) in draft.entries.iter().enumerate() {
@@ -40,7 +47,9 @@ struct Linker<'a> {
     /// Each draft's entries by name.
     names: Vec<FxHashMap<String, Vec<usize>>>,
     pending: Vec<(usize, usize)>,
-    seen: FxHashSet<(usize, String, bool)>,
+    /// The first entry of each name that is kept.
+    found: FxHashSet<(usize, usize)>,
+    demanded: FxHashSet<(usize, String, bool)>,
 }
 
 impl Linker<'_> {
@@ -64,7 +73,9 @@ impl Linker<'_> {
     /// Keeps what binds `name` in a draft, and says whether anything does.
     fn find(&mut self, number: usize, name: &str) -> bool {
         if let Some(entries) = self.names[number].get(name) {
-            self.pending.extend(entries.iter().map(|&index| (number, index)));
+            if self.found.insert((number, entries[0])) {
+                self.pending.extend(entries.iter().map(|&index| (number, index)));
+            }
             return true;
         }
         let module = self.drafts[number].module.clone();
@@ -84,7 +95,7 @@ impl Linker<'_> {
 
     fn demand(&mut self, Demand { module, name, is_attribute }: Demand) {
         let Some(&number) = self.modules.get(&module) else { return };
-        if !self.seen.insert((number, name.clone(), is_attribute)) {
+        if !self.demanded.insert((number, name.clone(), is_attribute)) {
             return;
         }
         let is_submodule =
@@ -93,7 +104,7 @@ impl Linker<'_> {
         if is_submodule && is_attribute {
             let line = ImportLine { origin: Origin::member(".", &name), alias: None, comment: String::new() };
             self.add(number, Entry::new(&name, Content::Import(line)));
-        } else if !is_submodule && !self.find(number, &name) && is_identifier(&name) && !is_keyword(&name) {
+        } else if !is_submodule && !self.find(number, &name) && is_name(&name) {
             // The module makes it as it runs.
             let incomplete = self.drafts[number].incomplete.clone();
             let uses = vec![split_head(&incomplete).0.to_owned()];

@@ -5,7 +5,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::infer::Type;
 use super::scope::Scope;
-use crate::imports::{Added, Origin, comes_from_star, locate, split_head};
+use crate::imports::{Added, Origin, comes_from_star, is_name, locate, split_head};
 use crate::print::{Namer, Printer};
 
 /// The members of the class whose body is being written.
@@ -66,6 +66,10 @@ impl<'a> Names<'a> {
                 return self.import(Origin::module("builtins"), "builtins", &format!(".{name}{rest}"));
             }
             return format!("{name}{rest}");
+        }
+        // A folder such as `my-tools` gives its modules a name that no import can spell.
+        if !origin.module.split('.').all(is_name) {
+            return self.incomplete();
         }
         let is_at_hand = self.globals.contains_key(head)
             && !self.is_hidden(head)

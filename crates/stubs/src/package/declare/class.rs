@@ -4,7 +4,7 @@ use lockstep_python::{Ancestor, Binding, ClassRef, Expr, ExprKind, Symbol};
 
 use super::variable::declaring;
 use super::{Declarer, ignore, is_literal};
-use crate::imports::is_private;
+use crate::imports::{is_name, is_private};
 use crate::package::meaning::{is_enum, is_type, makes_type, typing_form};
 use crate::package::model::{Class, Statement, Variable};
 use crate::package::names::Members;
@@ -235,8 +235,7 @@ impl Declarer<'_> {
         let mut seen = rustc_hash::FxHashSet::default();
         let is_shown = |name: &&str| {
             let is_wanted = self.options.private || !is_private(name) || self.index.is_abstract_somewhere(name);
-            let is_name = lockstep_python::is_identifier(name) && !lockstep_python::is_keyword(name);
-            is_wanted && is_name && !IMPLICIT.contains(name) && class.class.bindings.get(name).is_none()
+            is_wanted && is_name(name) && !IMPLICIT.contains(name) && class.class.bindings.get(name).is_none()
         };
         stored
             .chain(slots.filter_map(Expr::as_str))

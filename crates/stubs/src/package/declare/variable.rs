@@ -5,6 +5,7 @@ use std::sync::Arc;
 use lockstep_python::{Assign, Binding, Call, ClassRef, Expr, ExprKind, Literal, Symbol};
 
 use super::{Declarer, ignore, is_literal};
+use crate::imports::{is_dunder, is_name};
 use crate::package::infer::Type;
 use crate::package::meaning::{external, has_decorator, is_type, makes_type, typing_form};
 use crate::package::model::{Class, Function, Statement, Variable};
@@ -142,7 +143,7 @@ impl Declarer<'_> {
             (Symbol::Function(_, function), _)
                 if function.name.starts_with('_') && !matches!(value.kind, ExprKind::Name(_)) =>
             {
-                let is_special = crate::imports::is_dunder(&function.name);
+                let is_special = is_dunder(&function.name);
                 self.value(value).filter(|_| is_special)?
             }
             (Symbol::Function(..) | Symbol::Module(_) | Symbol::External(_), _) => self.value(value)?,
@@ -185,7 +186,6 @@ impl Declarer<'_> {
             Some(_) => fields.len(),
             None => 0,
         };
-        let is_name = |name| lockstep_python::is_identifier(name) && !lockstep_python::is_keyword(name);
         if !fields.iter().all(|(name, _)| is_name(name) && !name.starts_with('_')) {
             return None;
         }

@@ -20,9 +20,6 @@ impl Query<'_> {
 
     /// The annotation if there is one, or else the union of all that is assigned.
     pub(super) fn variable(&mut self, place: Place<'_>, bindings: &[Binding], stores: &Stores) -> Type {
-        if !self.spend((bindings.len() + stores.len()) / 8) {
-            return Type::Unknown;
-        }
         if let Some(declared) = self.declared(place, bindings, stores) {
             return declared;
         }
@@ -49,6 +46,9 @@ impl Query<'_> {
     }
 
     fn declared(&mut self, place: Place<'_>, bindings: &[Binding], stores: &Stores) -> Option<Type> {
+        if !self.spend((bindings.len() + stores.len()) / 8) {
+            return Some(Type::Unknown);
+        }
         for binding in bindings {
             let Binding::Assign(assign) = binding else { continue };
             let comment = place.module.type_comment(assign.span);
