@@ -96,6 +96,12 @@ fn declarations_keep_their_meaning() {
             "class A:\n    def f(s): ...\nclass B(A):\n    def f(s, a): ...",
             "    def f(s, a): ...  # type: ignore[override]",
         ),
+        ("from typing import TypeVar as _TypeVar\nT = _TypeVar('T')", "T = _TypeVar(\"T\")"),
+        (
+            "from jit import _overload\n@_overload\ndef f(a): ...\n@_overload\ndef f(): ...",
+            "@overload\ndef f(a): ...\n@overload",
+        ),
+        ("v = make()\ndef f(a: v.Inner): ...", "def f(a: Incomplete): ..."),
         ("from a import Path\nclass Path(Path): ...", "class Path(_Path): ..."),
         (
             "import six\nclass M(type): ...\nclass A(six.with_metaclass(M, dict)): ...",

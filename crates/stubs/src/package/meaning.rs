@@ -44,14 +44,19 @@ pub(super) fn typing_form(project: &Project<'_>, module: &Module, expr: &Expr) -
     Some(external(project, module, expr)?.strip_prefix("typing.")?.to_owned())
 }
 
+/// The name of what `value` calls. Modules import such names with an underscore, to keep them out of their interface.
+pub(super) fn callee(value: &Expr) -> Option<&str> {
+    Some(value.as_call()?.function.last_name()?.trim_start_matches('_'))
+}
+
 /// Whether `value` is a call of `TypeVar`, `ParamSpec` or `TypeVarTuple`.
 pub(super) fn makes_type_variable(value: &Expr) -> bool {
-    matches!(value.as_call().and_then(|call| call.function.last_name()), Some("TypeVar" | "ParamSpec" | "TypeVarTuple"))
+    matches!(callee(value), Some("TypeVar" | "ParamSpec" | "TypeVarTuple"))
 }
 
 /// Whether `value` is a call that checkers read as the definition of a type.
 pub(super) fn makes_type(value: &Expr) -> bool {
-    let name = value.as_call().and_then(|call| call.function.last_name());
+    let name = callee(value);
     makes_type_variable(value)
         || matches!(name, Some("NewType" | "TypeAliasType" | "namedtuple" | "NamedTuple" | "TypedDict"))
         || matches!(name, Some("Enum" | "IntEnum" | "StrEnum" | "Flag" | "IntFlag"))
@@ -114,7 +119,8 @@ pub(super) fn ancestors(project: &Project<'_>, class: &ClassRef) -> Vec<ClassRef
 }
 
 pub(super) fn has_decorator(function: &Function, names: &[&str]) -> bool {
-    function.decorators.iter().any(|decorator| decorator.head().last_name().is_some_and(|name| names.contains(&name)))
+    let mut written = function.decorators.iter().filter_map(|decorator| decorator.head().last_name());
+    written.any(|name| names.contains(&name.trim_start_matches('_')))
 }
 
 pub(super) fn is_abstract(function: &Function) -> bool {

@@ -22,6 +22,8 @@ pub(super) struct Names<'a> {
     module: &'a Module,
     /// The names that the stub's top level may bind, each with whether it is a function.
     globals: FxHashMap<&'a str, bool>,
+    /// The modules of the package whose names it takes with `import *`.
+    stars: Vec<Module>,
     pub(super) added: Added,
     pub(super) members: Members,
     pub(super) type_parameters: Vec<String>,
@@ -38,6 +40,11 @@ impl<'a> Names<'a> {
             project,
             module,
             globals: globals.collect(),
+            stars: module
+                .star_imports()
+                .iter()
+                .filter_map(|star| project.import(&module.absolute_module(star)?).ok()?)
+                .collect(),
             added: Added::default(),
             members: Members::default(),
             type_parameters: Vec::new(),
@@ -48,6 +55,10 @@ impl<'a> Names<'a> {
 
     fn is_hidden(&self, name: &str) -> bool {
         self.members.values.contains(name) || self.members.types.contains(name)
+    }
+
+    fn is_from_star(&self, name: &str) -> bool {
+        self.stars.iter().any(|from| self.project.is_star_name(from, name))
     }
 
     fn note(&mut self, dotted: String) -> String {
@@ -62,7 +73,7 @@ impl<'a> Names<'a> {
         let head = split_head(wanted).0;
         if origin.is_builtin() {
             let name = origin.name.as_deref().unwrap_or_default();
-            if self.globals.contains_key(name) || self.is_hidden(name) {
+            if self.globals.contains_key(name) || self.is_hidden(name) || self.is_from_star(name) {
                 return self.import(Origin::module("builtins"), "builtins", &format!(".{name}{rest}"));
             }
             return format!("{name}{rest}");
@@ -160,6 +171,12 @@ impl Namer for Names<'_> {
         let (head, rest) = split_head(dotted);
         if self.members.types.contains(head) || self.type_parameters.iter().any(|name| name == head) {
             return Some(dotted.to_owned());
+        }
+        let is_no_namespace =
+            || matches!(self.project.resolve_name(module, head), Symbol::Variable(..) | Symbol::Function(..));
+        // `P.args` is the one type that is an attribute of a variable.
+        if !self.is_value && !matches!(rest, "" | ".args" | ".kwargs") && is_no_namespace() {
+            return None;
         }
         match self.globals.get(head) {
             // In `def list() -> list[int]`, the annotation is read before the function is bound.

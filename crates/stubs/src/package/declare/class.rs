@@ -5,7 +5,7 @@ use lockstep_python::{Ancestor, Binding, ClassRef, Expr, ExprKind, Symbol};
 use super::variable::declaring;
 use super::{Declarer, ignore, is_literal};
 use crate::imports::{is_name, is_private};
-use crate::package::meaning::{is_enum, is_type, makes_type, typing_form};
+use crate::package::meaning::{callee, is_enum, is_type, makes_type, typing_form};
 use crate::package::model::{Class, Statement, Variable};
 use crate::package::names::Members;
 use crate::package::scope::{Definition, Scope, nest};
@@ -69,9 +69,7 @@ impl Declarer<'_> {
     }
 
     fn base(&mut self, class: &ClassRef, base: &Expr, invented: &mut Vec<Statement>) -> Option<String> {
-        if let Some(call) =
-            base.as_call().filter(|call| matches!(call.function.last_name(), Some("namedtuple" | "NamedTuple")))
-        {
+        if let Some(call) = base.as_call().filter(|_| matches!(callee(base), Some("namedtuple" | "NamedTuple"))) {
             let name = self.names.invent(&format!("_{}Base", class.class.name.trim_start_matches('_')));
             if let Some(tuple) = self.named_tuple(&name, call) {
                 invented.push(Statement::Class(tuple));

@@ -3,7 +3,7 @@
 use lockstep_python::{Binding, Expr, ExprKind, Function, Module, Symbol};
 
 use super::{Declarer, is_literal};
-use crate::package::meaning::{has_ancestor, has_decorator, names_a_property, without_backport};
+use crate::package::meaning::{has_ancestor, has_decorator, names_a_property, typing_form, without_backport};
 
 /// `lru_cache` is not here, since to a checker it erases the signature.
 const KEPT: [&str; 26] = [
@@ -39,6 +39,11 @@ const ATTRS_DECORATORS: [&str; 7] = ["s", "attrs", "attributes", "define", "muta
 impl Declarer<'_> {
     /// The text of a decorator, or `None` if the stub is truer without it.
     pub(super) fn decorator(&mut self, decorator: &Expr) -> Option<String> {
+        // A project's own `overload` is meant as the standard one, and must agree with how the overloads were grouped.
+        let is_overload = decorator.last_name().is_some_and(|name| name.trim_start_matches('_') == "overload");
+        if is_overload && typing_form(self.project, self.module, decorator).is_none() {
+            return Some(self.names.external("typing.overload"));
+        }
         let is_kept = match self.project.resolve(self.module, decorator.head()) {
             _ if self.makes_fields(decorator) => true,
             Symbol::External(name) => KEPT.contains(&without_backport(name).as_str()),

@@ -7,7 +7,7 @@ use lockstep_python::{Assign, Binding, Call, ClassRef, Expr, ExprKind, Literal, 
 use super::{Declarer, ignore, is_literal};
 use crate::imports::{is_dunder, is_name};
 use crate::package::infer::Type;
-use crate::package::meaning::{external, has_decorator, is_type, makes_type, typing_form};
+use crate::package::meaning::{callee, external, has_decorator, is_type, makes_type, typing_form};
 use crate::package::model::{Class, Function, Statement, Variable};
 use crate::package::scope::Definition;
 use crate::print::{Namer, any_part, quoted};
@@ -95,7 +95,7 @@ impl Declarer<'_> {
         let name = definition.name.as_str();
         let assigned = |value| Some(vec![Statement::Variable(Variable::assigned(name, value))]);
         if let Some(call) = value.as_call() {
-            return match (call.function.last_name()?, owner) {
+            return match (callee(value)?, owner) {
                 ("property", Some(class)) => Some(self.property_call(name, call, class)),
                 (kind @ ("staticmethod" | "classmethod"), Some(class)) => self.rewrapped(name, kind, call, class),
                 ("namedtuple" | "NamedTuple", _) => Some(vec![Statement::Class(self.named_tuple(name, call)?)]),
