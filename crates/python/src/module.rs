@@ -62,7 +62,7 @@ impl Module {
     }
 
     /// The same, for a module whose dotted name is known.
-    pub fn parse_as(source: &Source, name: impl Into<String>, is_package: bool) -> Result<Self, Diagnostic> {
+    pub(crate) fn parse_as(source: &Source, name: impl Into<String>, is_package: bool) -> Result<Self, Diagnostic> {
         let parsed = cache::get_or_parse(source.text(), || Parsed::new(source.text()));
         let parsed = parsed.map_err(|error| error.in_source(source))?;
         Ok(Self(Arc::new(Named { source: source.clone(), name: name.into(), is_package, parsed })))

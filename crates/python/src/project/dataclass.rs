@@ -39,15 +39,6 @@ impl Project<'_> {
     ///
     /// `ClassVar`, `InitVar` and `KW_ONLY` entries are not fields.
     pub fn dataclass_fields(&self, class: &ClassRef) -> Option<Vec<Field>> {
-        self.dataclass_fields_with(class, &|_| false)
-    }
-
-    /// The same, where `is_dataclass` says which other classes count, such as those with a decorator of their own.
-    pub fn dataclass_fields_with(
-        &self,
-        class: &ClassRef,
-        is_dataclass: &dyn Fn(&ClassRef) -> bool,
-    ) -> Option<Vec<Field>> {
         let order_of = |class: &ClassRef| self.search().mro_or_alone(class);
         let mut tables: FxHashMap<ClassRef, Table> = FxHashMap::default();
         // Each class's `__dataclass_fields__`, its own or inherited, as the class whose table that is.
@@ -56,7 +47,7 @@ impl Project<'_> {
             let order = order_of(current);
             let ancestors = order[1..].iter().filter_map(Ancestor::as_class);
             let decorator = self.dataclass_decorator(current);
-            if decorator.is_none() && !is_dataclass(current) {
+            if decorator.is_none() {
                 let nearest = ancestors.clone().find(|ancestor| tables.contains_key(ancestor));
                 providers.extend(nearest.map(|nearest| (current.clone(), nearest.clone())));
                 continue;

@@ -33,11 +33,6 @@ impl Project<'_> {
         Some(DunderAll { names: list.names.into_iter().collect(), is_complete: !list.has_gaps })
     }
 
-    /// The names that `from module import *` binds.
-    pub fn star_names(&self, module: &Module) -> Vec<String> {
-        self.star_name_set(module).iter().cloned().collect()
-    }
-
     /// Whether `from module import *` binds `name`.
     pub fn is_star_name(&self, module: &Module, name: &str) -> bool {
         self.star_name_set(module).contains(name)

@@ -155,7 +155,7 @@ impl<'a> Project<'a> {
     }
 
     /// Why each module that has been imported so far could not be read, in the order of their names.
-    pub fn import_errors(&self) -> Vec<Diagnostic> {
+    pub(crate) fn import_errors(&self) -> Vec<Diagnostic> {
         let by_name = self.by_name.lock();
         let errors = by_name.iter().filter_map(|(name, found)| Some((name, found.as_ref().err()?)));
         std::collections::BTreeMap::from_iter(errors).into_values().cloned().collect()
