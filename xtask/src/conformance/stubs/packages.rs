@@ -136,8 +136,13 @@ impl Score {
             sum.stubtest += count("stubtest_errors")?;
             sum.missing += count("missing_public")?;
             sum.typed += count("typed_slots")?;
+            // With a dot, it is the source that asks another library for something that is not there.
+            let is_undefined = |line: &&str| {
+                line.ends_with("[name-defined]") && line.split('"').nth(1).is_some_and(|name| !name.contains('.'))
+            };
             sum.undefined += fs::read_to_string(folder.path().join(format!("{package}.mypy.txt")))?
-                .matches("[name-defined]")
+                .lines()
+                .filter(is_undefined)
                 .count();
         }
         Ok(sum)
