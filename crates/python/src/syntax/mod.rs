@@ -3,6 +3,7 @@
 //! [`lexer`] makes tokens, [`check`] refuses bad syntax and deep nesting before any tree exists, and [`feed`] shows
 //! rustpython the tokens that the caller needs, in the syntax that it knows.
 
+mod calls;
 mod check;
 mod comments;
 mod feed;
@@ -149,9 +150,36 @@ impl<'a> CheckedFile<'a> {
     }
 
     fn tree(&self) -> Result<Vec<ast::Stmt>, SyntaxError> {
-        let tokens = feed::Feed::new(self.text, &self.tokens, &self.findings.functions, self.detail);
+        self.tree_of(&self.tokens)
+    }
+
+    fn tree_of(&self, tokens: &[Token]) -> Result<Vec<ast::Stmt>, SyntaxError> {
+        let tokens = feed::Feed::new(self.text, tokens, &self.findings.functions, self.detail);
         let tree = rustpython_parser::parse_tokens(tokens, Mode::Module, "")?;
         Ok(tree.module().map(|module| module.body).unwrap_or_default())
+    }
+
+    /// The same tree, with each top-level statement that [`calls`] can read taken from there.
+    fn tree_with_plain_calls(&self) -> Result<Vec<ast::Stmt>, SyntaxError> {
+        let (mut statements, mut unread, mut at, mut indents) = (Vec::new(), 0, 0, 0);
+        while let Some(token) = self.tokens.get(at) {
+            let starts_line = at == 0 || matches!(self.tokens[at - 1].kind, Kind::Newline | Kind::Dedent);
+            if indents == 0
+                && starts_line
+                && let Some((statement, length)) = calls::statement(self.text, &self.tokens[at..])
+            {
+                if unread < at {
+                    statements.extend(self.tree_of(&self.tokens[unread..at])?);
+                }
+                statements.push(statement);
+                (at, unread) = (at + length, at + length);
+            } else {
+                indents += i32::from(token.kind == Kind::Indent) - i32::from(token.kind == Kind::Dedent);
+                at += 1;
+            }
+        }
+        statements.extend(self.tree_of(&self.tokens[unread..])?);
+        Ok(statements)
     }
 }
 
@@ -177,7 +205,7 @@ pub(crate) fn with_asts<T: Send>(
     on_large_stack(|| {
         let (mut trees, mut errors) = (Vec::new(), Vec::new());
         for source in sources {
-            match CheckedFile::new(source.text(), Detail::Values).and_then(|file| file.tree()) {
+            match CheckedFile::new(source.text(), Detail::Values).and_then(|file| file.tree_with_plain_calls()) {
                 Ok(tree) => trees.push(tree),
                 Err(error) => errors.push(error.in_source(source)),
             }

@@ -13,8 +13,8 @@ use crate::tools;
 /// Each is a requirement, and the package that it installs.
 type Set = &'static [(&'static str, &'static str)];
 
-/// The packages that the generator was tuned on.
-const TUNED: Set = &[
+/// The packages whose scores CI holds.
+const FIRST: Set = &[
     ("rich==14.1.0", "rich"),
     ("click==8.2.1", "click"),
     ("httpx==0.28.1", "httpx"),
@@ -37,14 +37,14 @@ const OTHERS: Set = &[
 
 pub(super) fn run(suite: &Suite<'_>) {
     suite.check("stubs/scores", || {
-        let ours = Score::of(TUNED, lockstep)?;
+        let ours = Score::of(FIRST, lockstep)?;
         let is_good = ours.mypy <= 25 && ours.stubtest <= 130 && ours.missing <= 5 && ours.typed > 5541;
         ensure!(is_good && ours.undefined == 0, "{ours}");
         Ok(ours.to_string())
     });
     suite.check("stubs/torch", || torch(if suite.full { "2.9.1" } else { "2.7.1" }));
     if suite.full {
-        for (name, set) in [("tuned", TUNED), ("others", OTHERS)] {
+        for (name, set) in [("first", FIRST), ("others", OTHERS)] {
             suite.check(&format!("stubs/peers-{name}"), || beside_peers(set));
         }
     }
