@@ -2,6 +2,7 @@
 
 mod diagnostic;
 mod hash;
+pub mod language;
 mod loader;
 mod render;
 mod source;

@@ -1,6 +1,7 @@
 #![doc = include_str!("../README.md")]
 
 mod cache;
+mod classes;
 pub mod eval;
 pub mod inspect;
 mod lower;
@@ -14,6 +15,7 @@ mod syntax;
 
 pub use num_bigint::BigInt;
 
+pub use classes::{mangle, merge_orders};
 pub use lower::MAX_EXPR_DEPTH;
 pub use model::*;
 pub use module::Module;

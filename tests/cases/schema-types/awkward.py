@@ -35,6 +35,9 @@ class Level(enum.IntEnum):
     SAME = 2
     HUGE = 2**62
     LOWEST = -(2**63)
+    EINVAL = 22
+    SCHED_FIFO = 23
+    INT64_MAX = 24
 
 
 class Color(enum.StrEnum):

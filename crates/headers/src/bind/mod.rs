@@ -7,6 +7,7 @@ mod rust;
 
 use std::borrow::Cow;
 
+use lockstep_core::language::breaks_comment;
 use lockstep_core::{Diagnostic, Diagnostics, Result};
 
 use self::names::Namespace;
@@ -235,9 +236,8 @@ impl<'a> Plan<'a> {
 
     /// The lines of a doc comment, with nothing in them that a compiler refuses in a comment.
     fn doc(&self, site: impl Into<Option<Site>>) -> Vec<String> {
-        let is_refused = |c: char| c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
         let doc = site.into().and_then(|site| self.header.doc(site)).unwrap_or_default();
-        doc.lines().map(|line| line.replace(is_refused, " ")).collect()
+        doc.lines().map(|line| line.replace(breaks_comment, " ")).collect()
     }
 
     /// The names of the macros that are not constants, as lines of a comment.

@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use lockstep_core::language::rust;
 use rustc_hash::FxHashSet;
 
 use super::{Language, Name, Plan, standard_integer};
@@ -65,14 +66,7 @@ pub(super) fn ascii(name: &str) -> Name<'_> {
 #[rustfmt::skip]
 fn is_keyword(name: &str, language: Language) -> bool {
     match language {
-        Language::Rust => matches!(
-            name,
-            "_" | "Self" | "abstract" | "as" | "async" | "await" | "become" | "box" | "break" | "const" | "continue"
-                | "crate" | "do" | "dyn" | "else" | "enum" | "extern" | "false" | "final" | "fn" | "for" | "gen" | "if"
-                | "impl" | "in" | "let" | "loop" | "macro" | "match" | "mod" | "move" | "mut" | "override" | "priv"
-                | "pub" | "ref" | "return" | "self" | "static" | "struct" | "super" | "trait" | "true" | "try" | "type"
-                | "typeof" | "unsafe" | "unsized" | "use" | "virtual" | "where" | "while" | "yield"
-        ),
+        Language::Rust => rust::is_raw_keyword(name) || rust::is_reserved(name),
         Language::Ctypes => matches!(
             name,
             "False" | "None" | "True" | "__debug__" | "and" | "as" | "assert" | "async" | "await" | "break" | "class"

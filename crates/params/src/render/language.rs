@@ -1,6 +1,6 @@
 //! How each language spells types, literals and documentation.
 
-use std::fmt::Write;
+use lockstep_core::language::{breaks_comment, cpp, rust};
 
 use crate::dtypes::DTYPE_ENUM;
 use crate::{Type, Value};
@@ -67,20 +67,17 @@ impl Language {
             return lines;
         }
         match self {
-            Language::Cpp => lines.iter().map(|line| cpp_comment(line)).collect(),
-            Language::Rust => rust_comment(lines),
+            Language::Cpp => cpp::doc_comment(&lines),
+            Language::Rust => rust_comment(&lines),
             Language::Python => python_docstring(&lines),
-            Language::Pybind11 => vec![cpp_string(&lines.join("\n"))],
+            Language::Pybind11 => vec![cpp::string_literal(&lines.join("\n"))],
         }
     }
 }
 
 /// The lines of a doc without their common indentation, and without characters that a compiler would refuse.
 fn clean_lines(text: &str) -> Vec<String> {
-    // These end a line for some tools, or change the direction of text, which rustc and g++ refuse in comments.
-    let is_unsafe =
-        |c: char| (c.is_control() && c != '\n') || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-    let text = text.replace('\t', "    ").replace(is_unsafe, " ");
+    let text = text.replace('\t', "    ").replace(|c| c != '\n' && breaks_comment(c), " ");
     let indentation = |line: &str| line.len() - line.trim_start_matches(' ').len();
     let later = text.lines().skip(1).filter(|line| !line.trim().is_empty());
     let margin = later.map(indentation).min().unwrap_or(0);
@@ -93,24 +90,12 @@ fn clean_lines(text: &str) -> Vec<String> {
     lines
 }
 
-fn line_comment(line: &str) -> String {
-    if line.is_empty() { "///".into() } else { format!("/// {line}") }
-}
-
-fn cpp_comment(line: &str) -> String {
-    // A last backslash, or the trigraph for one, would draw the next line into the comment.
-    line_comment(line) + if line.ends_with('\\') || line.ends_with("??/") { " //" } else { "" }
-}
-
 /// Docs are not Markdown, so whatever rustdoc could take for a list or a test is fenced as plain text.
-fn rust_comment(mut lines: Vec<String>) -> Vec<String> {
-    if lines.len() > 1 || ["```", "~~~", "[^", "]:", "    "].iter().any(|mark| lines[0].contains(mark)) {
-        let longest_run = lines.iter().flat_map(|line| line.split(|c| c != '`')).map(str::len).max().unwrap_or(0);
-        let fence = "`".repeat(longest_run.max(2) + 1);
-        lines.insert(0, format!("{fence}text"));
-        lines.push(fence);
+fn rust_comment(lines: &[String]) -> Vec<String> {
+    match lines {
+        [line] if !line.contains("[^") && !line.contains("]:") => rust::doc_comment(lines),
+        _ => rust::plain_doc_comment(lines),
     }
-    lines.iter().map(|line| line_comment(line)).collect()
 }
 
 fn python_docstring(lines: &[String]) -> Vec<String> {
@@ -120,19 +105,4 @@ fn python_docstring(lines: &[String]) -> Vec<String> {
     }
     let last_break = if lines.len() > 1 { "\n" } else { "" };
     format!("\"\"\"{text}{last_break}\"\"\"").lines().map(str::to_owned).collect()
-}
-
-fn cpp_string(text: &str) -> String {
-    let mut literal = String::from('"');
-    for byte in text.bytes() {
-        match byte {
-            b'\n' => literal.push_str("\\n"),
-            b'"' | b'\\' => literal.extend(['\\', byte.into()]),
-            b'?' if literal.ends_with('?') => literal.push_str("\\?"),
-            b' '..=b'~' => literal.push(byte.into()),
-            // Python needs UTF-8, whatever the compiler's character set is.
-            _ => write!(literal, "\\{byte:03o}").expect("a string takes any text"),
-        }
-    }
-    literal + "\""
 }

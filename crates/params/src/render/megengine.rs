@@ -2,11 +2,11 @@
 
 use std::collections::HashMap;
 
+use lockstep_core::language::cpp;
 use lockstep_core::{Diagnostic, Diagnostics, Location, Result, Source};
 use serde::Serialize;
 
 use super::language::Language;
-use super::names::is_cpp_keyword;
 use crate::{Constant, Definitions, Field, Param, Type};
 
 #[derive(Serialize)]
@@ -98,7 +98,7 @@ fn file<'a, T>(definitions: &'a Definitions, view: impl FnMut(&'a Param) -> T) -
 fn keywords(definitions: &Definitions) -> Diagnostics {
     let mut errors = Diagnostics::new();
     let mut check = |name: &str, location: &Location| {
-        if is_cpp_keyword(name) {
+        if cpp::is_keyword(name) {
             let error = Diagnostic::error("param-keyword", format!("the name `{name}` is a C++ keyword"));
             errors.push(error.at(location.clone()).help("rename it, or use `cpp-structs`, which escapes keywords"));
         }

@@ -5,6 +5,7 @@ mod megengine;
 mod names;
 mod structs;
 
+use lockstep_core::language::cpp;
 use lockstep_core::{Diagnostic, Result, Template};
 use lockstep_templates::params as templates;
 use serde::Serialize;
@@ -118,7 +119,7 @@ fn header(structs: &Structs<'_>, options: &RenderOptions, is_embedded: bool) -> 
 }
 
 fn namespace(options: &RenderOptions) -> Result<&str> {
-    let is_usable = |part: &str| is_identifier(part) && !names::is_cpp_keyword(part) && part != "std";
+    let is_usable = |part: &str| is_identifier(part) && !cpp::is_reserved(part) && part != "std";
     if options.namespace.split("::").all(is_usable) {
         Ok(&options.namespace)
     } else {

@@ -1,38 +1,13 @@
 //! Declared names, made usable in a language.
 
 use std::collections::HashSet;
-use std::sync::LazyLock;
+
+use lockstep_core::language::{cpp, rust};
 
 use super::language::Language;
 
-const CPP_KEYWORDS: &str = "alignas alignof and and_eq asm auto bitand bitor bool break case catch char char8_t \
-    char16_t char32_t class compl concept const consteval constexpr constinit const_cast continue co_await co_return \
-    co_yield decltype default delete do double dynamic_cast else enum explicit export extern false float for friend \
-    goto if inline int long mutable namespace new noexcept not not_eq nullptr operator or or_eq private protected \
-    public register reinterpret_cast requires return short signed sizeof static static_assert static_cast struct \
-    switch template this thread_local throw true try typedef typeid typename typeof union unsigned using virtual void \
-    volatile wchar_t while xor xor_eq";
-
-/// The object-like macros that the generated header sees on Linux, and those of `<cmath>`, `<climits>` and `<cfloat>`.
-const CPP_MACROS: &str = include_str!("cpp_macros.txt");
-
-const PYTHON_KEYWORDS: &str = "False None True and as assert async await break class continue def del elif else \
-    except finally for from global if import in is lambda nonlocal not or pass raise return try while with yield";
-
 /// What generated Python names inside a class body.
 const PYTHON_IN_CLASSES: &str = "bool float int self staticmethod typing typing_extensions";
-
-const RUST_KEYWORDS: &str = "abstract as async await become box break const continue do dyn else enum extern false \
-    final fn for gen if impl in let loop macro match mod move mut override priv pub ref return static struct trait \
-    true try type typeof unsafe unsized use virtual where while yield";
-
-/// The Rust keywords that have no raw form.
-const RUST_PATH_KEYWORDS: &str = "Self crate self super";
-
-pub(super) fn is_cpp_keyword(name: &str) -> bool {
-    static KEYWORDS: LazyLock<HashSet<&str>> = LazyLock::new(|| CPP_KEYWORDS.split(' ').collect());
-    KEYWORDS.contains(name)
-}
 
 /// Where a name is declared.
 #[derive(Clone, Copy)]
@@ -44,18 +19,12 @@ pub(super) enum Level {
 
 /// The words that a language, or the code that we generate in it, keeps from the user at one level.
 pub(super) struct Reserved {
-    words: HashSet<&'static str>,
-    /// Keywords that can be written `r#name`.
-    raw: HashSet<&'static str>,
+    language: Language,
+    ours: HashSet<&'static str>,
 }
 
 impl Reserved {
     pub(super) fn new(language: Language, level: Level) -> Self {
-        let everywhere = match language {
-            Language::Cpp => [CPP_KEYWORDS, CPP_MACROS],
-            Language::Python | Language::Pybind11 => [PYTHON_KEYWORDS, ""],
-            Language::Rust => [RUST_PATH_KEYWORDS, ""],
-        };
         let here: &[&str] = match (language, level) {
             (Language::Cpp, Level::Module) => &[
                 "AnyParam ByteView DTypeEnum NAME TAG a bytes deserialize deserialize_any detail from_string serialize \
@@ -82,20 +51,22 @@ impl Reserved {
                  numerator property real to_bytes value",
             ],
         };
-        let words = everywhere.iter().chain(here).flat_map(|words| words.split_whitespace()).collect();
-        let raw = if language == Language::Rust { RUST_KEYWORDS.split(' ').collect() } else { HashSet::new() };
-        Reserved { words, raw }
+        Reserved { language, ours: here.iter().flat_map(|words| words.split_whitespace()).collect() }
     }
 
     /// Distinct identifiers for `names`, none of them `is_taken`. A name that is usable is kept, and any other
     /// gets `_` appended until it is.
     pub(super) fn escape(&self, names: &[&str], is_taken: impl Fn(&str) -> bool) -> Vec<String> {
-        let is_usable = |name: &str| !self.words.contains(name) && !is_taken(name) && !is_private(name);
+        let is_languages =
+            self.language.choose::<fn(&str) -> bool>(cpp::is_reserved, lockstep_python::is_keyword, rust::is_reserved);
+        let is_usable =
+            |name: &str| !is_languages(name) && !self.ours.contains(name) && !is_taken(name) && !is_private(name);
         let mut used = HashSet::with_capacity(names.len());
         let are_kept: Vec<bool> = names.iter().map(|&name| is_usable(name) && used.insert(name.to_owned())).collect();
         let identifier = |(&name, is_kept): (&&str, bool)| {
             if is_kept {
-                return if self.raw.contains(name) { format!("r#{name}") } else { name.to_owned() };
+                let is_raw = self.language == Language::Rust && rust::is_raw_keyword(name);
+                return if is_raw { format!("r#{name}") } else { name.to_owned() };
             }
             let mut escaped = if name.starts_with('_') { format!("x{name}") } else { format!("{name}_") };
             while !is_usable(&escaped) || !used.insert(escaped.clone()) {

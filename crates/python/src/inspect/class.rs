@@ -6,7 +6,7 @@ use lockstep_core::Severity;
 
 use super::Inspector;
 use super::report::{ClassReport, FieldReport};
-use crate::scopes::mangle;
+use crate::mangle;
 use crate::syntax::identifier;
 use crate::{Ancestor, ClassRef, Expr, Field, Module, Stmt, StmtKind, standard};
 

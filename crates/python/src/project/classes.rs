@@ -5,14 +5,13 @@ use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 use lockstep_core::Diagnostic;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 use serde::Serialize;
 
 use super::resolve::Search;
 use super::{Project, Symbol};
 use crate::lower::Frames;
-use crate::scopes::mangle;
-use crate::{Binding, Class, Expr, ExprKind, Module, standard};
+use crate::{Binding, Class, Expr, ExprKind, Module, mangle, merge_orders, standard};
 
 /// The longest method resolution order that is worked out.
 pub const MAX_ANCESTORS: usize = 200;
@@ -300,7 +299,7 @@ fn standard_order(class: Ancestor) -> Arc<[Ancestor]> {
     linearise(class, &inherited).expect("the standard classes have an order")
 }
 
-/// The C3 merge. `None` if the orders contradict one another, or a base is repeated.
+/// A class's order, from those of its bases. `None` if the orders contradict one another, or a base is repeated.
 fn linearise(class: Ancestor, inherited: &[Arc<[Ancestor]>]) -> Option<Arc<[Ancestor]>> {
     if let [only] = inherited {
         return Some([class].into_iter().chain(only.iter().cloned()).collect());
@@ -310,22 +309,6 @@ fn linearise(class: Ancestor, inherited: &[Arc<[Ancestor]>]) -> Option<Arc<[Ance
     let bases = inherited.iter().map(|order| &order[0]);
     let bases: Vec<_> =
         bases.filter(|base| !matches!(base, Ancestor::Unknown(_)) || seen.insert(*base)).cloned().collect();
-    let mut lists: Vec<&[Ancestor]> = inherited.iter().map(|order| &**order).chain([&*bases]).collect();
-    let mut in_tails: FxHashMap<&Ancestor, usize> = FxHashMap::default();
-    lists.iter().flat_map(|list| list.iter().skip(1)).for_each(|later| *in_tails.entry(later).or_default() += 1);
-    let mut order = vec![class];
-    loop {
-        lists.retain(|list| !list.is_empty());
-        if lists.is_empty() || order.len() > MAX_ANCESTORS + 1 {
-            return Some(order.into());
-        }
-        let next = lists.iter().map(|list| &list[0]).find(|head| in_tails.get(head).is_none_or(|&count| count == 0))?;
-        for list in lists.iter_mut().filter(|list| list[0] == *next) {
-            *list = &list[1..];
-            if let Some(count) = list.first().and_then(|head| in_tails.get_mut(head)) {
-                *count -= 1;
-            }
-        }
-        order.push(next.clone());
-    }
+    let lists = inherited.iter().map(|order| &**order).chain([&*bases]);
+    [Some(class)].into_iter().chain(merge_orders(lists).map(Option::<&_>::cloned)).take(MAX_ANCESTORS + 2).collect()
 }

@@ -9,7 +9,6 @@ use std::sync::Arc;
 use lockstep_core::{Source, Span};
 use serde::Serialize;
 
-pub(crate) use self::table::mangle;
 use crate::lower::{Frames, lower_module};
 use crate::syntax::{self, Detail, SyntaxError};
 use crate::{Class, Expr, Operator, Parameter};

@@ -1,6 +1,5 @@
 //! The symbol table, with the rules of CPython 3.13's.
 
-use std::borrow::Cow;
 use std::collections::BTreeSet;
 
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -66,16 +65,6 @@ pub(super) struct Table {
     pub(super) functions: Vec<FunctionScope>,
     /// Each with the scope that it is written in.
     pub(super) uses: Vec<(usize, NameUse)>,
-}
-
-/// The name that `name` compiles to inside the class called `class`.
-pub(crate) fn mangle<'a>(class: &str, name: &'a str) -> Cow<'a, str> {
-    let class = class.trim_start_matches('_');
-    if name.starts_with("__") && !name.ends_with("__") && !class.is_empty() {
-        format!("_{class}{name}").into()
-    } else {
-        name.into()
-    }
 }
 
 impl Table {

@@ -3,9 +3,10 @@
 use lockstep_core::Span;
 use rustpython_parser::ast::{self, Ranged};
 
-use super::table::{Declaration, Scope, ScopeKind, Table, mangle};
+use super::table::{Declaration, Scope, ScopeKind, Table};
 use super::{FunctionScope, MethodStatement, Node};
 use crate::lower::{ExprLowering, binary_operator, pattern_parts};
+use crate::mangle;
 use crate::syntax::{newer, span_of, statement_span};
 
 pub(super) struct Walker<'a> {

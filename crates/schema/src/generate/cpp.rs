@@ -1,29 +1,16 @@
 //! A C++17 header for nlohmann/json.
 
 use std::collections::HashSet;
-use std::fmt::Write;
-use std::sync::LazyLock;
 
+use lockstep_core::language::cpp::{doc_comment, is_reserved, string_literal};
 use lockstep_core::{Result, Template};
 use serde::Serialize;
 
 use super::layout::{Init, Item, Layout, Shape, Slot, Ty};
-use super::names::{distinct, words};
+use super::names::distinct;
 use crate::value::comma_separated;
 use crate::{Value, graph};
 
-static RESERVED: LazyLock<HashSet<&str>> = LazyLock::new(|| {
-    words(
-        "alignas alignof and_eq asm auto bitand bitor bool case catch char char16_t char32_t char8_t co_await \
-         co_return co_yield compl concept const const_cast consteval constexpr constinit decltype default delete do \
-         double dynamic_cast enum explicit export extern false float friend goto inline int long mutable namespace \
-         new noexcept not_eq nullptr operator or_eq private protected public register reinterpret_cast requires short \
-         signed sizeof static static_assert static_cast struct switch template this thread_local throw true typedef \
-         typeid typename typeof union unsigned using virtual void volatile wchar_t xor xor_eq \
-         and break class continue else for if not or return try while \
-         BIG_ENDIAN BYTE_ORDER EOF INFINITY LITTLE_ENDIAN NAN NULL errno linux stderr stdin stdout unix",
-    )
-});
 /// What the generated code itself names beside the types.
 const USED_NAMES: [&str; 9] =
     ["SCHEMA_VERSION", "TREESPEC_VERSION", "from_json", "json", "lockstep_wire", "nlohmann", "std", "to_json", "value"];
@@ -70,7 +57,7 @@ struct Part<'a> {
 pub(super) fn render(layout: &Layout<'_>, banner: &str, namespaces: &[(String, String)]) -> Result<String> {
     let given = ["cpp", "cpp2"].iter().find_map(|wanted| namespaces.iter().rfind(|(language, _)| language == wanted));
     let parts = given.map(|(_, name)| super::namespace_parts(name)).transpose()?.unwrap_or_default();
-    let escape = |part: &&str| if RESERVED.contains(part) { format!("{part}_") } else { (*part).to_owned() };
+    let escape = |part: &&str| if is_reserved(part) { format!("{part}_") } else { (*part).to_owned() };
     let cpp = Cpp::new(layout, parts.iter().map(escape).collect::<Vec<_>>().join("::"));
 
     // A member needs its type to be complete, and so does a default that builds one. The rest is a preference.
@@ -120,7 +107,7 @@ impl<'a> Cpp<'a> {
             let legal = |name: &String| {
                 if name.starts_with(|c: char| c.is_numeric()) { format!("_{name}") } else { name.clone() }
             };
-            distinct(written.map(legal), |name| RESERVED.contains(name))
+            distinct(written.map(legal), is_reserved)
         };
         let part_names: Vec<_> = layout.items.iter().map(part_names).collect();
         let fields = layout.items.iter().zip(&part_names).filter(|(item, _)| item.shape == Shape::Struct);
@@ -131,7 +118,7 @@ impl<'a> Cpp<'a> {
             (Shape::Tagged | Shape::Untagged, "Tag" | "tag") => format!("{}_", item.name),
             _ => item.name.clone(),
         });
-        let type_names = distinct(written, |name| RESERVED.contains(name) || USED_NAMES.contains(&name));
+        let type_names = distinct(written, |name| is_reserved(name) || USED_NAMES.contains(&name));
         Cpp { layout, namespace, type_names, part_names, member_names }
     }
 
@@ -149,7 +136,7 @@ impl<'a> Cpp<'a> {
         Declaration {
             shape: item.shape,
             name: &self.type_names[index],
-            label: string(item.name.as_bytes()),
+            label: string_literal(&item.name),
             doc: comment(item.doc),
             parts: slots.chain(variants).collect(),
             is_numbered: item.is_numbered(),
@@ -174,10 +161,10 @@ impl<'a> Cpp<'a> {
         Part {
             doc: comment(slot.doc),
             r#type: self.spell(&slot.ty),
-            stored: string(slot.name.as_bytes()),
+            stored: string_literal(&slot.name),
             initializer,
             is_required: slot.default.is_none(),
-            keys: keys.map(|keys| comma_separated(keys.iter().map(|key| string(key.name.as_bytes())))),
+            keys: keys.map(|keys| comma_separated(keys.iter().map(|key| string_literal(&key.name)))),
             ..Part::default()
         }
     }
@@ -221,7 +208,7 @@ impl<'a> Cpp<'a> {
             }
             Init::Scalar(_, value) => scalar(value),
             Init::Float(value) => float(*value),
-            Init::Any(json) => format!("nlohmann::json::parse({})", string(json.as_bytes())),
+            Init::Any(json) => format!("nlohmann::json::parse({})", string_literal(json)),
             Init::Inside(ty @ Ty::Optional(_), inner) => {
                 format!("{}(std::in_place, {})", self.spell(ty), self.expression(inner))
             }
@@ -247,8 +234,8 @@ fn scalar(value: &Value) -> String {
         Value::Bool(value) => value.to_string(),
         // Its digits alone do not fit the type.
         Value::Int(number) if *number == i64::MIN.into() => "std::numeric_limits<std::int64_t>::min()".to_owned(),
-        Value::Str(text) if text.contains('\0') => format!("std::string({}, {})", string(text.as_bytes()), text.len()),
-        Value::Str(text) => format!("std::string({})", string(text.as_bytes())),
+        Value::Str(text) if text.contains('\0') => format!("std::string({}, {})", string_literal(text), text.len()),
+        Value::Str(text) => format!("std::string({})", string_literal(text)),
         Value::Float(value) => float(value.0),
         _ => value.repr(),
     }
@@ -263,24 +250,6 @@ fn float(value: f64) -> String {
     }
 }
 
-/// A literal that means the same in any source encoding, and holds no trigraph.
-fn string(bytes: &[u8]) -> String {
-    let mut literal = String::from('"');
-    for &byte in bytes {
-        _ = match byte {
-            b'"' | b'\\' | b'?' => write!(literal, "\\{}", char::from(byte)),
-            b' '..=b'~' => write!(literal, "{}", char::from(byte)),
-            _ => write!(literal, "\\{byte:03o}"),
-        };
-    }
-    literal + "\""
-}
-
-/// Comment lines. A backslash at the end of one would swallow the next.
 fn comment(doc: Option<&str>) -> Vec<String> {
-    let line = |line: String| {
-        let guard = if line.ends_with('\\') || line.ends_with("??/") { " //" } else { "" };
-        format!("/// {line}{guard}").trim_end().to_owned()
-    };
-    super::doc_lines(doc).into_iter().map(line).collect()
+    doc_comment(&super::doc_lines(doc))
 }

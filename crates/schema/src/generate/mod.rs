@@ -7,6 +7,7 @@ mod names;
 mod rust;
 pub(crate) mod thrift;
 
+use lockstep_core::language::breaks_comment;
 use lockstep_core::{Diagnostic, Diagnostics, Result, Template, on_large_stack};
 
 use self::layout::Layout;
@@ -84,8 +85,7 @@ fn pretty(value: &impl serde::Serialize) -> Result<String> {
 
 /// A docstring's lines, without the characters that compilers refuse or warn about in a comment.
 fn doc_lines(doc: Option<&str>) -> Vec<String> {
-    let is_bidi = |c| matches!(c, '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}' | '\u{200E}' | '\u{200F}');
-    let clean = |line: &str| line.replace(|c: char| c.is_control() || is_bidi(c), " ").trim_end().to_owned();
+    let clean = |line: &str| line.replace(breaks_comment, " ").trim_end().to_owned();
     doc.unwrap_or_default().trim().lines().map(clean).collect()
 }
 

@@ -20,8 +20,3 @@ pub(super) fn distinct(names: impl IntoIterator<Item = String>, is_reserved: imp
     }
     names
 }
-
-/// The words of a list, to look names up in.
-pub(super) fn words(list: &'static str) -> HashSet<&'static str> {
-    list.split_whitespace().collect()
-}

@@ -1,26 +1,17 @@
 //! Rust types for serde.
 
 use std::collections::HashSet;
-use std::sync::LazyLock;
 
 use heck::{ToSnakeCase, ToUpperCamelCase};
+use lockstep_core::language::rust::{doc_comment, is_raw_keyword, is_reserved};
 use lockstep_core::{Diagnostic, Diagnostics, Result, Template};
 use serde::Serialize;
 
 use super::layout::{Init, Item, Layout, Shape, Slot, Ty};
-use super::names::{distinct, words};
+use super::names::distinct;
 use crate::Value;
 use crate::value::comma_separated;
 
-static KEYWORDS: LazyLock<HashSet<&str>> = LazyLock::new(|| {
-    words(
-        "abstract as async await become box break const continue do dyn else enum extern false final fn for gen if \
-         impl in let loop macro match mod move mut override priv pub ref return static struct trait true try type \
-         typeof unsafe unsized use virtual where while yield",
-    )
-});
-/// Keywords that have no raw form.
-const PATH_KEYWORDS: [&str; 4] = ["Self", "crate", "self", "super"];
 /// What the generated code itself names where a type could hide it.
 const USED_NAMES: [&str; 13] =
     ["__D", "bool", "core", "f64", "generated", "i64", "serde", "serde_json", "std", "str", "u32", "u8", "wire"];
@@ -249,8 +240,8 @@ impl<'a> Rust<'a> {
 }
 
 fn identifiers(names: impl Iterator<Item = String>, used: &[&str]) -> Vec<String> {
-    let names = distinct(names, |name| PATH_KEYWORDS.contains(&name) || used.contains(&name) || name == "_");
-    names.into_iter().map(|name| if KEYWORDS.contains(&*name) { format!("r#{name}") } else { name }).collect()
+    let names = distinct(names, |name| is_reserved(name) || used.contains(&name));
+    names.into_iter().map(|name| if is_raw_keyword(&name) { format!("r#{name}") } else { name }).collect()
 }
 
 fn tuple(items: Vec<String>) -> String {
@@ -275,14 +266,6 @@ fn float(value: f64) -> String {
     }
 }
 
-/// Comment lines. Text that rustdoc could take for code, and so run as a test, is fenced as plain text.
 fn rustdoc(doc: Option<&str>) -> Vec<String> {
-    let mut lines = super::doc_lines(doc);
-    if lines.iter().any(|line| ["    ", "```", "~~~"].iter().any(|code| line.contains(code))) {
-        let ticks = lines.iter().flat_map(|line| line.split(|c| c != '`')).map(str::len).max().unwrap_or(0);
-        let fence = "`".repeat(ticks.max(2) + 1);
-        lines.insert(0, format!("{fence}text"));
-        lines.push(fence);
-    }
-    lines.iter().map(|line| format!("/// {line}").trim_end().to_owned()).collect()
+    doc_comment(&super::doc_lines(doc))
 }

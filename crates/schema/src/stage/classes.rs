@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use lockstep_core::Diagnostic;
-use lockstep_python::{ClassRef, StmtKind};
+use lockstep_python::{ClassRef, StmtKind, merge_orders};
 
 use super::names::{Scope, Symbol, UNION_BASE};
 use super::{MAX_DEPTH, Stager, too_deep};
@@ -86,7 +86,8 @@ impl Stager<'_> {
             return Err(too_deep().at(scope.module.source().at(class.class.name_span)));
         }
         lines.push(lines.iter().map(|line| line[0].clone()).collect());
-        let ancestors = merge(&lines).ok_or_else(|| {
+        let merged = merge_orders(lines.iter().map(Vec::as_slice)).map(Option::<&_>::cloned);
+        let ancestors = merged.collect::<Option<_>>().ok_or_else(|| {
             let message = format!("the bases of `{}` have no consistent order", class.class.name);
             scope.error("bad-bases", class.class.name_span, message)
         })?;
@@ -141,27 +142,4 @@ fn has_annotations(class: &ClassRef) -> bool {
         }
         _ => false,
     })
-}
-
-/// The merge of C3 linearisation.
-fn merge(lines: &[Vec<ClassRef>]) -> Option<Vec<ClassRef>> {
-    if let [only, _] = lines {
-        return Some(only.clone());
-    }
-    let mut in_tails = std::collections::HashMap::<&ClassRef, usize>::new();
-    for class in lines.iter().flat_map(|line| line.iter().skip(1)) {
-        *in_tails.entry(class).or_default() += 1;
-    }
-    let mut lines: Vec<&[ClassRef]> = lines.iter().map(Vec::as_slice).filter(|line| !line.is_empty()).collect();
-    let mut merged = Vec::new();
-    while !lines.is_empty() {
-        let next = lines.iter().map(|line| &line[0]).find(|head| in_tails.get(head).is_none_or(|&count| count == 0))?;
-        for line in lines.iter_mut().filter(|line| line[0] == *next) {
-            *line = &line[1..];
-            line.first().into_iter().for_each(|head| *in_tails.entry(head).or_default() -= 1);
-        }
-        lines.retain(|line| !line.is_empty());
-        merged.push(next.clone());
-    }
-    Some(merged)
 }

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use indexmap::IndexMap;
 use lockstep_core::{Diagnostic, Span};
-use lockstep_python::{Assign, Binding, ClassRef, Expr, ExprKind, Stmt, StmtKind, clean_docstring};
+use lockstep_python::{Assign, Binding, ClassRef, Expr, ExprKind, Stmt, StmtKind, clean_docstring, mangle};
 
 use super::Stager;
 use super::classes::Kind;
@@ -130,7 +130,7 @@ impl Stager<'_> {
         let mut is_keyword_only = options.find_map(|call| call.keyword("kw_only")?.as_bool()).unwrap_or(false);
         for (assign, doc) in assignments(class, |assign| assign.annotation.is_some())? {
             let (Some(name), Some(annotation)) = (assign.name(), &assign.annotation) else { continue };
-            let key = mangle(&class.class.name, name);
+            let key = mangle(&class.class.name, name).into_owned();
             match self.outermost_name(&scope, annotation).as_deref() {
                 Some("dataclasses.KW_ONLY") => is_keyword_only = true,
                 Some("typing.ClassVar" | "dataclasses.InitVar") => _ = all.insert(key, None),
@@ -210,10 +210,4 @@ impl Stager<'_> {
             _ => None,
         }
     }
-}
-
-fn mangle(class: &str, name: &str) -> String {
-    let class = class.trim_start_matches('_');
-    let is_private = name.starts_with("__") && !name.ends_with("__") && !class.is_empty();
-    if is_private { format!("_{class}{name}") } else { name.to_owned() }
 }

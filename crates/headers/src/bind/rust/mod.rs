@@ -4,6 +4,7 @@ mod types;
 
 use std::borrow::Cow;
 
+use lockstep_core::language::rust::doc_comment;
 use lockstep_core::{Diagnostic, Template};
 use serde::Serialize;
 
@@ -225,17 +226,7 @@ fn external<'a>(plan: &Plan<'_>, name: &'a str, object: &Object) -> Extern<'a> {
     }
 }
 
-/// rustdoc would run indented or fenced C as a doctest, so such text is put in one fence that says it is text.
 fn doc(plan: &Plan<'_>, site: impl Into<Option<Site>>, depth: usize) -> Doc {
-    let mut lines = plan.doc(site);
-    let looks_like_code = |line: &String| line.contains("    ") || line.contains("```") || line.contains("~~~");
-    if let Some(first) = lines.iter().position(looks_like_code) {
-        let paragraph = lines[..first].iter().rposition(|line| line.is_empty()).map_or(0, |blank| blank + 1);
-        let longest = lines.iter().flat_map(|line| line.split(|c| c != '`')).map(str::len).max().unwrap_or(0);
-        let fence = "`".repeat(longest.max(2) + 1);
-        lines.insert(paragraph, format!("{fence}text"));
-        lines.push(fence);
-    }
     let indent = &"        "[..4 * depth];
-    lines.iter().flat_map(|line| [indent, if line.is_empty() { "///" } else { "/// " }, line, "\n"]).collect()
+    doc_comment(&plan.doc(site)).iter().flat_map(|line| [indent, line, "\n"]).collect()
 }
