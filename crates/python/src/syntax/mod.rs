@@ -1,15 +1,15 @@
 //! From text to rustpython's syntax tree.
 //!
 //! [`lexer`] makes tokens, [`check`] refuses bad syntax and deep nesting before any tree exists, and [`feed`] shows
-//! rustpython the tokens that the caller needs, in the syntax that it knows.
+//! rustpython the tokens that the caller needs, in the syntax that it knows. [`plain`] spares it the commonest.
 
-mod calls;
 mod check;
 mod comments;
 mod feed;
 mod lexer;
 pub(crate) mod newer;
 mod numbers;
+mod plain;
 mod strings;
 mod token;
 
@@ -20,6 +20,7 @@ use rustpython_parser::ast::{self, Ranged};
 use rustpython_parser::{Mode, ParseError};
 
 pub(crate) use self::check::Findings;
+use self::check::Outlined;
 pub(crate) use self::comments::TypeComments;
 pub(crate) use self::feed::Detail;
 pub(crate) use self::strings::Opening;
@@ -150,36 +151,24 @@ impl<'a> CheckedFile<'a> {
     }
 
     fn tree(&self) -> Result<Vec<ast::Stmt>, SyntaxError> {
-        self.tree_of(&self.tokens)
+        plain::statements(self, 0..self.tokens.len())
     }
 
-    fn tree_of(&self, tokens: &[Token]) -> Result<Vec<ast::Stmt>, SyntaxError> {
-        let tokens = feed::Feed::new(self.text, tokens, &self.findings.functions, self.detail);
-        let tree = rustpython_parser::parse_tokens(tokens, Mode::Module, "")?;
+    /// rustpython's tree of the whole statements that `tokens` spell.
+    fn parse(&self, tokens: Range<usize>) -> Result<Vec<ast::Stmt>, SyntaxError> {
+        let feed = feed::Feed::new(self.text, &self.tokens[..tokens.end], self.detail);
+        let tree = rustpython_parser::parse_tokens(
+            feed.starting_at(tokens.start, self.cuts_from(tokens.start)),
+            Mode::Module,
+            "",
+        )?;
         Ok(tree.module().map(|module| module.body).unwrap_or_default())
     }
 
-    /// The same tree, with each top-level statement that [`calls`] can read taken from there.
-    fn tree_with_plain_calls(&self) -> Result<Vec<ast::Stmt>, SyntaxError> {
-        let (mut statements, mut unread, mut at, mut indents) = (Vec::new(), 0, 0, 0);
-        while let Some(token) = self.tokens.get(at) {
-            let starts_line = at == 0 || matches!(self.tokens[at - 1].kind, Kind::Newline | Kind::Dedent);
-            if indents == 0
-                && starts_line
-                && let Some((statement, length)) = calls::statement(self.text, &self.tokens[at..])
-            {
-                if unread < at {
-                    statements.extend(self.tree_of(&self.tokens[unread..at])?);
-                }
-                statements.push(statement);
-                (at, unread) = (at + length, at + length);
-            } else {
-                indents += i32::from(token.kind == Kind::Indent) - i32::from(token.kind == Kind::Dedent);
-                at += 1;
-            }
-        }
-        statements.extend(self.tree_of(&self.tokens[unread..])?);
-        Ok(statements)
+    /// The functions whose bodies are left out, from the token at `first` on.
+    fn cuts_from(&self, first: usize) -> &[Outlined] {
+        let functions = if self.detail == Detail::Declarations { &self.findings.functions[..] } else { &[] };
+        &functions[functions.partition_point(|function| function.body_tokens.start < first)..]
     }
 }
 
@@ -205,7 +194,7 @@ pub(crate) fn with_asts<T: Send>(
     on_large_stack(|| {
         let (mut trees, mut errors) = (Vec::new(), Vec::new());
         for source in sources {
-            match CheckedFile::new(source.text(), Detail::Values).and_then(|file| file.tree_with_plain_calls()) {
+            match CheckedFile::new(source.text(), Detail::Values).and_then(|file| file.tree()) {
                 Ok(tree) => trees.push(tree),
                 Err(error) => errors.push(error.in_source(source)),
             }
@@ -259,7 +248,10 @@ fn with_expression_tokens<T: Send>(
         tokens[last].inserts |= Token::PAREN_AFTER;
     }
     with_room_for(depth, || {
-        let tokens = feed::Feed::new(text, &tokens, &[], Detail::Names);
+        if let Some(tree) = plain::expression(text, &tokens) {
+            return Ok(work(tree));
+        }
+        let tokens = feed::Feed::new(text, &tokens, Detail::Names);
         match rustpython_parser::parse_tokens(tokens, Mode::Expression, "")? {
             ast::Mod::Expression(tree) => Ok(work(*tree.body)),
             _ => unreachable!("the mode decides the kind of tree"),
