@@ -1,6 +1,6 @@
 //! The one way in for input, so that a build system can be told what was looked at.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::fs;
 use std::io::{self, Read};
 use std::path::{Component, Path, PathBuf};
@@ -61,7 +61,8 @@ pub trait Loader: Sync {
     /// A folder's files and folders, sorted by name.
     fn list(&self, folder: &Path) -> Result<Vec<Entry>, Diagnostic> {
         let mut entries = self.entries(folder).map_err(|error| unreadable(folder, &error))?;
-        entries.sort();
+        // They share their folder, so this is their order as paths, and far cheaper.
+        entries.sort_by(|a, b| a.path.as_os_str().cmp(b.path.as_os_str()));
         Ok(entries)
     }
 }
@@ -75,13 +76,13 @@ fn unreadable(path: &Path, error: &io::Error) -> Diagnostic {
 #[non_exhaustive]
 pub struct Accesses {
     /// Files that were read.
-    pub read: BTreeSet<PathBuf>,
+    pub read: HashSet<PathBuf>,
     /// Files and folders that were found to exist.
-    pub found: BTreeSet<PathBuf>,
+    pub found: HashSet<PathBuf>,
     /// Folders that were listed.
-    pub listed: BTreeSet<PathBuf>,
+    pub listed: HashSet<PathBuf>,
     /// Paths that were looked for in vain. Creating one may change the result.
-    pub missed: BTreeSet<PathBuf>,
+    pub missed: HashSet<PathBuf>,
 }
 
 /// Reads from disk, and records what it is asked for.
@@ -114,7 +115,7 @@ impl FsLoader {
     fn recorded<T>(
         &self,
         path: &Path,
-        on_success: fn(&mut Accesses) -> &mut BTreeSet<PathBuf>,
+        on_success: fn(&mut Accesses) -> &mut HashSet<PathBuf>,
         result: io::Result<T>,
     ) -> io::Result<T> {
         let mut accesses = self.record();

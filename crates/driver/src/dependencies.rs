@@ -7,32 +7,23 @@ use lockstep_core::Accesses;
 
 use crate::paths::portable;
 
-/// Paths as reached from the working directory.
+/// Every file that was read, folder that was listed and path that was probed, as reached from the working directory.
 #[derive(Clone, Default)]
-pub(crate) struct Dependencies {
-    /// Files whose text matters.
-    files: BTreeSet<PathBuf>,
-    /// Folders whose list of names matters.
-    listed: BTreeSet<PathBuf>,
-    /// Paths whose presence or absence matters.
-    probed: BTreeSet<PathBuf>,
-}
+pub(crate) struct Dependencies(Vec<PathBuf>);
 
 impl Dependencies {
-    pub(crate) fn add(&mut self, root: &Path, accesses: Accesses) {
-        let from_root = |path: PathBuf| Path::new(".").join(root).join(path);
-        self.files.extend(accesses.read.into_iter().map(from_root));
-        self.listed.extend(accesses.listed.into_iter().map(from_root));
-        self.probed.extend(accesses.found.into_iter().chain(accesses.missed).map(from_root));
+    pub(crate) fn add(&mut self, root: &Path, Accesses { read, found, listed, missed, .. }: Accesses) {
+        let root = Path::new(".").join(root);
+        self.0.extend([read, found, listed, missed].into_iter().flatten().map(|path| root.join(path)));
     }
 
     pub(crate) fn add_file(&mut self, path: PathBuf) {
-        self.files.insert(Path::new(".").join(path));
+        self.0.push(Path::new(".").join(path));
     }
 
-    /// Every path, whether or not it exists.
+    /// Every path, whether or not it exists, in no order.
     pub(crate) fn all(&self) -> impl Iterator<Item = &PathBuf> {
-        self.files.iter().chain(&self.listed).chain(&self.probed)
+        self.0.iter()
     }
 
     /// Absolute paths that exist, and whose times change with anything that the run depended on.

@@ -49,7 +49,8 @@ impl<'a> Namespace<'a> {
 
 pub(super) fn legal(mut name: Name<'_>, language: Language) -> Name<'_> {
     let is_foreign = |c: char| !(c == '_' || c.is_ascii_digit() || c.is_alphabetic());
-    if name.contains(is_foreign) {
+    let is_plain = name.bytes().all(|byte| byte == b'_' || byte.is_ascii_alphanumeric());
+    if !is_plain {
         name = name.replace(is_foreign, "_").into();
     }
     if is_keyword(&name, language) {
