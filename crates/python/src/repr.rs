@@ -15,7 +15,8 @@ pub fn repr_bytes(value: &[u8]) -> String {
 fn quoted(characters: impl Iterator<Item = char> + Clone, is_printable: fn(char) -> bool) -> String {
     let has = |wanted| characters.clone().any(|character| character == wanted);
     let quote = if has('\'') && !has('"') { '"' } else { '\'' };
-    let mut text = String::from(quote);
+    let mut text = String::with_capacity(characters.size_hint().1.unwrap_or_default() + 2);
+    text.push(quote);
     for character in characters {
         // Writing to a string cannot fail.
         _ = match character {

@@ -8,8 +8,9 @@ use anyhow::{Context, Result, ensure};
 
 use crate::tools;
 
-/// Timed runs stop at the first of these, but there is always one.
-const MAX_RUNS: usize = 51;
+/// Timed runs stop at the first of these, but there is always one. Fewer runs of a short command would all fall within one
+/// busy moment of the machine.
+const MAX_RUNS: usize = 501;
 const MAX_TIME: Duration = Duration::from_secs(4);
 
 /// Readies one run, and returns its command.
