@@ -42,13 +42,9 @@ fn range(start: u32, end: u32) -> TextRange {
 }
 
 impl<'a> Feed<'a> {
-    pub(super) fn new(text: &'a str, tokens: &'a [Token], detail: Detail) -> Self {
-        Self { text, tokens, at: 0, detail, cuts: &[], open_strings: Vec::new(), queue: VecDeque::new() }
-    }
-
-    /// Starts at the token `at`, and leaves out the bodies of `cuts`.
-    pub(super) fn starting_at(self, at: usize, cuts: &'a [Outlined]) -> Self {
-        Self { at, cuts, ..self }
+    pub(super) fn new(text: &'a str, tokens: &'a [Token], functions: &'a [Outlined], detail: Detail) -> Self {
+        let cuts = if detail == Detail::Declarations { functions } else { &[] };
+        Self { text, tokens, at: 0, detail, cuts, open_strings: Vec::new(), queue: VecDeque::new() }
     }
 
     /// The parser's token, unless `token` is part of a rewrite.

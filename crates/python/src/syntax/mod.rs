@@ -1,7 +1,7 @@
 //! From text to rustpython's syntax tree.
 //!
 //! [`lexer`] makes tokens, [`check`] refuses bad syntax and deep nesting before any tree exists, and [`feed`] shows
-//! rustpython the tokens that the caller needs, in the syntax that it knows. [`plain`] spares it the commonest.
+//! rustpython the tokens that the caller needs, in the syntax that it knows.
 
 mod check;
 mod comments;
@@ -9,7 +9,6 @@ mod feed;
 mod lexer;
 pub(crate) mod newer;
 mod numbers;
-mod plain;
 mod strings;
 mod token;
 
@@ -20,7 +19,6 @@ use rustpython_parser::ast::{self, Ranged};
 use rustpython_parser::{Mode, ParseError};
 
 pub(crate) use self::check::Findings;
-use self::check::Outlined;
 pub(crate) use self::comments::TypeComments;
 pub(crate) use self::feed::Detail;
 pub(crate) use self::strings::Opening;
@@ -151,24 +149,9 @@ impl<'a> CheckedFile<'a> {
     }
 
     fn tree(&self) -> Result<Vec<ast::Stmt>, SyntaxError> {
-        plain::statements(self, 0..self.tokens.len())
-    }
-
-    /// rustpython's tree of the whole statements that `tokens` spell.
-    fn parse(&self, tokens: Range<usize>) -> Result<Vec<ast::Stmt>, SyntaxError> {
-        let feed = feed::Feed::new(self.text, &self.tokens[..tokens.end], self.detail);
-        let tree = rustpython_parser::parse_tokens(
-            feed.starting_at(tokens.start, self.cuts_from(tokens.start)),
-            Mode::Module,
-            "",
-        )?;
+        let feed = feed::Feed::new(self.text, &self.tokens, &self.findings.functions, self.detail);
+        let tree = rustpython_parser::parse_tokens(feed, Mode::Module, "")?;
         Ok(tree.module().map(|module| module.body).unwrap_or_default())
-    }
-
-    /// The functions whose bodies are left out, from the token at `first` on.
-    fn cuts_from(&self, first: usize) -> &[Outlined] {
-        let functions = if self.detail == Detail::Declarations { &self.findings.functions[..] } else { &[] };
-        &functions[functions.partition_point(|function| function.body_tokens.start < first)..]
     }
 }
 
@@ -248,10 +231,7 @@ fn with_expression_tokens<T: Send>(
         tokens[last].inserts |= Token::PAREN_AFTER;
     }
     with_room_for(depth, || {
-        if let Some(tree) = plain::expression(text, &tokens) {
-            return Ok(work(tree));
-        }
-        let tokens = feed::Feed::new(text, &tokens, Detail::Names);
+        let tokens = feed::Feed::new(text, &tokens, &[], Detail::Names);
         match rustpython_parser::parse_tokens(tokens, Mode::Expression, "")? {
             ast::Mod::Expression(tree) => Ok(work(*tree.body)),
             _ => unreachable!("the mode decides the kind of tree"),
