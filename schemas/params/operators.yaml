@@ -1,4 +1,5 @@
-# What stored params mean. Written by `lockstep check-params --update`; do not edit.
+# What stored params mean. `lockstep check-params --update` writes it, with its checksum.
+# checksum<<baa3b792ae7e8cac732066b53b2c46e86606533c0332b8300fa4f4791b342884>>
 format: 1
 params:
 - name: Convolution

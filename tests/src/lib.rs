@@ -4,11 +4,21 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
+pub use expect_test::expect_file;
+
 /// An empty [`Sandbox`]. It is a macro because only a test is told where the binary is.
 #[macro_export]
 macro_rules! sandbox {
     () => {
         $crate::Sandbox::new(env!("CARGO_BIN_EXE_lockstep-under-test"))
+    };
+}
+
+/// Asserts that `text` is what `snapshots/NAME.txt`, beside the test's file, holds. `UPDATE_EXPECT=1` writes that file.
+#[macro_export]
+macro_rules! snapshot {
+    ($name:expr, $text:expr) => {
+        $crate::expect_file![format!("snapshots/{}.txt", $name)].assert_eq(&$text)
     };
 }
 
@@ -67,6 +77,24 @@ impl Sandbox {
     #[track_caller]
     pub fn read(&self, name: impl AsRef<Path>) -> String {
         fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    /// Runs git in `folder`, free of the user's settings.
+    #[track_caller]
+    pub fn git(&self, folder: &str, arguments: &[&str]) -> &Self {
+        let mut git = Command::new("git");
+        git.env_clear().env("PATH", std::env::var_os("PATH").unwrap()).current_dir(self.path(folder));
+        for setting in ["user.name=test", "user.email=test@example.com", "protocol.file.allow=always"] {
+            git.args(["-c", setting]);
+        }
+        Run::of(git.args(arguments)).exits(0);
+        self
+    }
+
+    /// Commits everything in `folder`, which becomes a repository if it is not one.
+    #[track_caller]
+    pub fn commit(&self, folder: &str) -> &Self {
+        self.git(folder, &["init"]).git(folder, &["add", "."]).git(folder, &["commit", "-m", "Save"])
     }
 
     /// `lockstep` with these arguments, not yet started.

@@ -108,6 +108,15 @@ impl Diagnostic {
         self
     }
 
+    /// Shows its files as `PATH@revision`, so that their lines are not taken for today's.
+    pub fn at_revision(mut self, revision: &str) -> Self {
+        let Parts { location, related, .. } = &mut *self.0;
+        for location in location.iter_mut().chain(related.iter_mut().map(|(location, _)| location)) {
+            location.source = location.source.at_revision(revision);
+        }
+        self
+    }
+
     /// How much it matters.
     pub fn severity(&self) -> Severity {
         self.0.severity

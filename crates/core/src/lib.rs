@@ -13,6 +13,15 @@ mod verdict;
 #[cfg(feature = "yaml")]
 pub mod yaml;
 
+/// The types that every generator's signatures use. Each generator re-exports them, so that it is the only dependency
+/// that a program needs.
+pub mod prelude {
+    pub use crate::{
+        Diagnostic, Diagnostics, Entry, EntryKind, FsLoader, Loader, Location, MemoryLoader, Position, Severity,
+        Source, Span, Style,
+    };
+}
+
 pub use diagnostic::{Diagnostic, Diagnostics, Result, Severity, closest};
 pub use hash::{sha256, sha256_hex};
 pub use loader::{Accesses, Entry, EntryKind, FsLoader, Loader, MAX_FILE_BYTES, MemoryLoader};
@@ -21,4 +30,4 @@ pub use source::{Location, Position, Source, Span};
 pub use stack::{LARGE_STACK_BYTES, declare_large_stack, on_large_stack};
 #[cfg(feature = "templates")]
 pub use template::Template;
-pub use verdict::{Bump, Finding, Rule, Verdict};
+pub use verdict::{Bump, Finding, Guarded, Rule, Verdict};

@@ -59,7 +59,7 @@ pub struct Source(Arc<Shared>);
 
 struct Shared {
     path: PathBuf,
-    text: String,
+    text: Arc<String>,
     line_starts: OnceLock<Vec<usize>>,
 }
 
@@ -73,7 +73,7 @@ impl Source {
         if memchr::memchr(b'\r', text.as_bytes()).is_some() {
             text = text.replace("\r\n", "\n").replace('\r', "\n");
         }
-        Source(Arc::new(Shared { path: path.into(), text, line_starts: OnceLock::new() }))
+        Source(Arc::new(Shared { path: path.into(), text: Arc::new(text), line_starts: OnceLock::new() }))
     }
 
     /// Decodes UTF-8, or points at the first byte that is not.
@@ -95,6 +95,12 @@ impl Source {
     #[inline]
     pub fn path(&self) -> &Path {
         &self.0.path
+    }
+
+    /// The same text, which diagnostics call `PATH@revision`.
+    pub fn at_revision(&self, revision: &str) -> Source {
+        let path = format!("{}@{revision}", self.path().display()).into();
+        Source(Arc::new(Shared { path, text: self.0.text.clone(), line_starts: OnceLock::new() }))
     }
 
     /// The whole text.

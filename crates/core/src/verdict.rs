@@ -1,4 +1,4 @@
-//! What a compatibility check concludes, for schemas and param layouts alike.
+//! What a compatibility check concludes, for every guard alike.
 
 use std::fmt;
 
@@ -48,12 +48,14 @@ pub struct Finding {
     pub bump: Bump,
     /// What and where. The code is the rule's id, and the severity is `Error` if it fails the check.
     pub diagnostic: Diagnostic,
+    /// For a break that a project may approve: that approval, as one line of YAML.
+    pub approval: Option<String>,
 }
 
 impl Finding {
     /// A finding whose `diagnostic` has the rule's id as its code.
     pub fn new(bump: Bump, diagnostic: Diagnostic) -> Self {
-        Finding { bump, diagnostic }
+        Finding { bump, diagnostic, approval: None }
     }
 }
 
@@ -67,6 +69,33 @@ pub struct Verdict {
     pub required_version: Option<Vec<u64>>,
     /// Remarks on the check as a whole, such as a wrong version or a stale lock. An error fails the check.
     pub remarks: Vec<Diagnostic>,
+    /// How much the check covered.
+    pub guarded: Option<Guarded>,
+}
+
+/// How many things a check covered. It displays as `12 types`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Guarded {
+    count: usize,
+    unit: &'static str,
+}
+
+impl Guarded {
+    /// `unit` is singular, and an `s` makes its plural.
+    pub fn new(count: usize, unit: &'static str) -> Self {
+        Guarded { count, unit }
+    }
+
+    /// How many.
+    pub fn count(self) -> usize {
+        self.count
+    }
+}
+
+impl fmt::Display for Guarded {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} {}{}", self.count, self.unit, if self.count == 1 { "" } else { "s" })
+    }
 }
 
 impl Verdict {

@@ -7,7 +7,7 @@ use lockstep_core::{Diagnostic, LARGE_STACK_BYTES, declare_large_stack, on_large
 use rayon::prelude::*;
 
 use crate::dependencies::Dependencies;
-use crate::jobs::{Context, Job, Output, Settings};
+use crate::jobs::{Context, Job, Locks, Output, Settings};
 use crate::manifest::Manifest;
 use crate::paths::Resolver;
 use crate::report::Report;
@@ -120,7 +120,7 @@ impl Planner<'_> {
             printed.push_str(&text);
             return None;
         };
-        if is_lock && !self.settings.updates_locks {
+        if is_lock && self.settings.locks == Locks::Verify {
             return None;
         }
         let stays_below = path.components().all(|part| matches!(part, Component::Normal(_) | Component::CurDir));

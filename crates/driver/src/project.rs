@@ -6,7 +6,7 @@ use anyhow::{Context, Result};
 use lockstep_core::{Diagnostic, Diagnostics};
 
 use crate::changes::Change;
-use crate::jobs::{Job, Progress, Settings};
+use crate::jobs::{Job, Locks, Progress, Record, Settings};
 use crate::ledger::{self, Ledger};
 use crate::manifest::{self, Manifest};
 use crate::plan::Plan;
@@ -19,6 +19,7 @@ use crate::write;
 /// manifest or the ledger could not be read, or that a file could not be written.
 pub struct Project {
     manifest: Manifest,
+    records: Vec<Record>,
     selected: Vec<String>,
     out_dir: Option<PathBuf>,
 }
@@ -45,7 +46,9 @@ const LIBRARY: Caller<'static> = Caller { program: "lockstep", progress: &|_, _|
 impl Project {
     /// Reads a manifest.
     pub fn load(manifest: impl AsRef<Path>) -> Result<Project> {
-        Ok(Project { manifest: Manifest::load(manifest.as_ref())?, selected: Vec::new(), out_dir: None })
+        let manifest = Manifest::load(manifest.as_ref())?;
+        let records = manifest.jobs.values().filter_map(|kind| kind.job().record()).collect();
+        Ok(Project { manifest, records, selected: Vec::new(), out_dir: None })
     }
 
     /// Reads the nearest `codegen.yaml` in the working directory or above it.
@@ -84,7 +87,7 @@ impl Project {
     }
 
     pub(crate) fn generate(&self, mode: Mode, caller: Caller<'_>) -> Result<Report> {
-        let settings = self.settings(self.out_dir.is_none(), caller);
+        let settings = self.settings(if self.out_dir.is_none() { Locks::Follow } else { Locks::Verify }, caller);
         let _turn = (mode == Mode::Write).then(|| self.take_turn()).transpose()?;
         let mut plan = self.plan(settings, |_| true);
         if !plan.report.passed() {
@@ -107,7 +110,7 @@ impl Project {
     /// Runs only the jobs that guard a lock or history.
     pub(crate) fn check_locks(&self, update: Option<Mode>, caller: Caller<'_>) -> Result<Report> {
         let _turn = (update == Some(Mode::Write)).then(|| self.take_turn()).transpose()?;
-        let plan = self.plan(self.settings(update.is_some(), caller), |job| job.is_guard());
+        let plan = self.plan(self.settings(locks_for(update), caller), |job| job.guarded().is_some());
         finish(compare(plan)?, update.unwrap_or(Mode::Check))
     }
 
@@ -118,9 +121,9 @@ impl Project {
         Ok(write::take_turn(self.out_dir.as_ref().unwrap_or(&self.manifest.root)))
     }
 
-    fn settings<'a>(&'a self, updates_locks: bool, Caller { program, progress }: Caller<'a>) -> Settings<'a> {
+    fn settings<'a>(&'a self, locks: Locks, Caller { program, progress }: Caller<'a>) -> Settings<'a> {
         let (root, out_dir) = (&self.manifest.root, self.out_dir.as_deref());
-        Settings { root, out_dir, updates_locks, in_manifest: true, program, progress }
+        Settings { root, out_dir, locks, records: &self.records, in_manifest: true, program, progress }
     }
 
     fn plan(&self, settings: Settings<'_>, is_wanted: fn(&dyn Job) -> bool) -> Plan {
@@ -140,10 +143,14 @@ pub(crate) fn run_alone(
 ) -> Result<Report> {
     let root = Path::new("");
     let settings =
-        Settings { root, out_dir: None, updates_locks: update.is_some(), in_manifest: false, program, progress };
+        Settings { root, out_dir: None, locks: locks_for(update), records: &[], in_manifest: false, program, progress };
     let plan = Plan::make(&[("", job)], None, settings);
     let _turn = (!plan.files.is_empty()).then(|| write::take_turn(root));
     finish(compare(plan)?, update.unwrap_or(Mode::Write))
+}
+
+fn locks_for(update: Option<Mode>) -> Locks {
+    if update.is_some() { Locks::Update } else { Locks::Verify }
 }
 
 /// The plan's report, with its differences from the disk unless a job has failed.

@@ -7,6 +7,8 @@ mod model;
 mod render;
 
 pub use dtypes::Dtypes;
-pub use lock::{Lock, RULES};
+pub use lock::{Lock, ParamsGuard, RULES};
+pub use lockstep_core::prelude::*;
+pub use lockstep_core::{Bump, Finding, Rule, Template, Verdict};
 pub use model::{Constant, Definitions, Enum, Field, Member, Param, Type, Value};
 pub use render::{RenderOptions, Target};

@@ -19,11 +19,12 @@ fn line_ends_and_a_bom_change_no_output_and_move_no_checksum() {
             .map(|target| sandbox.run(&["schema", "graph.py", "-t", target]).exits(0).stdout)
     };
     let (clean, expected) = (FILES.map(|file| sandbox.read(file)), generate());
+    let ok = sandbox.run(&["check-schema", "graph.py"]).exits(0).stderr;
 
     for save in SAVES {
         FILES.iter().zip(&clean).for_each(|(file, text)| _ = sandbox.write(file, save(text)));
         assert_eq!(generate(), expected);
-        assert_eq!(sandbox.run(&["check-schema", "graph.py"]).exits(0).stderr, "graph.py: ok (no bump needed)\n");
+        assert_eq!(sandbox.run(&["check-schema", "graph.py"]).exits(0).stderr, ok);
     }
 }
 

@@ -1,21 +1,11 @@
 //! `--against git:REV`.
 
-use std::process::Command;
-
 use lockstep_tests::{Run, Sandbox, sandbox};
 
 use crate::parcel;
 
-fn git(sandbox: &Sandbox, arguments: &[&str]) {
-    let mut git = Command::new("git");
-    git.env_clear().env("PATH", std::env::var_os("PATH").unwrap()).current_dir(sandbox.path(""));
-    Run::of(git.args(["-c", "user.name=test", "-c", "user.email=test@example.com"]).args(arguments)).exits(0);
-}
-
 fn release(sandbox: &Sandbox, tag: &str) {
-    for arguments in [&["init"][..], &["add", "."], &["commit", "-m", tag], &["tag", tag]] {
-        git(sandbox, arguments);
-    }
+    sandbox.commit("").git("", &["tag", tag]);
 }
 
 #[test]

@@ -7,7 +7,7 @@ mod quote;
 use serde::de::DeserializeOwned;
 
 pub use locate::{Step, check_at, locate};
-pub use quote::{quote, scalar};
+pub use quote::{flow_scalar, quote, scalar};
 
 use self::limits::Keys;
 use crate::{Diagnostic, Source, Span};

@@ -8,11 +8,18 @@ pub fn scalar(text: &str) -> Cow<'_, str> {
     if is_safe_bare(text) { Cow::Borrowed(text) } else { Cow::Owned(quote(text)) }
 }
 
+/// `text` inside `{}` or `[]`: bare if that is safe, and otherwise in double quotes, which a shell's single ones can hold.
+pub fn flow_scalar(text: &str) -> Cow<'_, str> {
+    let is_bare = is_safe_bare(text) && !text.contains([',', '[', ']', '{', '}', ':', '?']);
+    if is_bare { Cow::Borrowed(text) } else { Cow::Owned(double_quote(text)) }
+}
+
 /// `text` in single quotes, or in double quotes if it needs escapes.
 pub fn quote(text: &str) -> String {
-    if text.chars().all(is_printable) {
-        return format!("'{}'", text.replace('\'', "''"));
-    }
+    if text.chars().all(is_printable) { format!("'{}'", text.replace('\'', "''")) } else { double_quote(text) }
+}
+
+fn double_quote(text: &str) -> String {
     let mut quoted = String::from('"');
     for c in text.chars() {
         match c {

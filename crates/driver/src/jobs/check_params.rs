@@ -2,67 +2,70 @@
 
 use std::path::{Path, PathBuf};
 
-use lockstep_core::{Diagnostic, Finding, Result, Severity, Verdict};
-use lockstep_params::Lock;
-use serde::Deserialize;
+use lockstep_core::{Diagnostic, Diagnostics, EntryKind, Loader, Result};
+use lockstep_params::{Definitions, ParamsGuard};
 
+use super::Context;
+use super::guard::{GuardJob, Side, guard_job};
 use super::params::{Numbering, evaluate};
-use super::{Context, Job, Outcome, Output};
 
-#[derive(Deserialize)]
-#[cfg_attr(feature = "cli", derive(clap::Args, schemars::JsonSchema))]
-#[serde(deny_unknown_fields, rename_all = "kebab-case")]
-pub(crate) struct CheckParamsJob {
-    /// The description files, which act as one.
-    #[cfg_attr(feature = "cli", arg(required = true, value_name = "FILE"))]
-    inputs: Vec<PathBuf>,
-    /// The lock. By default the first input's name with `.yaml`.
-    #[cfg_attr(feature = "cli", arg(long, value_name = "FILE"))]
-    lock: Option<PathBuf>,
-    /// The project's own dtypes and their numbers, instead of MegEngine's.
-    #[cfg_attr(feature = "cli", arg(long, value_name = "NAME=NUMBER,...", value_parser = super::params::parse_dtypes))]
-    dtypes: Option<Numbering>,
-    /// Write the lock even though stored params would be misread.
-    #[cfg_attr(feature = "cli", arg(long, requires = "update"))]
-    #[serde(skip)]
-    force_unsafe: bool,
+guard_job! {
+    pub(crate) struct CheckParamsJob {
+        /// The description files, which act as one. The lock is named after the first.
+        #[cfg_attr(feature = "cli", arg(id = "input", required = true, value_name = "FILE"))]
+        inputs: Vec<PathBuf>,
+        /// The project's own dtypes and their numbers, instead of MegEngine's.
+        #[cfg_attr(feature = "cli", arg(long, value_name = "NAME=NUMBER,...", value_parser = super::params::parse_dtypes))]
+        dtypes: Option<Numbering>,
+    }
 }
 
-impl Job for CheckParamsJob {
-    fn run(&self, context: &Context<'_>) -> Result<Outcome> {
-        let definitions = evaluate(context, &self.inputs, self.dtypes.as_ref())?;
-        let path = self.lock.clone().unwrap_or_else(|| self.inputs[0].with_extension("yaml"));
-        let old = context.read_lock(&path)?.map(|source| Lock::parse(&source)).transpose()?;
-        let new = Lock::new(&definitions);
-        let mut verdict = old.as_ref().map_or_else(Verdict::default, |old| old.check(&definitions));
-        if self.force_unsafe {
-            let allow = |found: Finding| Finding::new(found.bump, found.diagnostic.with_severity(Severity::Warning));
-            verdict.findings = verdict.findings.into_iter().map(allow).collect();
-        }
-        let mut outputs = Vec::new();
-        if verdict.passed() && old.as_ref() != Some(&new) {
-            if context.settings.updates_locks {
-                outputs.push(Output::lock(path.clone(), new.to_yaml()?));
-            } else if old.is_some() {
-                let message = "the changes are compatible, but are not guarded until the lock has them";
-                verdict.remarks.push(how_to_update(Diagnostic::warning("lock-stale", message), &path, context));
-            } else {
-                let message = format!("there is no lock `{}`", path.display());
-                verdict.remarks.push(how_to_update(Diagnostic::error("lock-missing", message), &path, context));
+impl GuardJob for CheckParamsJob {
+    type Guard = ParamsGuard;
+    const SOURCE_EXTENSIONS: &[&str] = &["py"];
+
+    fn guard(&self) -> ParamsGuard {
+        ParamsGuard::default()
+    }
+
+    fn input(&self) -> &Path {
+        self.inputs.first().map_or(Path::new(""), PathBuf::as_path)
+    }
+
+    fn load(
+        &self,
+        _: &Context<'_>,
+        loader: &dyn Loader,
+        side: Side<'_>,
+        warnings: &mut Diagnostics,
+    ) -> Result<Definitions> {
+        let files = match side {
+            Side::Today => self.inputs.clone(),
+            Side::Revision(name) => those_that_existed(self.inputs.clone(), loader, &format!("git:{name}"), warnings),
+            Side::Copy(folder) if loader.kind(folder) == Some(EntryKind::Folder) => {
+                let copies = self.inputs.iter().filter_map(|input| Some(folder.join(input.file_name()?)));
+                those_that_existed(copies.collect(), loader, &folder.display().to_string(), warnings)
             }
-        }
-        Ok(Outcome { outputs, verdict: Some((self.inputs[0].clone(), verdict)), ..Outcome::default() })
-    }
-
-    fn is_guard(&self) -> bool {
-        true
+            Side::Copy(file) => vec![file.to_owned()],
+        };
+        evaluate(loader, &files, self.dtypes.as_ref())
     }
 }
 
-fn how_to_update(remark: Diagnostic, lock: &Path, context: &Context<'_>) -> Diagnostic {
-    remark.in_file(lock).help(if context.settings.in_manifest {
-        format!("run `{} check-schema --update`", context.settings.program)
-    } else {
-        "run this command again with `--update`".into()
-    })
+/// A file may have been added since an older version. If none of them was there, all are kept, to fail when read.
+fn those_that_existed(
+    files: Vec<PathBuf>,
+    loader: &dyn Loader,
+    version: &str,
+    warnings: &mut Diagnostics,
+) -> Vec<PathBuf> {
+    let (present, absent): (Vec<_>, Vec<_>) = files.into_iter().partition(|file| loader.kind(file).is_some());
+    if present.is_empty() {
+        return absent;
+    }
+    warnings.extend(absent.iter().map(|file| {
+        let message = format!("`{}` is not in `{version}`, so its params count as new", file.display());
+        Diagnostic::warning("old-input-missing", message).help("if it was renamed, compare with the old lock instead")
+    }));
+    present
 }

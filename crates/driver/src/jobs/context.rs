@@ -4,8 +4,22 @@ use std::path::{Path, PathBuf};
 
 use lockstep_core::{Diagnostic, FsLoader, Loader, Source, Template};
 
+use super::Record;
+use crate::paths::Resolver;
+
 /// Told how many of a job's files are done, and how many there are.
 pub(crate) type Progress<'a> = &'a (dyn Fn(usize, usize) + Sync);
+
+/// What a run may do to locks.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Locks {
+    /// Nothing. A missing or stale lock is reported.
+    Verify,
+    /// Bring them up to date along with the outputs, as `codegen` does.
+    Follow,
+    /// Write them because the user asked for that with `--update`.
+    Update,
+}
 
 /// What is the same for every job of a run.
 #[derive(Clone, Copy)]
@@ -14,8 +28,9 @@ pub(crate) struct Settings<'a> {
     pub(crate) root: &'a Path,
     /// Where generated files go instead of `root`.
     pub(crate) out_dir: Option<&'a Path>,
-    /// Whether a guard may bring its lock up to date, so that a missing or stale lock is no fault.
-    pub(crate) updates_locks: bool,
+    pub(crate) locks: Locks,
+    /// Those of all the manifest's jobs, whether or not they are being run.
+    pub(crate) records: &'a [Record],
     /// Whether the job comes from a manifest rather than the command line.
     pub(crate) in_manifest: bool,
     /// How the user starts Lockstep, for messages that give a command: `lockstep` or `cargo xtask`.
@@ -26,6 +41,15 @@ pub(crate) struct Settings<'a> {
 impl Settings<'_> {
     pub(crate) fn output_root(&self) -> &Path {
         self.out_dir.unwrap_or(self.root)
+    }
+
+    /// How to bring a lock up to date, as a line of help.
+    pub(crate) fn how_to_update(&self) -> String {
+        if self.in_manifest {
+            format!("run `{} check-schema --update`", self.program)
+        } else {
+            "run this command again with `--update`".into()
+        }
     }
 }
 
@@ -50,6 +74,12 @@ impl<'a> Context<'a> {
     /// What is now at an output's path. Looking does not make it an input.
     pub(crate) fn previous_output(&self, path: &Path) -> Result<Option<Source>, Diagnostic> {
         FsLoader::new(self.settings.output_root()).try_read(path)
+    }
+
+    /// Whether two of the job's paths lead to one file, which need not exist.
+    pub(crate) fn is_same_file(&self, a: &Path, b: &Path) -> bool {
+        let mut resolver = Resolver::default();
+        resolver.resolve(&self.settings.root.join(a)) == resolver.resolve(&self.settings.root.join(b))
     }
 
     /// The user's own template, if the job names one.

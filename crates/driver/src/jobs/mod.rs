@@ -6,6 +6,7 @@ mod context;
 pub(crate) mod cwrap;
 #[cfg(feature = "cli")]
 pub(crate) mod explain;
+pub(crate) mod guard;
 pub(crate) mod header;
 pub(crate) mod inspect;
 mod pairs;
@@ -19,7 +20,7 @@ use std::path::PathBuf;
 use lockstep_core::{Diagnostics, Result, Verdict};
 use serde::Deserialize;
 
-pub(crate) use context::{Context, Progress, Settings};
+pub(crate) use context::{Context, Locks, Progress, Settings};
 
 /// Turns inputs into text in memory. A job reads only through its [`Context`], and writes nothing.
 pub(crate) trait Job: Sync {
@@ -31,10 +32,27 @@ pub(crate) trait Job: Sync {
         false
     }
 
-    /// Whether the job guards a lock or history, and so is run by a bare `check-schema`.
-    fn is_guard(&self) -> bool {
-        false
+    /// What the job guards, if it is one of those that a bare `check-schema` runs.
+    fn guarded(&self) -> Option<Guarded> {
+        None
     }
+
+    /// The job's output, if the guard of its input compares with it.
+    fn record(&self) -> Option<Record> {
+        None
+    }
+}
+
+/// An input, and where its lock is or would be.
+pub(crate) struct Guarded {
+    pub(crate) input: PathBuf,
+    pub(crate) lock: PathBuf,
+}
+
+/// A generated file that holds what its input's lock leaves out, as a Thrift file holds field ids.
+pub(crate) struct Record {
+    pub(crate) input: PathBuf,
+    pub(crate) output: PathBuf,
 }
 
 #[derive(Default)]

@@ -97,7 +97,7 @@ pub(super) fn parse_dtypes(text: &str) -> Result<Numbering, String> {
     Ok(numbering)
 }
 
-pub(super) fn evaluate(context: &Context<'_>, inputs: &[PathBuf], dtypes: Option<&Numbering>) -> Result<Definitions> {
+pub(super) fn evaluate(loader: &dyn Loader, inputs: &[PathBuf], dtypes: Option<&Numbering>) -> Result<Definitions> {
     if inputs.is_empty() {
         return Err(usage("`inputs` names no description file").into());
     }
@@ -105,7 +105,7 @@ pub(super) fn evaluate(context: &Context<'_>, inputs: &[PathBuf], dtypes: Option
     numbered.sort_by_key(|&(_, number)| number);
     let dtypes = if dtypes.is_some() { Dtypes::new(numbered)? } else { Dtypes::default() };
     let mut errors = Diagnostics::new();
-    let sources: Vec<Source> = inputs.iter().filter_map(|path| errors.keep(context.loader.read(path))).collect();
+    let sources: Vec<Source> = inputs.iter().filter_map(|path| errors.keep(loader.read(path))).collect();
     Definitions::evaluate(&errors.or_ok(sources)?, dtypes)
 }
 
@@ -117,7 +117,7 @@ impl Job for ParamsJob {
             inputs => (inputs, self.output.as_ref()),
         };
         let template = context.template(self.template.as_ref())?;
-        let definitions = evaluate(context, inputs, self.dtypes.as_ref())?;
+        let definitions = evaluate(&context.loader, inputs, self.dtypes.as_ref())?;
         let options = self.render_options();
         let text = match template {
             Some(template) => template.render(&definitions)?,

@@ -3,10 +3,12 @@
 use std::path::{Path, PathBuf};
 
 use lockstep_core::{Diagnostic, Result};
-use lockstep_schema::{Check, LoadOptions, Mode, RenderOptions, Schema, Target};
+use lockstep_schema::{Baseline, Check, LoadOptions, Mode, RenderOptions, Schema, Target};
 use serde::Deserialize;
 
-use super::{Context, Job, Outcome, Output};
+use super::check_schema::{generated_thrift, thrift_beside};
+use super::guard::with_next_steps;
+use super::{Context, Guarded, Job, Locks, Outcome, Output, Record};
 
 #[derive(Deserialize)]
 #[cfg_attr(feature = "cli", derive(clap::Args, schemars::JsonSchema))]
@@ -69,13 +71,22 @@ impl Job for SchemaJob {
             _ => return Err(Diagnostic::error("bad-option", "give either a `target` or a `template`").into()),
         };
         match &self.output {
-            Some(path) if self.is_guard() => self.replace_lock(context, &schema, path, text),
+            Some(path) if self.guarded().is_some() => self.replace_lock(context, &schema, path, text),
             _ => Ok(Output::generated(self.output.clone(), text).into()),
         }
     }
 
-    fn is_guard(&self) -> bool {
-        self.target == Some(SchemaTarget::Lock)
+    fn guarded(&self) -> Option<Guarded> {
+        let lock = self.output.clone().filter(|_| self.target == Some(SchemaTarget::Lock))?;
+        Some(Guarded { input: self.input.clone(), lock })
+    }
+
+    fn record(&self) -> Option<Record> {
+        let is_thrift = |output: &PathBuf| {
+            self.target == Some(SchemaTarget::Thrift)
+                || output.extension().is_some_and(|extension| extension == "thrift")
+        };
+        Some(Record { input: self.input.clone(), output: self.output.clone().filter(is_thrift)? })
     }
 }
 
@@ -95,11 +106,11 @@ impl SchemaJob {
     fn replace_lock(&self, context: &Context<'_>, schema: &Schema, path: &Path, fresh: String) -> Result<Outcome> {
         let in_manifest = context.settings.in_manifest;
         let old = if in_manifest { context.read_lock(path)? } else { context.previous_output(path)? };
-        let mode = if in_manifest && !context.settings.updates_locks { Mode::Verify } else { Mode::Update };
+        let mode = if in_manifest && context.settings.locks == Locks::Verify { Mode::Verify } else { Mode::Update };
         let mut check = Check::new(schema);
         check.lock(path, old.as_ref().filter(|old| in_manifest || !old.text().is_empty()))?;
-        if let Some(ids) = super::check_schema::thrift_beside(context, path)? {
-            check.against(ids);
+        if let Some(ids) = generated_thrift(context, &self.input)?.or(thrift_beside(context, path)?) {
+            check.against(Baseline::from_thrift(&ids)?);
         }
         let checked = check.run(mode);
         let output = checked.lock_text.map(|kept| {
@@ -110,7 +121,7 @@ impl SchemaJob {
                 Output::generated(Some(path.to_owned()), text)
             }
         });
-        let verdict = Some((self.input.clone(), checked.verdict));
+        let verdict = Some((self.input.clone(), with_next_steps(checked.verdict, context.settings)));
         Ok(Outcome { outputs: output.into_iter().collect(), verdict, ..Outcome::default() })
     }
 }

@@ -9,12 +9,17 @@ use crate::paths::portable;
 pub(crate) fn render(report: &Report) -> String {
     let verdicts = || report.checks.iter().map(|(_, verdict)| verdict);
     let broken_rules = verdicts().flat_map(|verdict| &verdict.findings).map(|finding| {
-        describe(report, &finding.diagnostic, json!({ "rule": finding.diagnostic.code(), "bump": finding.bump }))
+        let rule = finding.diagnostic.code();
+        describe(
+            report,
+            &finding.diagnostic,
+            json!({ "rule": rule, "bump": finding.bump, "approval": finding.approval }),
+        )
     });
     let stale_files = report.stale().iter().map(|change| {
         let (rule, message) = staleness(change);
         json!({
-            "rule": rule, "bump": Bump::None, "severity": "error", "message": message,
+            "rule": rule, "bump": Bump::None, "approval": null, "severity": "error", "message": message,
             "file": portable(&change.shown), "line": first_difference(change), "column": 1,
             "notes": [], "help": [format!("run `{}`", report.fix)],
         })
@@ -24,6 +29,7 @@ pub(crate) fn render(report: &Report) -> String {
         json!({
             "file": report.shown(path), "passed": verdict.passed(),
             "bump": verdict.bump(), "required_version": verdict.required_version,
+            "guarded": verdict.guarded.map(|guarded| guarded.count()),
         })
     });
     // The first check that asks for the most speaks for the run.

@@ -152,5 +152,7 @@ fn conclusion(verdict: &Verdict) -> String {
         bump => format!("{bump} change"),
     };
     let version = verdict.required_version.as_ref().map(|version| format!(", needs version {}", dotted(version)));
-    format!("{} ({changes}{})", if verdict.passed() { "ok" } else { "failed" }, version.unwrap_or_default())
+    let outcome = if verdict.passed() { "ok" } else { "failed" };
+    let guarded = verdict.guarded.map(|guarded| format!(", {guarded} guarded"));
+    format!("{outcome} ({changes}{}){}", version.unwrap_or_default(), guarded.unwrap_or_default())
 }

@@ -3,7 +3,8 @@
 use std::collections::{HashMap, HashSet};
 
 use indexmap::IndexMap;
-use lockstep_core::{Diagnostic, Finding, Location, Rule, Span};
+use lockstep_core::{Location, Rule, Span};
+use lockstep_guard::Change;
 
 use super::rules::*;
 use super::{Lock, LockedField, LockedParam, enum_key};
@@ -18,11 +19,11 @@ struct Comparison<'a> {
     /// For each old and new enum that one field holds, the params with such a field. An enum is compared once,
     /// however many params borrow it.
     enum_uses: IndexMap<(&'a str, &'a str), Vec<(&'a Param, &'a Field)>>,
-    findings: Vec<Finding>,
+    changes: Vec<Change>,
 }
 
-pub(super) fn findings(lock: &Lock, definitions: &Definitions) -> Vec<Finding> {
-    let mut comparison = Comparison { lock, definitions, enum_uses: IndexMap::new(), findings: Vec::new() };
+pub(super) fn changes(lock: &Lock, definitions: &Definitions) -> Vec<Change> {
+    let mut comparison = Comparison { lock, definitions, enum_uses: IndexMap::new(), changes: Vec::new() };
     let params = definitions.params.iter();
     let current: HashMap<_, _> = params.clone().map(|param| ((&param.base_name, param.version), param)).collect();
     let live: HashMap<_, _> = params.filter(|param| !param.is_legacy).map(|param| (&param.base_name, param)).collect();
@@ -36,7 +37,7 @@ pub(super) fn findings(lock: &Lock, definitions: &Definitions) -> Vec<Finding> {
     for ((old, new), uses) in std::mem::take(&mut comparison.enum_uses) {
         comparison.members(old, new, &uses);
     }
-    comparison.findings
+    comparison.changes
 }
 
 /// Where the lock's file gives each tag.
@@ -69,19 +70,26 @@ fn param_help(param: &Param) -> String {
     }
 }
 
-impl<'a> Comparison<'a> {
-    fn report(&mut self, rule: Rule, message: String, details: impl FnOnce(Diagnostic) -> Diagnostic) {
-        self.findings.push(Finding::new(rule.bump, details(Diagnostic::error(rule.id, message))));
-    }
+/// A breach of `rule` at a field of `param`. `what` follows the field's name in the message.
+fn field_change(rule: &Rule, param: &Param, field: &str, location: &Location, what: &str) -> Change {
+    // A param's own name changes when it becomes legacy, and is then given to its successor.
+    let subject = format!("{}.{field}", versioned_name(&param.base_name, param.version));
+    Change::new(rule, subject, format!("`{}.{field}` {what}", param.name)).at(location.clone()).help(param_help(param))
+}
 
+/// What an approval calls one version of a param.
+fn versioned_name(name: &str, version: u32) -> String {
+    if version == 0 { name.to_owned() } else { format!("{name}V{version}") }
+}
+
+impl<'a> Comparison<'a> {
     fn removed(&mut self, old: &LockedParam, successor: Option<&Param>, in_lock: Option<&Location>) {
         let message =
             format!("version {} of `{}` was removed, so its stored data cannot be read", old.version, old.name);
+        let change = Change::new(&PARAM_REMOVED, versioned_name(&old.name, old.version), message);
+        let change = change.help(versioning_help(&old.name, old.version));
         let location = successor.map(|param| &param.location).or(in_lock);
-        self.report(PARAM_REMOVED, message, |finding| {
-            let finding = finding.help(versioning_help(&old.name, old.version));
-            location.into_iter().cloned().fold(finding, Diagnostic::at)
-        });
+        self.changes.push(location.into_iter().cloned().fold(change, Change::at));
     }
 
     fn fields(&mut self, old: &'a LockedParam, new: &'a Param) {
@@ -97,39 +105,35 @@ impl<'a> Comparison<'a> {
         let last_kept = (0..new.fields.len()).rev().find(is_kept);
         let mut previous: Option<usize> = None;
         for (position, field) in new.fields.iter().enumerate() {
-            let path = format!("`{}.{}`", new.name, field.name);
-            let mut report = |rule, message| {
-                self.report(rule, message, |finding| finding.at(field.location.clone()).help(param_help(new)));
-            };
+            let change = |rule, what: &str| field_change(rule, new, &field.name, &field.location, what);
             if let Some(&old_position) = old_positions.get(&field.name) {
                 let before = &old.fields[old_position];
                 if let Some(earlier) = previous.replace(old_position).filter(|&earlier| earlier > old_position) {
-                    report(
-                        FIELD_REORDERED,
-                        format!("{path} is stored before `{}`, not after", old.fields[earlier].name),
-                    );
+                    let what = format!("is stored before `{}`, not after", old.fields[earlier].name);
+                    self.changes.push(change(&FIELD_REORDERED, &what).from(before.offset).to(field.offset));
                 }
                 if before.ty == field.ty {
                     self.note_enums(before, new, field);
                 } else {
-                    report(FIELD_RETYPED, format!("{path} changed its type from {} to {}", before.ty, field.ty));
+                    let what = format!("changed its type from {} to {}", before.ty, field.ty);
+                    self.changes.push(change(&FIELD_RETYPED, &what).from(before.ty).to(field.ty));
                 }
             } else if let Some(before) = replacement(position) {
-                self.report(FIELD_RENAMED, format!("{path} takes the place of `{}`", before.name), |finding| {
-                    let accept = "if only its name changed, accept that with `--update --force-unsafe`";
-                    finding.at(field.location.clone()).help(param_help(new)).help(accept)
-                });
+                let what = format!("takes the place of `{}`", before.name);
+                self.changes.push(change(&FIELD_RENAMED, &what).from(&before.name).to(&field.name));
                 self.note_enums(before, new, field);
             } else if last_kept.is_some_and(|last| position < last) {
-                report(FIELD_INSERTED, format!("{path} was inserted, but stored data does not have it"));
+                self.changes
+                    .push(change(&FIELD_INSERTED, "was inserted, but stored data does not have it").to(field.ty));
             } else {
-                report(FIELD_APPENDED, format!("{path} was appended, but stored data does not have it"));
+                self.changes
+                    .push(change(&FIELD_APPENDED, "was appended, but stored data does not have it").to(field.ty));
             }
         }
         for (position, field) in old.fields.iter().enumerate() {
             if !new_names.contains(&field.name) && replacement(position).is_none() {
-                let message = format!("`{}.{}` was removed, but stored data has it", new.name, field.name);
-                self.report(FIELD_REMOVED, message, |finding| finding.at(new.location.clone()).help(param_help(new)));
+                let what = "was removed, but stored data has it";
+                self.changes.push(field_change(&FIELD_REMOVED, new, &field.name, &new.location, what).from(field.ty));
             }
         }
     }
@@ -157,7 +161,7 @@ impl<'a> Comparison<'a> {
         let (note, help) = (stored_in(uses), param_help(owner.map_or(param, |&(owner, _)| owner)));
         let locked = &self.lock.contents.enums[old_key];
         for (name, &number) in locked {
-            let (rule, change, location, hint) = match (by_name.get(name.as_str()), by_number.get(&number)) {
+            let (rule, what, location, hint) = match (by_name.get(name.as_str()), by_number.get(&number)) {
                 (Some(&(now, _)), _) if now == number => continue,
                 (Some(&(now, at)), _) => {
                     let hint = format!("or give it its number back, as in `{name} = {number}`");
@@ -174,9 +178,11 @@ impl<'a> Comparison<'a> {
                     None,
                 ),
             };
-            self.report(rule, format!("`{new_key}.{name}` {change}"), |finding| {
-                hint.into_iter().fold(finding.at(location.clone()).note(&note).help(&help), Diagnostic::help)
-            });
+            let subject = format!("{new_key}.{name}");
+            let change = Change::new(&rule, &subject, format!("`{subject}` {what}")).from(number);
+            let change = by_name.get(name.as_str()).into_iter().fold(change, |change, (now, _)| change.to(now));
+            let change = change.at(location.clone()).note(&note).help(&help);
+            self.changes.push(hint.into_iter().fold(change, Change::help));
         }
     }
 }

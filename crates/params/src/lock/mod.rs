@@ -1,15 +1,18 @@
 //! The layout lock: what stored bytes mean under each tag.
 
 mod compare;
+mod guard;
 mod rules;
 
 use std::collections::{BTreeMap, HashSet};
 
 use indexmap::IndexMap;
 use lockstep_core::yaml::{self, Step};
-use lockstep_core::{Diagnostic, Location, Result, Source, Span, Template, Verdict};
+use lockstep_core::{Bump, Diagnostic, Finding, Location, Result, Source, Span, Template, Verdict, sha256_hex};
+use lockstep_guard::Guard;
 use serde::{Deserialize, Serialize};
 
+pub use self::guard::ParamsGuard;
 pub use self::rules::RULES;
 use crate::dtypes::DTYPE_ENUM;
 use crate::model::{Layout, tag};
@@ -120,8 +123,19 @@ impl Lock {
         Ok(Lock { contents, source: Some(source.clone()) })
     }
 
-    /// The lock as YAML.
+    /// The lock as YAML, with its banner and checksum.
     pub fn to_yaml(&self) -> Result<String, Diagnostic> {
+        Ok(lockstep_guard::lock::seal(ParamsGuard::BANNER, &self.checksum(), &self.body()?))
+    }
+
+    /// The SHA-256 of the contents as compact JSON, with the keys of every object sorted.
+    fn checksum(&self) -> String {
+        let mut contents = serde_json::json!(self.contents);
+        contents.sort_all_objects();
+        sha256_hex(contents.to_string())
+    }
+
+    fn body(&self) -> Result<String, Diagnostic> {
         let quoted = |text: &String| yaml::scalar(text).into_owned();
         let mut contents = self.contents.clone();
         for param in &mut contents.params {
@@ -138,7 +152,8 @@ impl Lock {
     /// Finds every change in `definitions` that would misread bytes stored under this lock.
     pub fn check(&self, definitions: &Definitions) -> Verdict {
         let mut verdict = Verdict::default();
-        verdict.findings = compare::findings(self, definitions);
+        let changes = compare::changes(self, definitions).into_iter();
+        verdict.findings = changes.map(|change| Finding::new(Bump::Refused, change.into_error())).collect();
         verdict
     }
 }

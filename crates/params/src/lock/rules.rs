@@ -39,7 +39,7 @@ pub(super) const FIELD_RENAMED: Rule = refused(
     "param-field-renamed",
     "A field was replaced by another of the same type",
     "Stored values of the old field would be read as the new one, and only you know whether they mean the same. If \
-     they do, accept the new name with `check-params --update --force-unsafe`. If not, keep the old definition as \
+     they do, approve the change, as the finding shows. If not, keep the old definition as \
      `is_legacy=True`, and add the next `version`.",
 );
 

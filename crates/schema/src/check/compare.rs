@@ -3,9 +3,10 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use lockstep_core::{Location, Rule};
+use lockstep_guard::{Change, code};
 
-use super::baseline::Old;
-use super::{Change, rules};
+use super::snapshot::Old;
+use super::{change, rules};
 use crate::lock::{ALIAS_FIELD, Entry, Locked};
 use crate::{Body, Definition, Field, Schema, Type, Value};
 
@@ -24,10 +25,10 @@ pub(super) fn compare(old: Old<'_>, new: &Schema) -> Vec<Change> {
         let site = Site { owner: name, name: "", location: &definition.location };
         match old_types.get(name) {
             None if mere_bases.contains(name.as_str()) => {}
-            None => comparison.report(&rules::TYPE_ADDED, site, "was added"),
+            None => comparison.report(&rules::TYPE_ADDED, site, "was added", added(definition.kind())),
             Some(locked) if locked.kind != definition.kind() => {
                 let change = format!("changed from {} to {}", locked.kind, definition.kind());
-                comparison.report(&rules::KIND_CHANGED, site, &change);
+                comparison.report(&rules::KIND_CHANGED, site, &change, changed(&locked.kind, definition.kind()));
             }
             Some(locked) => {
                 let was_base = old_bases.as_ref().is_none_or(|bases| bases.contains(name.as_str()));
@@ -37,7 +38,7 @@ pub(super) fn compare(old: Old<'_>, new: &Schema) -> Vec<Change> {
         }
     }
     let referenced = new.referenced();
-    for name in old_types.keys().filter(|name| !new.types.contains_key(*name)) {
+    for (name, locked) in old_types.iter().filter(|(name, _)| !new.types.contains_key(*name)) {
         let was_base = old_bases.as_ref().is_some_and(|bases| bases.contains(name.as_str()));
         // One that is still referred to is reported as dangling.
         if !was_base && !referenced.contains(name.as_str()) {
@@ -45,6 +46,7 @@ pub(super) fn compare(old: Old<'_>, new: &Schema) -> Vec<Change> {
                 &rules::TYPE_REMOVED,
                 Site { owner: name, name: "", location: &new.location },
                 "was removed",
+                removed(&locked.kind),
             );
         }
     }
@@ -59,15 +61,31 @@ struct Site<'a> {
     location: &'a Location,
 }
 
+/// What was there and what is there now, as a lock spells them. An approval names both.
+type Values = (Option<String>, Option<String>);
+
+fn added(new: impl ToString) -> Values {
+    (None, Some(new.to_string()))
+}
+
+fn removed(old: impl ToString) -> Values {
+    (Some(old.to_string()), None)
+}
+
+fn changed(old: impl ToString, new: impl ToString) -> Values {
+    (Some(old.to_string()), Some(new.to_string()))
+}
+
 struct Comparison<'a> {
     old: Old<'a>,
     changes: Vec<Change>,
 }
 
 impl<'a> Comparison<'a> {
-    fn report(&mut self, rule: &'static Rule, site: Site<'_>, what: &str) {
+    fn report(&mut self, rule: &'static Rule, site: Site<'_>, what: &str, (from, to): Values) {
         let before = self.old.location(site.owner, site.name);
-        self.changes.push(Change { before, ..Change::new(rule, site.owner, site.name, site.location, what) });
+        let found = change(rule, site.owner, site.name, site.location, what).was_at(before);
+        self.changes.push(to.into_iter().fold(from.into_iter().fold(found, Change::from), Change::to));
     }
 
     /// `heirs` are the subclasses of a type that is nothing but their base.
@@ -103,15 +121,18 @@ impl<'a> Comparison<'a> {
                     }
                 }
                 _ if moved.contains(site.name) => {}
-                _ if is_union => self.report(&rules::ARM_ADDED, site, "was added"),
-                _ if field.default.is_some() => self.report(&rules::FIELD_ADDED, site, "was added, with a default"),
-                _ => self.report(&rules::REQUIRED_FIELD_ADDED, site, "was added without a default"),
+                _ if is_union => self.report(&rules::ARM_ADDED, site, "was added", added(&field.ty)),
+                _ if field.default.is_some() => {
+                    self.report(&rules::FIELD_ADDED, site, "was added, with a default", added(&field.ty))
+                }
+                _ => self.report(&rules::REQUIRED_FIELD_ADDED, site, "was added without a default", added(&field.ty)),
             }
         }
         let kept: HashSet<&str> = new.fields().iter().map(|field| field.name.as_str()).chain(moved).collect();
-        for name in old.fields.keys().filter(|name| !kept.contains(name.as_str())) {
+        for (name, entry) in old.fields.iter().filter(|(name, _)| !kept.contains(name.as_str())) {
+            let Entry::Field { ty, .. } = entry else { continue };
             let rule = if is_union { &rules::ARM_REMOVED } else { &rules::FIELD_REMOVED };
-            self.report(rule, Site { owner: &new.name, name, location: &new.location }, "was removed");
+            self.report(rule, Site { owner: &new.name, name, location: &new.location }, "was removed", removed(ty));
         }
     }
 
@@ -121,12 +142,13 @@ impl<'a> Comparison<'a> {
         }
         let mut edits = Vec::new();
         if self.old.ty(old_text).is_some_and(|old| differs_in_choices(&old, new, &mut edits)) {
-            edits.into_iter().for_each(|(rule, what)| self.report(rule, site, &what));
+            edits.into_iter().for_each(|(rule, what, values)| self.report(rule, site, &what, values));
         } else {
             self.report(
                 &rules::FIELD_TYPE_CHANGED,
                 site,
                 &format!("changed type from {} to {}", code(old_text), code(new)),
+                changed(old_text, new),
             );
         }
     }
@@ -134,10 +156,15 @@ impl<'a> Comparison<'a> {
     fn default(&mut self, site: Site<'a>, old_text: Option<&str>, field: &Field) {
         match (old_text, &field.default) {
             (None, None) => {}
-            (None, Some(new)) => {
-                self.report(&rules::DEFAULT_ADDED, site, &format!("gained the default {}", code(new.repr())))
+            (None, Some(new)) => self.report(
+                &rules::DEFAULT_ADDED,
+                site,
+                &format!("gained the default {}", code(new.repr())),
+                added(new.str()),
+            ),
+            (Some(old), None) => {
+                self.report(&rules::DEFAULT_REMOVED, site, &format!("lost its default {}", code(old)), removed(old))
             }
-            (Some(old), None) => self.report(&rules::DEFAULT_REMOVED, site, &format!("lost its default {}", code(old))),
             (Some(old_text), Some(new)) => {
                 let (is_same, from, to) = match self.old.exact_default(site.owner, site.name) {
                     Some(old) => (same_when_stored(old, new), old.repr(), new.repr()),
@@ -145,7 +172,7 @@ impl<'a> Comparison<'a> {
                 };
                 if !is_same {
                     let what = format!("changed its default from {} to {}", code(from), code(to));
-                    self.report(&rules::DEFAULT_CHANGED, site, &what);
+                    self.report(&rules::DEFAULT_CHANGED, site, &what, changed(old_text, new.str()));
                 }
             }
         }
@@ -166,22 +193,27 @@ impl<'a> Comparison<'a> {
             let Entry::Member(value) = entry else { continue };
             let Some(member) = by_name.get(name.as_str()) else {
                 let site = Site { owner: &new.name, name, location: &new.location };
-                self.report(&rules::ENUM_MEMBER_REMOVED, site, "was removed");
+                self.report(&rules::ENUM_MEMBER_REMOVED, site, "was removed", removed(value.repr()));
                 continue;
             };
             let site = Site { owner: &new.name, name, location: &member.location };
             if member.value != *value {
                 let what = format!("changed value from {} to {}", code(value.repr()), code(member.value.repr()));
-                self.report(&rules::ENUM_VALUE_CHANGED, site, &what);
+                self.report(&rules::ENUM_VALUE_CHANGED, site, &what, changed(value.repr(), member.value.repr()));
             } else if member.name != *name {
-                self.report(&rules::ENUM_ALIAS_FIRST, site, &format!("is now a later name for `{}`", member.name));
+                self.report(
+                    &rules::ENUM_ALIAS_FIRST,
+                    site,
+                    &format!("is now a later name for `{}`", member.name),
+                    added(&member.name),
+                );
                 accounted_for.insert(&member.name);
             }
         }
         for member in new.members() {
             if !old.fields.contains_key(&member.name) && !accounted_for.contains(&member.name) {
                 let site = Site { owner: &new.name, name: &member.name, location: &member.location };
-                self.report(&rules::ENUM_MEMBER_ADDED, site, "was added");
+                self.report(&rules::ENUM_MEMBER_ADDED, site, "was added", added(member.value.repr()));
             }
         }
     }
@@ -189,13 +221,15 @@ impl<'a> Comparison<'a> {
 
 /// Whether two types differ in nothing but the alternatives of a `Union` or the values of a `Literal`.
 /// Those differences go to `edits`.
-fn differs_in_choices(old: &Type, new: &Type, edits: &mut Vec<(&'static Rule, String)>) -> bool {
+fn differs_in_choices(old: &Type, new: &Type, edits: &mut Vec<(&'static Rule, String, Values)>) -> bool {
     match (old, new) {
         (Type::Literal(old), Type::Literal(new)) => {
             let (old, new) = (BTreeSet::from_iter(old), BTreeSet::from_iter(new));
-            let edit = |rule, verb, value: &Value| (rule, format!("{verb} the value {}", code(value.repr())));
-            edits.extend(new.difference(&old).map(|value| edit(&rules::ENUM_MEMBER_ADDED, "gained", value)));
-            edits.extend(old.difference(&new).map(|value| edit(&rules::ENUM_MEMBER_REMOVED, "lost", value)));
+            let edit = |rule, verb, value: &Value, values: fn(String) -> Values| {
+                (rule, format!("{verb} the value {}", code(value.repr())), values(value.repr()))
+            };
+            edits.extend(new.difference(&old).map(|value| edit(&rules::ENUM_MEMBER_ADDED, "gained", value, added)));
+            edits.extend(old.difference(&new).map(|value| edit(&rules::ENUM_MEMBER_REMOVED, "lost", value, removed)));
             true
         }
         (Type::Union(old), Type::Union(new)) => {
@@ -203,9 +237,11 @@ fn differs_in_choices(old: &Type, new: &Type, edits: &mut Vec<(&'static Rule, St
             let has_literals = matches!((&old[0], &new[0]), (Type::Literal(_), Type::Literal(_)));
             let skipped = usize::from(has_literals && differs_in_choices(&old[0], &new[0], edits));
             let (old, new) = (BTreeSet::from_iter(&old[skipped..]), BTreeSet::from_iter(&new[skipped..]));
-            let edit = |rule, verb, ty: &Type| (rule, format!("{verb} the alternative {}", code(ty)));
-            edits.extend(new.difference(&old).map(|ty| edit(&rules::ARM_ADDED, "gained", ty)));
-            edits.extend(old.difference(&new).map(|ty| edit(&rules::ARM_REMOVED, "lost", ty)));
+            let edit = |rule, verb, ty: &Type, values: fn(String) -> Values| {
+                (rule, format!("{verb} the alternative {}", code(ty)), values(ty.to_string()))
+            };
+            edits.extend(new.difference(&old).map(|ty| edit(&rules::ARM_ADDED, "gained", ty, added)));
+            edits.extend(old.difference(&new).map(|ty| edit(&rules::ARM_REMOVED, "lost", ty, removed)));
             true
         }
         _ => {
@@ -241,15 +277,4 @@ fn same_when_stored(old: &Value, new: &Value) -> bool {
             _ => old == new,
         },
     }
-}
-
-/// Text in backticks, on one line and of a length that a message can bear.
-pub(super) fn code(text: impl ToString) -> String {
-    const LONGEST: usize = 120;
-    let text = text.to_string();
-    let shown: String = text.chars().take(LONGEST).map(|c| if c.is_control() { ' ' } else { c }).collect();
-    if text.is_empty() {
-        return "the empty string".to_owned();
-    }
-    format!("`{shown}{}`", if text.chars().nth(LONGEST).is_some() { "..." } else { "" })
 }

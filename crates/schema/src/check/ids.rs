@@ -3,9 +3,9 @@
 use std::collections::HashMap;
 
 use lockstep_core::{Diagnostic, Location, Source, Span};
+use lockstep_guard::{Change, code};
 
-use super::compare::code;
-use super::{Change, rules};
+use super::{change, rules};
 use crate::generate::thrift;
 use crate::{Definition, Schema};
 
@@ -82,23 +82,25 @@ impl Ids {
             let names = if self.is_thrift { thrift::names(written) } else { written.map(str::to_owned).collect() };
 
             for (field, name) in definition.fields().iter().zip(&names) {
-                let mut report = |rule, old: &Numbered, what: String| {
-                    let change = Change::new(rule, &definition.name, &field.name, &field.location, &what);
-                    changes.push(Change { before: Some(old.location.clone()), ..change });
+                let found = |rule, old: &Numbered, what: String| {
+                    let found = change(rule, &definition.name, &field.name, &field.location, &what);
+                    found.was_at(Some(old.location.clone()))
                 };
                 let ty = || match &thrift {
                     Some(thrift) => thrift.field_type(field).ok(),
                     None => Some(field.ty.to_string()),
                 };
                 match (by_name.get(name), field.id) {
-                    (Some(old), None) => report(&rules::FIELD_ID_CHANGED, old, format!("lost its id {}", old.id)),
+                    (Some(old), None) => changes
+                        .push(found(&rules::FIELD_ID_CHANGED, old, format!("lost its id {}", old.id)).from(old.id)),
                     (Some(old), Some(id)) if id != old.id => {
-                        report(&rules::FIELD_ID_CHANGED, old, format!("changed id from {} to {id}", old.id));
+                        let what = format!("changed id from {} to {id}", old.id);
+                        changes.push(found(&rules::FIELD_ID_CHANGED, old, what).from(old.id).to(id));
                     }
                     (None, Some(id)) => {
                         if let Some(old) = by_id.get(&id).filter(|old| ty().as_ref() != Some(&old.ty)) {
                             let what = format!("takes id {id}, which was `{}` of type {}", old.name, code(&old.ty));
-                            report(&rules::FIELD_ID_REUSED, old, what);
+                            changes.push(found(&rules::FIELD_ID_REUSED, old, what).to(id));
                         }
                     }
                     _ => {}

@@ -1,19 +1,16 @@
 //! Every rule of the schema check.
 
 use lockstep_core::{Bump, Rule};
+use lockstep_guard::rules::{LOCK_EDITED, LOCK_MISSING, LOCK_STALE, VERSION_LOWERED, VERSION_MISMATCH};
 
 macro_rules! rules {
     ($($name:ident $id:literal $bump:ident $summary:literal $explanation:literal;)*) => {
         $(pub(crate) const $name: Rule = Rule { id: $id, bump: Bump::$bump, summary: $summary, explanation: $explanation };)*
 
         /// Every rule of the schema check, in the order of the manual.
-        pub const RULES: &[Rule] = &[$($name),*];
+        pub const RULES: &[Rule] = &[$($name,)* VERSION_LOWERED, VERSION_MISMATCH, LOCK_MISSING, LOCK_STALE, LOCK_EDITED];
     };
 }
-
-/// Rules about the check itself. A project can neither change their level nor approve them.
-pub(crate) const FIXED: [Rule; 6] =
-    [DANGLING_REFERENCE, VERSION_LOWERED, VERSION_MISMATCH, LOCK_MISSING, LOCK_STALE, LOCK_EDITED];
 
 rules! {
     TYPE_ADDED "type-added" Minor "A type was added."
@@ -95,23 +92,4 @@ rules! {
     DANGLING_REFERENCE "dangling-reference" Refused "A field refers to a type that is not defined."
     "Python does not look inside a quoted annotation, so a removed or misspelled type goes unnoticed until data is \
      read.";
-
-    VERSION_LOWERED "version-lowered" Refused "`SCHEMA_VERSION` or `TREESPEC_VERSION` went down, or was removed."
-    "Readers decide by the version whether they can load a file, so a number must never come to mean a second format.";
-
-    VERSION_MISMATCH "version-mismatch" None "`SCHEMA_VERSION` is not what the changes ask for."
-    "After a minor change to `(x, y)` it must be `(x, y + 1)`, and after a major one `(x + 1, 1)`. Against the lock \
-     it must be exactly that. Against history it may be higher, because releases skip numbers. A schema without a \
-     version fails on any major change. `--force-unsafe` lifts this rule.";
-
-    LOCK_MISSING "lock-missing" None "There is no lock yet."
-    "Nothing can be compared. Create the lock with `--update` and commit it, or compare with history by `--against`.";
-
-    LOCK_STALE "lock-stale" None "The version is right, but the lock is out of date."
-    "The next change would be measured from the wrong schema. Run the check with `--update`. Reordering fields needs \
-     no new version, but moves the checksum, and so needs this too.";
-
-    LOCK_EDITED "lock-edited" Refused "The lock does not match its own checksum."
-    "It was edited by hand or merged, and may hide a breaking change. Restore it from version control and run the \
-     check with `--update`. `--force-unsafe` accepts it as it is.";
 }

@@ -3,9 +3,9 @@
 use std::collections::{BTreeSet, HashMap};
 
 use lockstep_core::{Location, closest};
+use lockstep_guard::{Change, code};
 
-use super::compare::code;
-use super::{Change, rules};
+use super::{change, rules};
 use crate::{Definition, Schema, Type, Value};
 
 /// Looking for a near name costs a pass over all types.
@@ -19,7 +19,8 @@ pub(crate) fn dangling_references(schema: &Schema) -> Vec<Change> {
             let near =
                 (changes.len() < MAX_SUGGESTIONS).then(|| closest(missing, schema.types.keys().map(String::as_str)));
             let help = near.flatten().map(|near| format!("did you mean `{near}`?"));
-            changes.push(Change { help, ..Change::new(&rules::DANGLING_REFERENCE, owner, name, location, &what) });
+            let dangling = change(&rules::DANGLING_REFERENCE, owner, name, location, &what);
+            changes.push(help.into_iter().fold(dangling, Change::help));
         }
     };
     for definition in schema.types.values() {
@@ -36,7 +37,7 @@ pub(crate) fn bad_ids(schema: &Schema) -> Vec<Change> {
         for field in definition.fields() {
             let Some(id) = field.id else { continue };
             let mut report = |rule, what: String| {
-                changes.push(Change::new(rule, &definition.name, &field.name, &field.location, &what));
+                changes.push(change(rule, &definition.name, &field.name, &field.location, &what).to(id));
             };
             if !(1..=i16::MAX.into()).contains(&id) {
                 report(&rules::FIELD_ID_OUT_OF_RANGE, format!("has id {id}, which is outside 1 to {}", i16::MAX));
@@ -58,13 +59,8 @@ pub(crate) fn optional_defaults(schema: &Schema, is_old: impl Fn(&Definition, &s
             let Some(default) = field.default.as_ref().filter(|default| **default != Value::None) else { continue };
             if !is_old(definition, &field.name) {
                 let what = format!("is optional, so its default must be `None`, not {}", code(default.repr()));
-                changes.push(Change::new(
-                    &rules::OPTIONAL_DEFAULT,
-                    &definition.name,
-                    &field.name,
-                    &field.location,
-                    &what,
-                ));
+                let fault = change(&rules::OPTIONAL_DEFAULT, &definition.name, &field.name, &field.location, &what);
+                changes.push(fault.to(default.str()));
             }
         }
     }

@@ -54,7 +54,7 @@ impl Schema {
         }
         self.refuse_faults(matches!(target, Target::Lock | Target::Thrift))?;
         on_large_stack(|| match target {
-            Target::Lock => Ok(Lock::of(self).text(Some(&format!("# {banner}")))),
+            Target::Lock => Ok(Lock::of(self).text(&format!("# {banner}"))),
             Target::Thrift => thrift::render(self, banner, &options.namespaces),
             Target::Rust => rust::render(&Layout::of(self)?, banner),
             Target::Cpp => cpp::render(&Layout::of(self)?, banner, &options.namespaces),

@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use lockstep_core::yaml;
 use regex_lite::Regex;
 
-use super::{BANNER, Entry, Lock, TREESPEC_KEY, VERSION_KEY};
+use super::{Entry, Lock, TREESPEC_KEY, VERSION_KEY};
 use crate::Value;
 
 /// A line is folded at the first lone space past this column.
@@ -15,10 +15,13 @@ const WIDTH: usize = 80;
 const LONGEST_PLAIN_KEY: usize = 127;
 
 impl Lock {
-    /// `banner` is the whole first line.
-    pub(crate) fn text(&self, banner: Option<&str>) -> String {
-        let mut out = banner.map_or_else(|| format!("# {BANNER}"), str::to_owned);
-        _ = writeln!(out, "\n# checksum<<{}>>", self.checksum());
+    /// The whole lock. `banner` is its first line.
+    pub(crate) fn text(&self, banner: &str) -> String {
+        lockstep_guard::lock::seal(banner, &self.checksum(), &self.body())
+    }
+
+    pub(crate) fn body(&self) -> String {
+        let mut out = String::new();
         for (name, locked) in &self.types {
             key(&mut out, 0, name);
             _ = write!(out, "\n  kind: {}\n  fields:", locked.kind);

@@ -5,9 +5,8 @@ mod read;
 mod spelling;
 
 use indexmap::IndexMap;
-use lockstep_core::{Source, sha256_hex};
+use lockstep_core::sha256_hex;
 
-pub(crate) use self::read::checksum_line;
 pub(crate) use self::spelling::{parse_default, parse_type};
 use crate::{Body, Definition, Schema, Value, Version};
 
@@ -91,9 +90,4 @@ impl Schema {
     pub fn checksum(&self) -> String {
         Lock::of(self).checksum()
     }
-}
-
-/// The text of a lock's first line, if that is a comment other than the checksum.
-pub(crate) fn banner_of(lock: &Source) -> Option<&str> {
-    lock.text().lines().next().filter(|line| line.starts_with('#') && !line.contains("checksum<<"))
 }

@@ -6,7 +6,7 @@
 use std::fmt;
 
 use indexmap::IndexMap;
-use lockstep_core::{Diagnostic, Location, Source, Span, yaml};
+use lockstep_core::{Diagnostic, Source, yaml};
 use serde::Deserialize;
 use serde::de::value::MapAccessDeserializer;
 use serde::de::{self, Deserializer, MapAccess, Visitor};
@@ -16,23 +16,8 @@ use crate::{Float, Value};
 
 impl Lock {
     pub(crate) fn read(source: &Source) -> Result<Lock, Diagnostic> {
-        if let Some(line) = source.text().lines().position(|line| line.starts_with("<<<<<<< ")) {
-            let error = Diagnostic::error("bad-lock", "the lock holds a merge conflict");
-            let error = error.at(source.at(source.line_span(line + 1)));
-            return Err(error.help("take the lock of the branch that you merge into, then run with `--update`"));
-        }
         yaml::load(source).map_err(|error| error.note("this file is read as a schema's lock"))
     }
-}
-
-/// The digits of the `# checksum<<...>>` line among the comments that open a lock.
-pub(crate) fn checksum_line(source: &Source) -> Option<Location> {
-    const OPENING: &str = "checksum<<";
-    let is_comment = |line: &&str| line.starts_with('#') || line.trim().is_empty();
-    let length = source.text().split_inclusive('\n').take_while(is_comment).map(str::len).sum();
-    let header = &source.text()[..length];
-    let start = header.find(OPENING)? + OPENING.len();
-    Some(source.at(Span::new(start, start + header[start..].find(">>")?)))
 }
 
 impl<'de> Deserialize<'de> for Lock {

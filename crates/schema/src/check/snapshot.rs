@@ -5,68 +5,31 @@ use std::collections::{BTreeMap, HashMap};
 use lockstep_core::{Diagnostic, Location, Source};
 
 use super::ids::Ids;
-use crate::lock::{Entry, Lock, checksum_line, parse_default, parse_type};
-use crate::{Schema, Type, Value, Version};
+use crate::lock::{Entry, Lock, parse_default, parse_type};
+use crate::{Schema, Type, Value};
 
-/// An older version to compare a schema with.
+/// One version of a schema, as [`SchemaGuard`](crate::SchemaGuard) compares it.
 #[derive(Debug)]
-pub struct Baseline {
-    pub(super) label: String,
+pub struct Snapshot {
     /// `None` for a Thrift file, which is read only for its ids.
     pub(super) lock: Option<Lock>,
     /// Known only from source.
     pub(super) schema: Option<Schema>,
     pub(super) ids: Option<Ids>,
-    /// Where a lock's checksum is wrong or missing, and which.
-    pub(super) tampering: Option<(Location, &'static str)>,
 }
 
-impl Baseline {
-    /// An older source. Findings call it `label`.
-    pub fn from_schema(label: impl Into<String>, schema: Schema) -> Self {
-        let (lock, ids) = (Some(Lock::of(&schema)), Some(Ids::of(&schema)));
-        Baseline { label: label.into(), lock, schema: Some(schema), ids, tampering: None }
-    }
-
-    /// A lock, which holds everything but field ids.
-    pub fn from_lock(source: &Source) -> Result<Self, Diagnostic> {
-        let lock = Lock::read(source)?;
-        let tampering = match checksum_line(source) {
-            Some(stated) if stated.text().eq_ignore_ascii_case(&lock.checksum()) => None,
-            Some(stated) => Some((stated, "does not match its checksum")),
-            None => Some((source.at(source.line_span(1)), "has no `# checksum<<...>>` line")),
-        };
-        Ok(Baseline { tampering, ..Baseline::of_lock(source, lock) })
-    }
-
-    pub(super) fn of_lock(source: &Source, lock: Lock) -> Self {
-        Baseline { label: label_of(source), lock: Some(lock), schema: None, ids: None, tampering: None }
-    }
-
-    /// A generated Thrift file, of which only the field ids are compared.
+impl Snapshot {
+    /// The field ids in a generated Thrift file.
     pub fn from_thrift(source: &Source) -> Result<Self, Diagnostic> {
-        let ids = Some(Ids::read(source)?);
-        Ok(Baseline { label: label_of(source), lock: None, schema: None, ids, tampering: None })
+        Ok(Snapshot { lock: None, schema: None, ids: Some(Ids::read(source)?) })
     }
 
-    pub(super) fn version(&self) -> Option<Version> {
-        self.lock.as_ref()?.version
-    }
-
-    /// The files or revisions of one version, as a finding names them.
-    pub(super) fn describe(version: Option<Version>, labels: &[&str]) -> String {
-        match version {
-            Some(version) => format!("{version} in {}", labels.join(" and ")),
-            None => labels.join(" and "),
-        }
+    pub(super) fn of_lock(lock: Lock) -> Self {
+        Snapshot { lock: Some(lock), schema: None, ids: None }
     }
 }
 
-fn label_of(source: &Source) -> String {
-    source.path().display().to_string()
-}
-
-/// Looks up the parts of a baseline: exactly if it came from source, and otherwise from the lock's text.
+/// Looks up the parts of a snapshot: exactly if it came from source, and otherwise from the lock's text.
 pub(super) struct Old<'a> {
     pub(super) lock: &'a Lock,
     pub(super) schema: Option<&'a Schema>,
@@ -77,16 +40,16 @@ pub(super) struct Old<'a> {
 }
 
 impl<'a> Old<'a> {
-    pub(super) fn new(baseline: &'a Baseline) -> Option<Self> {
+    pub(super) fn new(snapshot: &'a Snapshot) -> Option<Self> {
         let (mut fields, mut locations) = (HashMap::new(), HashMap::new());
-        for definition in baseline.schema.iter().flat_map(|schema| schema.types.values()) {
+        for definition in snapshot.schema.iter().flat_map(|schema| schema.types.values()) {
             let owner = definition.name.as_str();
             fields.extend(definition.fields().iter().map(|field| ((owner, &*field.name), field)));
             locations.insert((owner, ""), &definition.location);
             locations.extend(definition.fields().iter().map(|field| ((owner, &*field.name), &field.location)));
             locations.extend(definition.members().iter().map(|member| ((owner, &*member.name), &member.location)));
         }
-        let (lock, schema) = (baseline.lock.as_ref()?, baseline.schema.as_ref());
+        let (lock, schema) = (snapshot.lock.as_ref()?, snapshot.schema.as_ref());
         Some(Old { lock, schema, fields, locations, types: BTreeMap::new() })
     }
 

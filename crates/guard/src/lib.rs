@@ -1,0 +1,19 @@
+#![doc = include_str!("../README.md")]
+
+mod baseline;
+mod change;
+mod check;
+mod guard;
+pub mod lock;
+mod policy;
+pub mod rules;
+mod version;
+mod weigh;
+
+pub use baseline::Baseline;
+pub use change::{Change, code};
+pub use check::{Check, Mode, Outcome};
+pub use guard::Guard;
+pub use lockstep_core::{Bump, Diagnostic, Finding, Location, Rule, Severity, Source, Verdict, sha256_hex};
+pub use policy::{Approval, Policy};
+pub use version::{Numbering, Version};

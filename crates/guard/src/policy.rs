@@ -1,0 +1,111 @@
+//! A project's own levels for rules, and the changes that it has approved.
+
+use std::collections::HashMap;
+use std::fmt::Write;
+
+use lockstep_core::{Bump, Diagnostic, yaml};
+
+use crate::{Change, Guard, Version, rules};
+
+/// What a project decides for itself.
+#[derive(Clone, Debug, Default)]
+pub struct Policy {
+    levels: HashMap<&'static str, Bump>,
+    pub(crate) approvals: Vec<Approval>,
+    /// The positions in `approvals` of those for each subject.
+    by_subject: HashMap<String, Vec<usize>>,
+}
+
+/// Permission for one change.
+///
+/// With neither `from` nor `to` it is open-ended: it covers every breach of its rule at its subject, with a warning.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Approval {
+    pub(crate) rule: &'static str,
+    pub(crate) subject: String,
+    pub(crate) reason: String,
+    /// The old value, as the finding gives it.
+    pub from: Option<String>,
+    /// The new value, as the finding gives it.
+    pub to: Option<String>,
+    /// What the change asks of the version instead.
+    pub bump: Bump,
+    /// The last version from before the change. A comparison with a later one is not covered.
+    pub until: Option<Version>,
+}
+
+impl Policy {
+    /// Makes one of `G`'s rules ask for `bump`.
+    pub fn set_level<G: Guard>(&mut self, rule: &str, bump: Bump) -> Result<(), Diagnostic> {
+        self.levels.insert(adjustable::<G>(rule)?, bump);
+        Ok(())
+    }
+
+    /// Lets an intended change pass.
+    pub fn approve(&mut self, approval: Approval) {
+        self.by_subject.entry(approval.subject.clone()).or_default().push(self.approvals.len());
+        self.approvals.push(approval);
+    }
+
+    pub(crate) fn level(&self, change: &Change) -> Bump {
+        self.levels.get(change.rule).copied().unwrap_or(change.bump)
+    }
+
+    /// The position of the approval that covers a change since `old_version`. One that names the change comes first.
+    pub(crate) fn approval(&self, change: &Change, old_version: Option<&Version>) -> Option<usize> {
+        let applies = |&index: &usize| {
+            let approval = &self.approvals[index];
+            approval.rule == change.rule && approval.until.as_ref().is_none_or(|until| old_version <= Some(until))
+        };
+        let mut candidates = self.by_subject.get(&change.subject)?.iter().copied().filter(applies);
+        let exact = candidates.clone().find(|&index| self.approvals[index].names(change));
+        exact.or_else(|| candidates.find(|&index| self.approvals[index].has_no_values()))
+    }
+}
+
+impl Approval {
+    /// Approves a breach of one of `G`'s rules at `subject`, as the finding names it.
+    pub fn new<G: Guard>(rule: &str, subject: &str, reason: &str) -> Result<Self, Diagnostic> {
+        let rule = adjustable::<G>(rule)?;
+        let (subject, reason) = (subject.to_owned(), reason.trim().to_owned());
+        if reason.is_empty() {
+            return Err(refuse(format!("the approval of `{rule}` at `{subject}` needs a reason")));
+        }
+        Ok(Approval { rule, subject, reason, from: None, to: None, bump: Bump::None, until: None })
+    }
+
+    pub(crate) fn names(&self, change: &Change) -> bool {
+        (&self.from, &self.to) == (&change.from, &change.to)
+    }
+
+    fn has_no_values(&self) -> bool {
+        self.from.is_none() && self.to.is_none()
+    }
+}
+
+/// The approval of `change` as one line of YAML.
+pub(crate) fn approval_text(change: &Change, reason: &str) -> String {
+    let mut text = format!("{{rule: {}, at: {}", change.rule, yaml::flow_scalar(&change.subject));
+    for (key, value) in [("from", &change.from), ("to", &change.to)] {
+        value.iter().for_each(|value| _ = write!(text, ", {key}: {}", yaml::flow_scalar(value)));
+    }
+    format!("{text}, reason: {}}}", yaml::flow_scalar(reason))
+}
+
+pub(crate) fn is_fixed<G: Guard>(id: &str) -> bool {
+    rules::SHARED.iter().chain(G::FIXED_RULES).any(|rule| rule.id == id)
+}
+
+fn adjustable<G: Guard>(id: &str) -> Result<&'static str, Diagnostic> {
+    if is_fixed::<G>(id) {
+        return Err(refuse(format!("the rule `{id}` cannot be changed or approved")));
+    }
+    let ids = || G::RULES.iter().map(|rule| rule.id);
+    let unknown = || refuse(format!("there is no {} rule `{id}`", G::NAME)).suggest(id, ids());
+    ids().find(|known| *known == id).ok_or_else(unknown)
+}
+
+fn refuse(message: String) -> Diagnostic {
+    Diagnostic::error("bad-policy", message)
+}

@@ -1,0 +1,52 @@
+//! The rules about versions and locks, which every guard has.
+
+use lockstep_core::{Bump, Rule};
+
+/// Every rule of this module. A project can neither approve them nor give them another level.
+pub const SHARED: &[Rule] = &[VERSION_LOWERED, VERSION_MISMATCH, LOCK_MISSING, LOCK_STALE, LOCK_EDITED];
+
+/// The version went down, or was removed.
+pub const VERSION_LOWERED: Rule = Rule {
+    id: "version-lowered",
+    bump: Bump::Refused,
+    summary: "A version went down, or was removed.",
+    explanation: "Readers decide by the version whether they can load a file, so a number must never come to mean a \
+        second format. For a schema this covers `SCHEMA_VERSION` and `TREESPEC_VERSION`.",
+};
+
+/// The version is not what the changes ask for.
+pub const VERSION_MISMATCH: Rule = Rule {
+    id: "version-mismatch",
+    bump: Bump::None,
+    summary: "The version is not what the changes ask for.",
+    explanation: "After a minor change, a `SCHEMA_VERSION` of `(x, y)` must become `(x, y + 1)`, and after a major one \
+        `(x + 1, 1)`. Against the lock it must be exactly that. Against history it may be higher, because releases \
+        skip numbers. `--force-unsafe` lifts this rule. A project with no version approves its major changes instead.",
+};
+
+/// There is no lock yet.
+pub const LOCK_MISSING: Rule = Rule {
+    id: "lock-missing",
+    bump: Bump::None,
+    summary: "There is no lock yet.",
+    explanation: "Nothing can be compared. Create the lock with `--update` and commit it, or compare with history by \
+        `--against`.",
+};
+
+/// The changes are allowed, but the lock does not have them.
+pub const LOCK_STALE: Rule = Rule {
+    id: "lock-stale",
+    bump: Bump::None,
+    summary: "The changes are allowed, but the lock does not have them yet.",
+    explanation: "The next change would be measured from the wrong starting point. Run the check with `--update`. \
+        Reordering a schema's fields needs no new version, but changes the checksum, and so needs this too.",
+};
+
+/// The lock does not match its checksum.
+pub const LOCK_EDITED: Rule = Rule {
+    id: "lock-edited",
+    bump: Bump::Refused,
+    summary: "The lock does not match its own checksum.",
+    explanation: "It was edited by hand or merged, and may hide a breaking change. Restore it from version control and \
+        run the check with `--update`. `--force-unsafe` accepts it as it is.",
+};
