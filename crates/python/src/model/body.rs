@@ -45,7 +45,7 @@ pub struct Yield {
 }
 
 /// One store to a name or to an attribute.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Store {
     /// The name, or the attribute's name: [`Module::text`](crate::Module::text) gives it.
@@ -58,13 +58,4 @@ pub struct Store {
     pub is_augmented: bool,
     /// Whether it stands inside a compound statement, and so may not run.
     pub is_conditional: bool,
-}
-
-impl Body {
-    pub(crate) fn shrink_to_fit(&mut self) {
-        self.returns.shrink_to_fit();
-        self.raises.shrink_to_fit();
-        self.attributes.shrink_to_fit();
-        self.locals.shrink_to_fit();
-    }
 }

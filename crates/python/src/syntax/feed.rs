@@ -8,8 +8,8 @@ use rustpython_parser::text_size::TextRange;
 use rustpython_parser::{StringKind, Tok};
 
 use super::Opening;
-use super::check::Outlined;
 use super::numbers::radix_of;
+use super::outline::Outlined;
 use super::token::{Kind, Token, identifier};
 
 /// How much of a file goes into its tree.

@@ -1,14 +1,16 @@
 //! From text to rustpython's syntax tree.
 //!
-//! [`lexer`] makes tokens, [`check`] refuses bad syntax and deep nesting before any tree exists, and [`feed`] shows
-//! rustpython the tokens that the caller needs, in the syntax that it knows.
+//! [`lexer`] makes tokens, [`check`] refuses bad syntax and deep nesting before any tree exists, [`outline`] gathers
+//! facts about bodies, and [`feed`] shows rustpython the tokens that the caller needs, in the syntax that it knows.
 
 mod check;
 mod comments;
 mod feed;
+mod flow;
 mod lexer;
 pub(crate) mod newer;
 mod numbers;
+mod outline;
 mod strings;
 mod token;
 
@@ -18,9 +20,9 @@ use lockstep_core::{Diagnostic, Source, Span, on_large_stack};
 use rustpython_parser::ast::{self, Ranged};
 use rustpython_parser::{Mode, ParseError};
 
-pub(crate) use self::check::Findings;
 pub(crate) use self::comments::TypeComments;
 pub(crate) use self::feed::Detail;
+pub(crate) use self::outline::Findings;
 pub(crate) use self::strings::Opening;
 pub(crate) use self::token::identifier;
 use self::token::{Kind, Token};
@@ -123,6 +125,8 @@ struct CheckedFile<'a> {
     detail: Detail,
     tokens: Vec<Token>,
     findings: Findings,
+    /// An upper bound on the depth of the tree.
+    depth: u32,
     comments: TypeComments,
 }
 
@@ -135,8 +139,8 @@ impl<'a> CheckedFile<'a> {
             return Err(SyntaxError::new(offset..offset + 1, "Python source cannot hold a NUL byte; is it UTF-16?"));
         }
         let (mut tokens, lexed) = lexer::lex_module(text);
-        let (findings, comments) = match (check::check_module(text, &mut tokens, detail), lexed) {
-            (Ok(findings), Ok(comments)) => (findings, comments),
+        let ((notes, depth), comments) = match (check::check_module(text, &mut tokens), lexed) {
+            (Ok(checked), Ok(comments)) => (checked, comments),
             (Err(grammar), Err(lexical)) if grammar.wins_over(&lexical, text) => return Err(grammar),
             (_, Err(error)) | (Err(error), _) => return Err(error),
         };
@@ -145,7 +149,8 @@ impl<'a> CheckedFile<'a> {
         {
             return Err(SyntaxError::new(token.start as usize..token.end as usize, "a t-string cannot be evaluated"));
         }
-        Ok(Self { text, detail, tokens, findings, comments })
+        let findings = outline::outline(text, &mut tokens, &notes, detail);
+        Ok(Self { text, detail, tokens, findings, depth, comments })
     }
 
     fn tree(&self) -> Result<Vec<ast::Stmt>, SyntaxError> {
@@ -162,7 +167,7 @@ pub(crate) fn with_module<T: Send>(
     work: impl FnOnce(Vec<ast::Stmt>, Findings, TypeComments) -> T + Send,
 ) -> Result<T, SyntaxError> {
     let file = CheckedFile::new(text, detail)?;
-    with_room_for(file.findings.depth, || {
+    with_room_for(file.depth, || {
         let tree = file.tree()?;
         drop(file.tokens);
         Ok(work(tree, file.findings, file.comments))

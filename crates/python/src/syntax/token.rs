@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use lockstep_core::Span;
 use rustpython_parser::Tok;
 use unicode_normalization::UnicodeNormalization;
 
@@ -19,6 +20,10 @@ impl Token {
     pub(super) const PAREN_AFTER: u8 = 2;
     pub(super) const BRACKET_AFTER: u8 = 4;
     pub(super) const TWICE: u8 = 8;
+
+    pub(super) fn span(self) -> Span {
+        Span { start: self.start, end: self.end }
+    }
 
     pub(super) fn text(self, source: &str) -> &str {
         &source[self.start as usize..self.end as usize]

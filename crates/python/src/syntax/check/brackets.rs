@@ -26,17 +26,13 @@ impl Checker<'_> {
     }
 
     fn field(&mut self) -> Checked<Node> {
-        let node = if self.kind == Kind::Star {
-            let item = self.starred_or_expression()?;
-            if self.kind != Kind::Comma {
-                return Err(self.expected("`,` after a starred expression"));
-            }
-            self.rest_of_sequence(item, Self::starred_or_expression)?
-        } else {
-            self.value()?
-        };
-        self.expect(Kind::FieldEnd, "`}`")?;
-        Ok(node)
+        let is_starred = self.kind == Kind::Star;
+        let node = if is_starred { self.starred_or_expression()? } else { self.value()? };
+        if is_starred && self.kind != Kind::Comma {
+            return Err(self.expected("`,` after a starred expression"));
+        }
+        let node = if is_starred { self.rest_of_sequence(node, Self::starred_or_expression)? } else { node };
+        self.expect(Kind::FieldEnd, "`}`").map(|()| node)
     }
 
     pub(super) fn parenthesised(&mut self) -> Checked<Node> {
@@ -58,8 +54,7 @@ impl Checker<'_> {
                 }
             }
         };
-        self.close(Kind::Rpar, "`,` or `)`")?;
-        Ok(node)
+        self.close(Kind::Rpar, "`,` or `)`").map(|()| node)
     }
 
     /// The rest of a list or set whose first item, which starts at token `first`, has been read.
@@ -75,12 +70,10 @@ impl Checker<'_> {
         self.advance();
         let mut node = Node::EMPTY_SEQUENCE;
         if self.kind != Kind::Rsqb {
-            let first = self.at;
-            let item = self.starred_or_named()?;
+            let (first, item) = (self.at, self.starred_or_named()?);
             node = self.display(item, first)?;
         }
-        self.close(Kind::Rsqb, "`,` or `]`")?;
-        Ok(node)
+        self.close(Kind::Rsqb, "`,` or `]`").map(|()| node)
     }
 
     pub(super) fn set_or_dict(&mut self) -> Checked<Node> {
@@ -109,8 +102,7 @@ impl Checker<'_> {
                 break;
             }
         }
-        self.close(Kind::Rbrace, "`,` or `}`")?;
-        Ok(node)
+        self.close(Kind::Rbrace, "`,` or `}`").map(|()| node)
     }
 
     fn is_at_comprehension(&self) -> bool {
@@ -140,26 +132,24 @@ impl Checker<'_> {
     pub(super) fn subscript(&mut self) -> Checked<Node> {
         self.advance();
         let mut node = Node::LEAF;
-        loop {
-            if self.kind == Kind::Star {
-                node = node.over(self.starred(Self::expression)?);
-            } else if self.is_at_walrus() {
-                node = node.over(self.named()?);
-            } else {
-                if self.kind != Kind::Colon {
-                    node = node.over(self.expression()?);
-                }
-                for _ in 0..2 {
-                    if self.eat(Kind::Colon) && self.kind.starts_expression() {
-                        node = node.over(Node::LEAF.over(self.expression()?));
-                    }
-                }
-            }
-            if !self.eat(Kind::Comma) || self.kind == Kind::Rsqb {
-                self.close(Kind::Rsqb, "`,` or `]`")?;
-                return Ok(node);
+        self.items(Kind::Rsqb, |this| this.slice().map(|item| node = node.over(item)))?;
+        self.close(Kind::Rsqb, "`,` or `]`").map(|()| node)
+    }
+
+    /// One item of a subscript: `a`, `*a` or `[a]:[b][:[c]]`
+    fn slice(&mut self) -> Checked<Node> {
+        let mut node = match self.kind {
+            Kind::Star => return self.starred(Self::expression),
+            _ if self.is_at_walrus() => return self.named(),
+            Kind::Colon => Node::LEAF,
+            _ => self.expression()?,
+        };
+        for _ in 0..2 {
+            if self.eat(Kind::Colon) && self.kind.starts_expression() {
+                node = node.over(self.expression()?);
             }
         }
+        Ok(node)
     }
 
     pub(super) fn arguments(&mut self) -> Checked<Node> {
@@ -200,7 +190,6 @@ impl Checker<'_> {
             }
         }
         self.close(Kind::Rpar, "`,` or `)`")?;
-        self.distinct_names(first_name, "keyword")?;
-        Ok(node)
+        self.distinct_names(first_name, "keyword").map(|()| node)
     }
 }

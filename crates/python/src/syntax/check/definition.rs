@@ -1,14 +1,11 @@
 //! The grammar of `def` and `class`.
 
-use std::ops::Range;
-
-use super::{Checked, Checker, Gathering, Outlined};
-use crate::syntax::span;
+use super::{Checked, Checker};
 use crate::syntax::token::{Kind, Token};
-use crate::{Body, Docstring};
 
 impl Checker<'_> {
-    pub(super) fn decorated(&mut self) -> Checked<bool> {
+    /// `@decorator` lines, and the definition below them.
+    pub(super) fn decorated(&mut self) -> Checked {
         while self.eat(Kind::At) {
             self.named()?;
             self.expect(Kind::Newline, "the end of the decorator")?;
@@ -20,92 +17,32 @@ impl Checker<'_> {
         if self.kind == Kind::Def { self.function() } else { Err(self.expected("`def` or `class`")) }
     }
 
-    /// Reads the keyword, the name and any type parameters, and returns the name's index.
-    fn definition_name(&mut self) -> Checked<usize> {
-        self.advance();
-        let name = self.name()?;
-        self.bind(name);
-        self.type_parameters()?;
-        Ok(name)
-    }
-
-    pub(super) fn function(&mut self) -> Checked<bool> {
-        let name = self.definition_name()?;
-        self.expect(Kind::Lpar, "`(`")?;
-        let first_parameter = (self.kind == Kind::Name).then(|| self.tokens[self.at].text(self.text));
-        self.parameters(Kind::Rpar)?;
-        if self.eat(Kind::Rarrow) {
-            self.expression()?;
+    /// `Name`, or `Name[T, *Ts]`
+    pub(super) fn definition_name(&mut self) -> Checked {
+        self.name().map(|name| self.bind(name))?;
+        if self.eat(Kind::Lsqb) {
+            self.items(Kind::Rsqb, Self::type_parameter)?;
+            self.expect(Kind::Rsqb, "`,` or `]`")?;
         }
-
-        let colon = self.at;
-        let was_outlining = std::mem::replace(&mut self.is_outlining, self.outlines_nested);
-        let gathering = Gathering { body: Body::default(), first_parameter, level: self.level + 1 };
-        let outer = std::mem::replace(&mut self.gathering, was_outlining.then_some(gathering));
-        let falls_through = self.block()?;
-        self.is_outlining = was_outlining;
-        if let Some(gathering) = std::mem::replace(&mut self.gathering, outer) {
-            self.outline(name, colon, Body { falls_through, ..gathering.body });
-        }
-        Ok(true)
+        Ok(())
     }
 
-    fn outline(&mut self, name: usize, colon: usize, mut body: Body) {
-        let first = self.first_of_block(colon);
-        let docstring = self.docstring_at(first);
-        let is_layout = |token: &&Token| matches!(token.kind, Kind::Newline | Kind::Dedent | Kind::Semi);
-        let last = self.tokens[first..self.at].iter().rfind(|token| !is_layout(token));
-        let after_docstring = &self.tokens[docstring.as_ref().map_or(first, |tokens| tokens.end)..self.at];
-        body.is_empty =
-            after_docstring.iter().all(|token| is_layout(&token) || matches!(token.kind, Kind::Pass | Kind::Ellipsis));
-        body.shrink_to_fit();
-        self.findings.functions.push(Outlined {
-            body_tokens: colon + 1..self.at,
-            body_span: span(self.tokens[first].start, last.map_or(self.tokens[first].end, |last| last.end)),
-            header_end: self.tokens[colon].end,
-            name: self.token_span(name),
-            docstring: docstring.map(|tokens| Docstring {
-                span: span(self.tokens[tokens.start].start, self.tokens[tokens.end - 1].end),
-            }),
-            body,
-        });
+    /// `def name(parameters) [-> result]: ...`
+    pub(super) fn function(&mut self) -> Checked {
+        self.clause(|this| {
+            this.definition_name()?;
+            this.expect(Kind::Lpar, "`(`")?;
+            this.parameters(Kind::Rpar)?;
+            this.expression_after(Kind::Rarrow)
+        })
     }
 
-    pub(super) fn class(&mut self) -> Checked<bool> {
-        let name = self.definition_name()?;
-        if self.kind == Kind::Lpar {
-            self.arguments()?;
-        }
-        let colon = self.at;
-        if self.is_outlining {
-            self.findings.classes.push((self.token_span(name), self.tokens[colon].end));
-        }
-        let outer = self.gathering.take();
-        self.block()?;
-        self.gathering = outer;
-        self.hide_docstring(self.docstring_at(self.first_of_block(colon)));
-        Ok(true)
-    }
-
-    fn first_of_block(&self, colon: usize) -> usize {
-        if self.kind_at(colon + 1) == Kind::Newline { colon + 3 } else { colon + 1 }
-    }
-
-    /// The tokens of the statement that starts at `first`, if it is a string alone.
-    pub(super) fn docstring_at(&self, first: usize) -> Option<Range<usize>> {
-        let run_of = |kind, from: usize| self.tokens[from..].iter().take_while(|token| token.kind == kind).count();
-        let parentheses = run_of(Kind::Lpar, first);
-        let start = first + parentheses;
-        let end = start + run_of(Kind::Str, start);
-        let is_alone = run_of(Kind::Rpar, end) == parentheses
-            && matches!(self.kind_at(end + parentheses), Kind::Newline | Kind::Semi);
-        (end > start && is_alone).then_some(start..end)
-    }
-
-    pub(super) fn hide_docstring(&mut self, docstring: Option<Range<usize>>) {
-        for token in &mut self.tokens[docstring.unwrap_or_default()] {
-            token.kind = Kind::DocString;
-        }
+    /// `class Name[(bases)]: ...`
+    pub(super) fn class(&mut self) -> Checked {
+        self.clause(|this| {
+            this.definition_name()?;
+            if this.kind == Kind::Lpar { this.arguments().map(drop) } else { Ok(()) }
+        })
     }
 
     /// Reads parameters and the `closer` after them, and returns the depth of the deepest default.
@@ -148,32 +85,18 @@ impl Checker<'_> {
             }
         }
         self.close(closer, if closer == Kind::Rpar { "`,` or `)`" } else { "`,` or `:`" })?;
-        self.distinct_names(first_name, "parameter")?;
-        Ok(deepest)
+        self.distinct_names(first_name, "parameter").map(|()| deepest)
     }
 
     fn parameter_name(&mut self, closer: Kind, marker: Kind) -> Checked {
         let name = self.name()?;
         self.names.push(self.tokens[name]);
-        if closer == Kind::Rpar && self.eat(Kind::Colon) {
-            if marker == Kind::Star {
-                self.starred_or_expression()?
-            } else {
-                self.expression()?
-            };
-        }
-        Ok(())
+        if closer == Kind::Rpar && self.eat(Kind::Colon) { self.type_after(marker) } else { Ok(()) }
     }
 
-    pub(super) fn type_parameters(&mut self) -> Checked {
-        if self.eat(Kind::Lsqb) {
-            self.type_parameter()?;
-            while self.eat(Kind::Comma) && self.kind != Kind::Rsqb {
-                self.type_parameter()?;
-            }
-            self.expect(Kind::Rsqb, "`,` or `]`")?;
-        }
-        Ok(())
+    /// An annotation or a default, which may be starred if its parameter is.
+    fn type_after(&mut self, marker: Kind) -> Checked {
+        if marker == Kind::Star { self.starred_or_expression() } else { self.expression() }.map(drop)
     }
 
     /// One with a default is rewritten as [`crate::syntax::newer`] describes.
@@ -185,12 +108,9 @@ impl Checker<'_> {
             self.expression()?;
         }
         if self.kind == Kind::Equal {
-            self.advance_as(Kind::Comma);
-            if marker == Kind::Star {
-                self.starred_or_expression()?
-            } else {
-                self.expression()?
-            };
+            self.read_as(Kind::Comma);
+            self.advance();
+            self.type_after(marker)?;
             self.tokens[name + 1].kind = Kind::TypeParameterStart;
             self.tokens[self.at - 1].inserts |= Token::BRACKET_AFTER;
             if has_stars {

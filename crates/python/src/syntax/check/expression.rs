@@ -1,9 +1,9 @@
 //! The grammar of expressions. Precedence matters only where it forbids something, so chains are loops.
 
-use super::{Checked, Checker};
-use crate::Yield;
+use super::{Checked, Checker, Note};
 use crate::syntax::MAX_BRACKETS;
 use crate::syntax::token::Kind;
+use crate::{Deferred, Yield};
 
 /// What may be done with an expression.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -70,10 +70,8 @@ impl Checker<'_> {
 
     /// The targets of a `for`, which stop before `in`.
     pub(super) fn loop_targets(&mut self) -> Checked<Node> {
-        let first = self.at;
-        let targets = self.sequence(Self::starred_or_arithmetic)?;
-        self.require_target(targets, first)?;
-        Ok(targets)
+        let (first, targets) = (self.at, self.sequence(Self::starred_or_arithmetic)?);
+        self.require_target(targets, first).map(|()| targets)
     }
 
     pub(super) fn require_target(&self, node: Node, first: usize) -> Checked {
@@ -129,8 +127,12 @@ impl Checker<'_> {
             links += 1;
         }
         node.depth += links;
-        self.reach(node.depth)?;
-        Ok(node)
+        self.reach(node.depth).map(|()| node)
+    }
+
+    /// `marker expression`, if the marker comes next.
+    pub(super) fn expression_after(&mut self, marker: Kind) -> Checked {
+        if self.eat(marker) { self.expression().map(drop) } else { Ok(()) }
     }
 
     fn lambda(&mut self) -> Checked<Node> {
@@ -141,13 +143,12 @@ impl Checker<'_> {
         self.open_lambdas += 1;
         self.advance();
         let defaults_depth = self.parameters(Kind::Colon)?;
-        let outer = self.gathering.take();
+        let outer_notes = self.notes.len();
         let body = self.expression()?;
-        self.gathering = outer;
+        self.notes.truncate(outer_notes);
         self.open_lambdas -= 1;
         let node = Node::value(defaults_depth.max(body.depth) + 1);
-        self.reach(node.depth)?;
-        Ok(node)
+        self.reach(node.depth).map(|()| node)
     }
 
     /// Operands joined by comparisons, `not`, `and` and `or`.
@@ -167,26 +168,13 @@ impl Checker<'_> {
             let operand = self.arithmetic()?;
             self.last_operand = first..self.at;
             deepest = deepest.max(operand.depth + negations);
-            may_negate = match self.kind {
-                Kind::And | Kind::Or => true,
-                Kind::In => false,
-                Kind::Not if self.next_kind() == Kind::In => {
-                    self.advance();
-                    false
-                }
-                Kind::Is => {
-                    if self.next_kind() == Kind::Not {
-                        self.advance();
-                    }
-                    false
-                }
-                kind if kind.is_comparison() => false,
-                _ if is_alone && negations == 0 => return Ok(operand),
-                _ => {
-                    self.reach(deepest + 3)?;
-                    return Ok(Node::value(deepest + 3));
-                }
-            };
+            may_negate = matches!(self.kind, Kind::And | Kind::Or);
+            if matches!((self.kind, self.next_kind()), (Kind::Not, Kind::In) | (Kind::Is, Kind::Not)) {
+                self.advance();
+            } else if !(may_negate || matches!(self.kind, Kind::In | Kind::Is) || self.kind.is_comparison()) {
+                let node = if is_alone && negations == 0 { operand } else { Node::value(deepest + 3) };
+                return self.reach(node.depth).map(|()| node);
+            }
             is_alone = false;
             self.advance();
         }
@@ -244,11 +232,9 @@ impl Checker<'_> {
     }
 
     pub(super) fn yield_expression(&mut self) -> Checked<Node> {
-        let starts_statement = self.at > 0
-            && matches!(
-                self.kind_at(self.at - 1),
-                Kind::Newline | Kind::Indent | Kind::Dedent | Kind::Semi | Kind::Colon
-            );
+        let before = self.at.checked_sub(1).map(|index| self.kind_at(index));
+        let is_statement =
+            matches!(before, Some(Kind::Newline | Kind::Indent | Kind::Dedent | Kind::Semi | Kind::Colon));
         self.advance();
         let is_from = self.eat(Kind::From);
         let first = self.at;
@@ -257,10 +243,8 @@ impl Checker<'_> {
             kind if kind.starts_expression() => self.expressions()?,
             _ => Node::LEAF,
         };
-        let value = (self.at > first).then(|| self.deferred_from(first));
-        if let Some(facts) = self.facts() {
-            facts.yields.push(Yield { value, is_from, is_statement: starts_statement });
-        }
+        let value = (self.at > first).then(|| Deferred { span: self.span_from(first) });
+        self.notes.push(Note::Yield(Yield { value, is_from, is_statement }));
         Ok(Node::LEAF.over(operand))
     }
 }

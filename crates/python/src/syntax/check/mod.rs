@@ -2,7 +2,7 @@
 //!
 //! It follows Python's grammar, so that it can refuse a syntax error in a function body that the parser will not
 //! be shown, and nesting that would overflow the stack. On the way it tells soft keywords from names, marks newer
-//! syntax for [`super::feed`], and notes the facts about each function body.
+//! syntax for [`super::feed`], and leaves a [`Note`] of each block, store and jump for [`super::outline`].
 
 mod brackets;
 mod definition;
@@ -11,60 +11,65 @@ mod pattern;
 mod simple;
 mod statement;
 
+use std::ops::Range;
+
 use lockstep_core::Span;
 
 use super::token::{Kind, Token};
-use super::{Detail, MAX_NESTING, Rank, SyntaxError, span};
-use crate::{Body, Deferred, Docstring, Store};
+use super::{MAX_NESTING, Rank, SyntaxError, span};
+use crate::{Deferred, Store, Yield};
 
 type Checked<T = ()> = Result<T, Box<SyntaxError>>;
 
-/// What is known of a function.
-pub(crate) struct Outlined {
-    /// The tokens after the header's colon.
-    pub(super) body_tokens: std::ops::Range<usize>,
-    /// From the first statement to the last.
-    pub(super) body_span: Span,
-    pub(crate) header_end: u32,
-    pub(crate) name: Span,
-    pub(crate) docstring: Option<Docstring>,
-    pub(crate) body: Body,
+/// A construct that was read. Numbers are indices of tokens.
+pub(super) enum Note {
+    Block(Block),
+    /// A target, and what is stored in it.
+    Store(Range<usize>, Store),
+    Global(Span),
+    Yield(Yield),
+    Return(Option<Deferred>),
+    Raise(Option<Deferred>),
+    Break,
+    /// `continue` or `assert False`.
+    Stop,
 }
 
-/// What the pass found.
-#[derive(Default)]
-pub(crate) struct Findings {
-    /// An upper bound on the depth of the tree.
-    pub(super) depth: u32,
-    /// In source order. Those inside functions are there only with [`Detail::Names`], as are classes.
-    pub(crate) functions: Vec<Outlined>,
-    /// The name and the header's end of each class, in source order.
-    pub(crate) classes: Vec<(Span, u32)>,
+/// One clause of a compound statement. The notes of its header come before it.
+pub(super) struct Block {
+    pub(super) kind: Kind,
+    pub(super) keyword: usize,
+    pub(super) colon: usize,
+    pub(super) end: usize,
+    pub(super) notes: Vec<Note>,
 }
 
-pub(super) fn check_module(text: &str, tokens: &mut [Token], detail: Detail) -> Result<Findings, SyntaxError> {
-    let mut checker = Checker::new(text, tokens);
-    checker.outlines_nested = detail == Detail::Names;
-    checker.module().map_err(|error| *error)?;
-    if checker.outlines_nested {
-        checker.findings.functions.sort_by_key(|function| function.name.start);
+impl Note {
+    pub(super) fn as_block(&self) -> Option<&Block> {
+        if let Self::Block(block) = self { Some(block) } else { None }
     }
-    Ok(checker.findings)
+}
+
+impl Block {
+    pub(super) fn is_definition(&self) -> bool {
+        matches!(self.kind, Kind::Def | Kind::Class)
+    }
+}
+
+/// Returns the notes, and an upper bound on the depth of the tree.
+pub(super) fn check_module(text: &str, tokens: &mut [Token]) -> Result<(Vec<Note>, u32), SyntaxError> {
+    let mut checker = Checker::new(text, tokens);
+    while checker.kind != Kind::End {
+        checker.statement().map_err(|error| *error)?;
+    }
+    Ok((checker.notes, checker.depth))
 }
 
 /// Returns an upper bound on the depth of the tree.
 pub(super) fn check_expression(text: &str, tokens: &mut [Token]) -> Result<u32, SyntaxError> {
     let mut checker = Checker::new(text, tokens);
     checker.value().and_then(|_| checker.expect(Kind::End, "the end of the expression")).map_err(|error| *error)?;
-    Ok(checker.findings.depth)
-}
-
-/// The function whose facts are being gathered.
-struct Gathering<'a> {
-    body: Body,
-    first_parameter: Option<&'a str>,
-    /// [`Checker::level`] of its own statements.
-    level: u32,
+    Ok(checker.depth)
 }
 
 struct Checker<'a> {
@@ -76,37 +81,21 @@ struct Checker<'a> {
     kind: Kind,
     /// The depth of the present statement in the tree, where each `elif` is a level.
     level: u32,
+    /// The greatest depth so far.
+    depth: u32,
     open_lambdas: usize,
     /// The tokens of the expression that was read last, after which a comma may be missing.
-    last_operand: std::ops::Range<usize>,
-    /// Whether definitions met here go into the findings.
-    is_outlining: bool,
-    outlines_nested: bool,
-    /// Whether the innermost loop has a `break`.
-    loop_breaks: bool,
-    gathering: Option<Gathering<'a>>,
+    last_operand: Range<usize>,
     /// The parameters or keywords of the lists being read, to find repeats.
     names: Vec<Token>,
-    findings: Findings,
+    /// Those of the innermost open block.
+    notes: Vec<Note>,
 }
 
 impl<'a> Checker<'a> {
     fn new(text: &'a str, tokens: &'a mut [Token]) -> Self {
-        Self {
-            text,
-            kind: tokens[0].kind,
-            tokens,
-            at: 0,
-            level: 0,
-            open_lambdas: 0,
-            last_operand: 0..0,
-            is_outlining: true,
-            outlines_nested: false,
-            loop_breaks: false,
-            gathering: None,
-            names: Vec::new(),
-            findings: Findings::default(),
-        }
+        let (kind, names, notes) = (tokens[0].kind, Vec::new(), Vec::new());
+        Self { text, tokens, at: 0, kind, level: 0, depth: 0, open_lambdas: 0, last_operand: 0..0, names, notes }
     }
 
     fn advance(&mut self) {
@@ -147,24 +136,27 @@ impl<'a> Checker<'a> {
         Err(self.expected(description))
     }
 
+    /// `item, item, ...` up to `closer`, which is left unread. A comma may follow the last.
+    fn items(&mut self, closer: Kind, mut item: impl FnMut(&mut Self) -> Checked) -> Checked {
+        item(self)?;
+        while self.eat(Kind::Comma) && self.kind != closer {
+            item(self)?;
+        }
+        Ok(())
+    }
+
     /// Reads a name, and returns its token's index.
     fn name(&mut self) -> Checked<usize> {
-        self.expect(Kind::Name, "a name")?;
-        Ok(self.at - 1)
+        self.expect(Kind::Name, "a name").map(|()| self.at - 1)
     }
 
     fn is_at_word(&self, word: &str) -> bool {
         self.kind == Kind::Name && self.tokens[self.at].text(self.text) == word
     }
 
-    /// Reads the present token as a `kind`.
-    fn advance_as(&mut self, kind: Kind) {
-        self.tokens[self.at].kind = kind;
-        self.advance();
-    }
-
-    fn token_span(&self, index: usize) -> Span {
-        span(self.tokens[index].start, self.tokens[index].end)
+    /// Takes the present token for a `kind`.
+    fn read_as(&mut self, kind: Kind) {
+        (self.tokens[self.at].kind, self.kind) = (kind, kind);
     }
 
     /// From token `first` to the last token read.
@@ -172,8 +164,11 @@ impl<'a> Checker<'a> {
         span(self.tokens[first].start, self.tokens[first.max(self.at.saturating_sub(1))].end)
     }
 
-    fn deferred_from(&self, first: usize) -> Deferred {
-        Deferred { span: self.span_from(first) }
+    /// Reads an expression with `read`, and says where it is.
+    fn deferred<T>(&mut self, read: impl FnOnce(&mut Self) -> Checked<T>) -> Checked<Option<Deferred>> {
+        let first = self.at;
+        read(self)?;
+        Ok(Some(Deferred { span: self.span_from(first) }))
     }
 
     #[cold]
@@ -202,12 +197,12 @@ impl<'a> Checker<'a> {
     /// Records that the tree reaches `depth` levels below the present statement.
     fn reach(&mut self, depth: u32) -> Checked {
         let depth = self.level + depth;
-        if depth > self.findings.depth {
+        if depth > self.depth {
             if depth > MAX_NESTING {
                 let message = format!("operators, calls and `elif`s nest more than {MAX_NESTING} deep");
                 return Err(Box::new(self.error_from(self.at - 1, &message).over_limit()));
             }
-            self.findings.depth = depth;
+            self.depth = depth;
         }
         Ok(())
     }
@@ -227,48 +222,8 @@ impl<'a> Checker<'a> {
         Ok(())
     }
 
-    fn facts(&mut self) -> Option<&mut Body> {
-        self.gathering.as_mut().map(|gathering| &mut gathering.body)
-    }
-
-    /// A store to the name at `index`, of a value that is not known.
-    fn store(&self, index: usize) -> Store {
-        let is_conditional = self.gathering.as_ref().is_some_and(|gathering| self.level > gathering.level);
-        Store { name: self.token_span(index), annotation: None, value: None, is_augmented: false, is_conditional }
-    }
-
+    /// Notes that the name at `index` is bound to something.
     fn bind(&mut self, index: usize) {
-        let store = self.store(index);
-        if let Some(facts) = self.facts() {
-            facts.locals.push(store);
-        }
-    }
-
-    /// Notes the names and attributes in the valid target that `tokens` spell. `fill` is for one that stands alone.
-    fn bind_target(&mut self, tokens: std::ops::Range<usize>, fill: impl Fn(&mut Store)) {
-        let Some(first_parameter) = self.gathering.as_ref().map(|gathering| gathering.first_parameter) else { return };
-        // Brackets of a subscript or a call, whose contents are not targets.
-        let mut open_trailers = 0;
-        let mut starts_item = true;
-        for index in tokens.clone() {
-            let kind = self.tokens[index].kind;
-            if open_trailers > 0 || !starts_item {
-                open_trailers = (open_trailers + kind.bracket_change()).max(0);
-            } else if kind == Kind::Name {
-                let is_attribute =
-                    self.kind_at(index + 1) == Kind::Dot && first_parameter == Some(self.tokens[index].text(self.text));
-                let last = if is_attribute { index + 2 } else { index };
-                if last + 1 == tokens.end || matches!(self.kind_at(last + 1), Kind::Comma | Kind::Rpar | Kind::Rsqb) {
-                    let mut store = self.store(last);
-                    if (index..last + 1) == tokens {
-                        fill(&mut store);
-                    }
-                    if let Some(facts) = self.facts() {
-                        if is_attribute { &mut facts.attributes } else { &mut facts.locals }.push(store);
-                    }
-                }
-            }
-            starts_item = open_trailers == 0 && matches!(kind, Kind::Comma | Kind::Star | Kind::Lpar | Kind::Lsqb);
-        }
+        self.notes.push(Note::Store(index..index + 1, Store::default()));
     }
 }

@@ -21,12 +21,7 @@ impl Checker<'_> {
     }
 
     fn capture(&mut self) -> Checked {
-        let is_wildcard = self.is_at_word("_");
-        let name = self.name()?;
-        if !is_wildcard {
-            self.bind(name);
-        }
-        Ok(())
+        if self.is_at_word("_") { self.name().map(drop) } else { self.name().map(|name| self.bind(name)) }
     }
 
     /// A capture where `_` would make no sense.
@@ -66,13 +61,10 @@ impl Checker<'_> {
         }
     }
 
-    fn pattern_list(&mut self, closer: Kind, mut item: impl FnMut(&mut Self) -> Checked) -> Checked {
+    fn pattern_list(&mut self, closer: Kind, item: impl FnMut(&mut Self) -> Checked) -> Checked {
         self.advance();
-        while self.kind != closer {
-            item(self)?;
-            if !self.eat(Kind::Comma) {
-                break;
-            }
+        if self.kind != closer {
+            self.items(closer, item)?;
         }
         self.expect(closer, "`,` or a closing bracket")
     }

@@ -1,19 +1,11 @@
-//! The grammar of compound statements. Each returns whether the next statement may be reached.
+//! The grammar of compound statements.
 
-use super::{Checked, Checker};
+use super::{Block, Checked, Checker, Note};
+use crate::Store;
 use crate::syntax::token::{Kind, Token};
 
 impl Checker<'_> {
-    pub(super) fn module(&mut self) -> Checked {
-        let docstring = self.docstring_at(0);
-        while self.kind != Kind::End {
-            self.statement()?;
-        }
-        self.hide_docstring(docstring);
-        Ok(())
-    }
-
-    fn statement(&mut self) -> Checked<bool> {
+    pub(super) fn statement(&mut self) -> Checked {
         match self.kind {
             Kind::If => self.if_statement(),
             Kind::While => self.while_statement(),
@@ -23,16 +15,16 @@ impl Checker<'_> {
             Kind::Def => self.function(),
             Kind::Class => self.class(),
             Kind::At => self.decorated(),
-            Kind::Async => {
-                self.advance();
-                match self.kind {
-                    Kind::Def | Kind::For | Kind::With => self.statement(),
-                    _ => Err(self.expected("`def`, `for` or `with`")),
-                }
-            }
+            Kind::Async => self.async_statement(),
             Kind::Name if self.is_at_word("match") && self.line_ends_with_colon() => self.match_statement(),
             _ => self.simple_statements(),
         }
+    }
+
+    fn async_statement(&mut self) -> Checked {
+        self.advance();
+        let is_known = matches!(self.kind, Kind::Def | Kind::For | Kind::With);
+        if is_known { self.statement() } else { Err(self.expected("`def`, `for` or `with`")) }
     }
 
     /// No simple statement does, so this tells `match` the keyword from `match` the name.
@@ -41,112 +33,112 @@ impl Checker<'_> {
         line.by_ref().last().is_some_and(|token| token.kind == Kind::Colon)
     }
 
-    /// A colon and the statements after it.
-    pub(super) fn block(&mut self) -> Checked<bool> {
+    /// A clause's keyword, its `header`, a colon, and what `body` reads.
+    fn clause_with<T>(
+        &mut self,
+        header: impl FnOnce(&mut Self) -> Checked<T>,
+        body: fn(&mut Self) -> Checked,
+    ) -> Checked {
+        let (kind, keyword) = (self.kind, self.at);
+        self.advance();
+        header(self)?;
+        let (colon, outer) = (self.at, std::mem::take(&mut self.notes));
         self.expect(Kind::Colon, "`:`")?;
+        body(self)?;
+        let notes = std::mem::replace(&mut self.notes, outer);
+        self.notes.push(Note::Block(Block { kind, keyword, colon, end: self.at, notes }));
+        Ok(())
+    }
+
+    pub(super) fn clause<T>(&mut self, header: impl FnOnce(&mut Self) -> Checked<T>) -> Checked {
+        self.clause_with(header, Self::suite)
+    }
+
+    /// An `else` or `finally` clause, if that comes next.
+    fn optional_clause(&mut self, keyword: Kind) -> Checked {
+        if self.kind == keyword { self.clause(|_| Ok(())) } else { Ok(()) }
+    }
+
+    fn suite(&mut self) -> Checked {
         self.level += 1;
         self.reach(1)?;
-        let mut goes_on = true;
-        if self.eat(Kind::Newline) {
-            self.expect(Kind::Indent, "an indented block")?;
-            while !self.eat(Kind::Dedent) {
-                goes_on &= self.statement()?;
-            }
-        } else {
-            goes_on = self.simple_statements()?;
-        }
+        if self.kind == Kind::Newline { self.indented(Self::statement) } else { self.simple_statements() }?;
         self.level -= 1;
-        Ok(goes_on)
+        Ok(())
     }
 
-    /// The block after `keyword`, if that comes next.
-    fn optional_block(&mut self, keyword: Kind) -> Checked<bool> {
-        if self.eat(keyword) { self.block() } else { Ok(true) }
-    }
-
-    fn if_statement(&mut self) -> Checked<bool> {
-        let level = self.level;
-        let mut goes_on = false;
-        loop {
-            self.advance();
-            self.named()?;
-            goes_on |= self.block()?;
-            if self.kind != Kind::Elif {
-                break;
-            }
-            self.level += 1;
+    fn indented(&mut self, item: fn(&mut Self) -> Checked) -> Checked {
+        self.expect(Kind::Newline, "the end of the line")?;
+        self.expect(Kind::Indent, "an indented block")?;
+        while !self.eat(Kind::Dedent) {
+            item(self)?;
         }
-        goes_on |= self.optional_block(Kind::Else)?;
-        self.level = level;
-        Ok(goes_on)
+        Ok(())
     }
 
-    fn loop_body(&mut self, is_endless: bool) -> Checked<bool> {
-        let outer_breaks = std::mem::take(&mut self.loop_breaks);
-        self.block()?;
-        let breaks = std::mem::replace(&mut self.loop_breaks, outer_breaks);
-        Ok((self.optional_block(Kind::Else)? && !is_endless) || breaks)
+    /// `if test: ... [elif test: ...]* [else: ...]`
+    fn if_statement(&mut self) -> Checked {
+        let level = self.level;
+        self.clause(Self::named)?;
+        while self.kind == Kind::Elif {
+            self.level += 1;
+            self.clause(Self::named)?;
+        }
+        self.optional_clause(Kind::Else).map(|()| self.level = level)
     }
 
-    fn while_statement(&mut self) -> Checked<bool> {
-        self.advance();
-        let is_endless =
-            self.next_kind() == Kind::Colon && matches!(self.tokens[self.at].text(self.text), "True" | "1");
-        self.named()?;
-        self.loop_body(is_endless)
+    /// `while test: ... [else: ...]`
+    fn while_statement(&mut self) -> Checked {
+        self.clause(Self::named)?;
+        self.optional_clause(Kind::Else)
     }
 
-    fn for_statement(&mut self) -> Checked<bool> {
-        self.advance();
-        let first = self.at;
-        self.loop_targets()?;
-        self.bind_target(first..self.at, |store| store.is_conditional = true);
-        self.expect(Kind::In, "`in`")?;
-        self.expressions()?;
-        self.loop_body(false)
+    /// `for targets in values: ... [else: ...]`
+    fn for_statement(&mut self) -> Checked {
+        self.clause(|this| {
+            let first = this.at;
+            this.loop_targets()?;
+            this.notes.push(Note::Store(first..this.at, Store { is_conditional: true, ..Store::default() }));
+            this.expect(Kind::In, "`in`")?;
+            this.expressions()
+        })?;
+        self.optional_clause(Kind::Else)
     }
 
-    fn try_statement(&mut self) -> Checked<bool> {
-        self.advance();
-        let mut goes_on = self.block()?;
-        if self.kind == Kind::Except {
-            let is_group = self.next_kind() == Kind::Star;
-            let mut handler_goes_on = false;
-            while self.kind == Kind::Except {
-                handler_goes_on |= self.handler(is_group)?;
-            }
-            goes_on &= self.optional_block(Kind::Else)?;
-            goes_on |= handler_goes_on;
-        } else if self.kind != Kind::Finally {
+    /// `try: ... [except ...: ...]* [else: ...] [finally: ...]`
+    fn try_statement(&mut self) -> Checked {
+        self.optional_clause(Kind::Try)?;
+        if !matches!(self.kind, Kind::Except | Kind::Finally) {
             return Err(self.expected("`except` or `finally`"));
         }
-        Ok(self.optional_block(Kind::Finally)? && goes_on)
+        let is_group = self.next_kind() == Kind::Star;
+        while self.kind == Kind::Except {
+            self.clause(|this| this.handled_types(is_group))?;
+        }
+        self.optional_clause(Kind::Else)?;
+        self.optional_clause(Kind::Finally)
     }
 
-    fn handler(&mut self, is_group: bool) -> Checked<bool> {
-        let keyword = self.at;
-        self.advance();
+    /// What follows `except`: `[*] [A [as name] | A, B]`
+    fn handled_types(&mut self, is_group: bool) -> Checked {
+        let keyword = self.at - 1;
         if self.eat(Kind::Star) != is_group {
             return Err(self.error_from(keyword, "one `try` cannot have both `except` and `except*`"));
         }
         if self.kind != Kind::Colon || is_group {
-            let first = self.at;
-            self.expression()?;
+            let (first, node) = (self.at, self.expression()?);
             if self.kind == Kind::Comma {
-                while self.eat(Kind::Comma) && self.kind.starts_expression() {
-                    self.expression()?;
-                }
+                self.rest_of_sequence(node, Self::expression)?;
                 if self.kind == Kind::As {
                     return Err(self.error_from(first, "several exception types need parentheses before `as`"));
                 }
                 self.tokens[first].inserts |= Token::PAREN_BEFORE;
                 self.tokens[self.at - 1].inserts |= Token::PAREN_AFTER;
             } else if self.eat(Kind::As) {
-                let name = self.name()?;
-                self.bind(name);
+                self.name().map(|name| self.bind(name))?;
             }
         }
-        self.block()
+        Ok(())
     }
 
     /// Whether the parenthesis here holds `as` clauses, rather than starting an expression.
@@ -159,46 +151,40 @@ impl Checker<'_> {
         self.kind == Kind::Lpar && inside.any(|token| token.kind == Kind::As)
     }
 
-    fn with_statement(&mut self) -> Checked<bool> {
-        self.advance();
-        let has_parentheses = self.is_at_parenthesised_items() && self.eat(Kind::Lpar);
-        loop {
-            self.expression()?;
-            if self.eat(Kind::As) {
-                let first = self.at;
-                let target = self.arithmetic()?;
-                self.require_target(target, first)?;
-                self.bind_target(first..self.at, |_| ());
-            }
-            if !self.eat(Kind::Comma) || self.kind == Kind::Rpar {
-                break;
-            }
-        }
-        if has_parentheses {
-            self.close(Kind::Rpar, "`,` or `)`")?;
-        }
-        self.block()
+    /// `with a [as b], c: ...`, with or without parentheses around the items.
+    fn with_statement(&mut self) -> Checked {
+        self.clause(|this| {
+            let has_parentheses = this.is_at_parenthesised_items() && this.eat(Kind::Lpar);
+            this.items(Kind::Rpar, Self::with_item)?;
+            if has_parentheses { this.close(Kind::Rpar, "`,` or `)`") } else { Ok(()) }
+        })
     }
 
-    fn match_statement(&mut self) -> Checked<bool> {
-        self.advance_as(Kind::Match);
-        self.sequence(Self::starred_or_named)?;
-        self.expect(Kind::Colon, "`:`")?;
-        self.expect(Kind::Newline, "the end of the line")?;
-        self.expect(Kind::Indent, "an indented block")?;
-        let (mut goes_on, mut is_exhaustive) = (false, false);
-        while !self.eat(Kind::Dedent) {
-            if !self.is_at_word("case") {
-                return Err(self.expected("`case`"));
-            }
-            self.advance_as(Kind::Case);
-            is_exhaustive |= self.kind == Kind::Name && self.next_kind() == Kind::Colon;
-            self.patterns()?;
-            if self.eat(Kind::If) {
-                self.named()?;
-            }
-            goes_on |= self.block()?;
+    fn with_item(&mut self) -> Checked {
+        self.expression()?;
+        if self.eat(Kind::As) {
+            let (first, target) = (self.at, self.arithmetic()?);
+            self.require_target(target, first)?;
+            self.notes.push(Note::Store(first..self.at, Store::default()));
         }
-        Ok(goes_on || !is_exhaustive)
+        Ok(())
+    }
+
+    /// `match subject:`, and its cases.
+    fn match_statement(&mut self) -> Checked {
+        self.read_as(Kind::Match);
+        self.clause_with(|this| this.sequence(Self::starred_or_named), |this| this.indented(Self::case))
+    }
+
+    /// `case patterns [if guard]: ...`
+    fn case(&mut self) -> Checked {
+        if !self.is_at_word("case") {
+            return Err(self.expected("`case`"));
+        }
+        self.read_as(Kind::Case);
+        self.clause(|this| {
+            this.patterns()?;
+            if this.eat(Kind::If) { this.named().map(drop) } else { Ok(()) }
+        })
     }
 }
