@@ -7,23 +7,48 @@ use lockstep_core::Accesses;
 
 use crate::paths::portable;
 
-/// Every file that was read, folder that was listed and path that was probed, as reached from the working directory.
+/// What a run looked at. Paths are as reached from the working directory.
 #[derive(Clone, Default)]
-pub(crate) struct Dependencies(Vec<PathBuf>);
+pub(crate) struct Dependencies {
+    /// Files that were read, and folders that were listed.
+    contents: Vec<PathBuf>,
+    /// Paths of which it only matters whether they exist.
+    probes: Vec<PathBuf>,
+    /// The names of environment variables.
+    pub(crate) variables: BTreeSet<String>,
+}
 
 impl Dependencies {
     pub(crate) fn add(&mut self, root: &Path, Accesses { read, found, listed, missed, .. }: Accesses) {
         let root = Path::new(".").join(root);
-        self.0.extend([read, found, listed, missed].into_iter().flatten().map(|path| root.join(path)));
+        self.contents.extend(read.into_iter().chain(listed).map(|path| root.join(path)));
+        self.probes.extend(found.into_iter().chain(missed).map(|path| root.join(path)));
     }
 
     pub(crate) fn add_file(&mut self, path: PathBuf) {
-        self.0.push(Path::new(".").join(path));
+        self.contents.push(Path::new(".").join(path));
     }
 
     /// Every path, whether or not it exists, in no order.
     pub(crate) fn all(&self) -> impl Iterator<Item = &PathBuf> {
-        self.0.iter()
+        self.contents.iter().chain(&self.probes)
+    }
+
+    /// The paths for Cargo to watch, each link along with its target.
+    ///
+    /// Cargo scans a whole folder on every build. So a folder stands in for a missing path, or is named for being a
+    /// link, only if it is the project's: reached by a relative path, or below one of `project`.
+    pub(crate) fn for_cargo(&self, project: &[PathBuf]) -> BTreeSet<PathBuf> {
+        let may_name =
+            |path: &Path| path.is_file() || path.is_relative() || project.iter().any(|folder| path.starts_with(folder));
+        let probed = self.probes.iter().filter_map(|path| path.ancestors().find(|above| above.exists()));
+        let mut watched = BTreeSet::new();
+        for path in self.contents.iter().map(PathBuf::as_path).chain(probed.filter(|path| may_name(path))) {
+            watched.extend(path.canonicalize());
+            let links = path.ancestors().filter(|above| above.is_symlink() && may_name(above));
+            watched.extend(links.flat_map(link_chain));
+        }
+        watched
     }
 
     /// Absolute paths that exist, and whose times change with anything that the run depended on.
@@ -44,4 +69,13 @@ impl Dependencies {
         }
         text + "\n"
     }
+}
+
+/// A link, and each link that it leads through, with their folders made absolute.
+fn link_chain(link: &Path) -> Vec<PathBuf> {
+    /// As many as Linux follows.
+    const MOST_LINKS: usize = 40;
+    let absolute = |path: &Path| Some(path.parent()?.canonicalize().ok()?.join(path.file_name()?));
+    let next = |link: &PathBuf| absolute(&link.with_file_name(link.read_link().ok()?));
+    std::iter::successors(absolute(link), next).take(MOST_LINKS).collect()
 }

@@ -42,7 +42,7 @@ impl Plan {
     pub(crate) fn make(jobs: &[(&str, &dyn Job)], manifest: Option<&Manifest>, settings: Settings<'_>) -> Plan {
         let run = |&(name, job): &(&str, &dyn Job)| {
             let context = Context::new(settings);
-            (name.to_owned(), job.run(&context), context.loader.accesses(), context.lock_loader.accesses())
+            (name.to_owned(), job.run(&context), context)
         };
         let results: Vec<_> = match jobs {
             [only] if !only.1.is_parallel() => vec![on_large_stack(|| run(only))],
@@ -62,7 +62,9 @@ impl Plan {
             inputs.insert(planner.resolve(manifest.source.path()));
             dependencies.add_file(settings.root.join(manifest.source.path()));
         }
-        for (name, result, input_accesses, lock_accesses) in results {
+        for (name, result, context) in results {
+            let (input_accesses, lock_accesses) = (context.loader.accesses(), context.lock_loader.accesses());
+            dependencies.variables.extend(context.variables.into_inner().unwrap_or_default());
             inputs.extend(input_accesses.read.iter().map(|path| planner.resolve(path)));
             locks.extend(lock_accesses.read.iter().map(|path| planner.resolve(path)));
             dependencies.add(settings.root, input_accesses);

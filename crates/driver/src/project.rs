@@ -22,6 +22,7 @@ pub struct Project {
     records: Vec<Record>,
     selected: Vec<String>,
     out_dir: Option<PathBuf>,
+    target: Option<String>,
 }
 
 /// What to do with the files that a run makes.
@@ -48,7 +49,7 @@ impl Project {
     pub fn load(manifest: impl AsRef<Path>) -> Result<Project> {
         let manifest = Manifest::load(manifest.as_ref())?;
         let records = manifest.jobs.values().filter_map(|kind| kind.job().record()).collect();
-        Ok(Project { manifest, records, selected: Vec::new(), out_dir: None })
+        Ok(Project { manifest, records, selected: Vec::new(), out_dir: None, target: None })
     }
 
     /// Reads the nearest `codegen.yaml` in the working directory or above it.
@@ -73,6 +74,13 @@ impl Project {
     #[must_use]
     pub fn out_dir(mut self, folder: impl Into<PathBuf>) -> Project {
         self.out_dir = Some(folder.into());
+        self
+    }
+
+    /// Names the Rust triple that is being built for. A job on a C header follows it, unless it names a platform.
+    #[must_use]
+    pub fn target(mut self, triple: impl Into<String>) -> Project {
+        self.target = Some(triple.into());
         self
     }
 
@@ -123,7 +131,16 @@ impl Project {
 
     fn settings<'a>(&'a self, locks: Locks, Caller { program, progress }: Caller<'a>) -> Settings<'a> {
         let (root, out_dir) = (&self.manifest.root, self.out_dir.as_deref());
-        Settings { root, out_dir, locks, records: &self.records, in_manifest: true, program, progress }
+        Settings {
+            root,
+            out_dir,
+            target: self.target.as_deref(),
+            locks,
+            records: &self.records,
+            in_manifest: true,
+            program,
+            progress,
+        }
     }
 
     fn plan(&self, settings: Settings<'_>, is_wanted: fn(&dyn Job) -> bool) -> Plan {
@@ -142,8 +159,16 @@ pub(crate) fn run_alone(
     Caller { program, progress }: Caller<'_>,
 ) -> Result<Report> {
     let root = Path::new("");
-    let settings =
-        Settings { root, out_dir: None, locks: locks_for(update), records: &[], in_manifest: false, program, progress };
+    let settings = Settings {
+        root,
+        out_dir: None,
+        target: None,
+        locks: locks_for(update),
+        records: &[],
+        in_manifest: false,
+        program,
+        progress,
+    };
     let plan = Plan::make(&[("", job)], None, settings);
     let _turn = (!plan.files.is_empty()).then(|| write::take_turn(root));
     finish(compare(plan)?, update.unwrap_or(Mode::Write))

@@ -1,5 +1,6 @@
 //! From a path to everything that the header declares.
 
+use std::borrow::Cow;
 use std::cell::RefCell;
 use std::path::Path;
 
@@ -40,7 +41,7 @@ impl Header {
             })?;
             let mut reader = Preprocessor::new(options, loader);
             let tokens = reader.run(source);
-            let unit = RefCell::new(Unit::new(options.effective_platform()));
+            let unit = RefCell::new(Unit::new(options.target(), options.effective_standard()));
             if !reader.diagnostics.has_errors() {
                 let errors = parse::translation_unit(&tokens, &reader, options.dialect, &unit);
                 reader.diagnostics.extend(errors);
@@ -94,6 +95,13 @@ impl Header {
         on_large_stack(|| bind::generate(self, bind::Language::Rust))
     }
 
+    /// One Rust file for several platforms, from the same header read once for each.
+    ///
+    /// Only the items that differ have a `cfg`. On any other platform the file is a `compile_error!`.
+    pub fn portable_rust(headers: &[Header]) -> Result<Bindings> {
+        on_large_stack(|| bind::generate_portable(headers))
+    }
+
     /// A Python module that declares them with `ctypes`.
     pub fn ctypes(&self) -> Result<Bindings> {
         on_large_stack(|| bind::generate(self, bind::Language::Ctypes))
@@ -107,17 +115,46 @@ impl Header {
         self.comments.doc(&self.files, site.extent)
     }
 
-    /// The name by which the linker knows a function or a variable.
-    pub(crate) fn symbol(&self, object: &Object) -> &str {
-        let label =
-            self.unit.linkages[object.linkage].symbol.and_then(|index| str::from_utf8(&self.unit.strings[index]).ok());
-        label.unwrap_or_else(|| self.text(*self.pragmas.renames.get(&object.name).unwrap_or(&object.name)))
+    /// The symbol that `__asm__` or `#pragma redefine_extname` gives, exactly as the linker sees it.
+    fn label(&self, object: &Object) -> Option<&str> {
+        let label = self.unit.linkages[object.linkage].symbol;
+        let label = label.and_then(|index| str::from_utf8(&self.unit.strings[index]).ok());
+        label.or_else(|| self.pragmas.renames.get(&object.name).map(|&name| self.text(name)))
     }
 
+    /// The name by which the linker knows a function or a variable, unless it is mangled in a way that is not known.
+    pub(crate) fn linker_symbol(&self, object: &Object) -> Option<String> {
+        let (unit, name) = (&self.unit, self.text(object.name));
+        let linkage = &unit.linkages[object.linkage];
+        match self.label(object) {
+            Some(label) => Some(label.to_owned()),
+            None if linkage.overloaded => {
+                let mangled =
+                    unit.mangled(name, unit.signature(linkage.ty).filter(|_| !object.is_static)?, &self.names)?;
+                Some([unit.target.symbol_prefix, &mangled].concat())
+            }
+            None => Some(unit.decorated(name, linkage.ty)),
+        }
+    }
+
+    /// The name to give `link_name` or `dlsym`, which add the target's prefix and decoration themselves.
+    pub(crate) fn symbol(&self, object: &Object) -> Cow<'_, str> {
+        let Some(label) = self.label(object) else { return self.text(object.name).into() };
+        let is_decorated = self.unit.decoration(self.unit.linkages[object.linkage].ty).is_some();
+        match label.strip_prefix(self.unit.target.symbol_prefix) {
+            Some(name) if !is_decorated => name.into(),
+            // LLVM adds nothing to a name that starts with this.
+            _ => format!("\u{1}{label}").into(),
+        }
+    }
+
+    /// Whether `_Bool` goes by the name `bool`.
     pub(crate) fn has_stdbool(&self) -> bool {
-        self.macros
-            .get(sym::BOOL_MACRO)
-            .is_some_and(|found| matches!(self.macros.body(found), [only] if only.symbol == sym::BOOL))
+        self.unit.standard.is_c23()
+            || self
+                .macros
+                .get(sym::BOOL_MACRO)
+                .is_some_and(|found| matches!(self.macros.body(found), [only] if only.symbol == sym::BOOL))
     }
 }
 

@@ -16,5 +16,9 @@ mod unit;
 
 pub use bind::Bindings;
 pub use header::Header;
+pub use lockstep_core::{
+    Diagnostic, Diagnostics, Entry, EntryKind, FsLoader, Loader, Location, MemoryLoader, Position, Result, Severity,
+    Source, Span, Style,
+};
 pub use options::{Dialect, Options};
-pub use platform::{Compiler, Platform};
+pub use platform::{Compiler, Platform, Standard};

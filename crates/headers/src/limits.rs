@@ -12,6 +12,8 @@ pub(crate) const TOKENS: usize = 16_000_000;
 pub(crate) const TOKENS_PER_EXPANSION: usize = 1_000_000;
 /// Tokens moved in expanding all macros.
 pub(crate) const EXPANDED_TOKENS: usize = 30_000_000;
+/// Text of literals that is decoded. A string that macros repeat counts once.
+pub(crate) const LITERAL_BYTES: usize = 64 << 20;
 /// Brackets, declarators, records, operators and macro arguments within one another.
 pub(crate) const NESTING: usize = 256;
 /// Pointers, arrays, functions and parameters in one type, not counting those behind a typedef name.

@@ -2,15 +2,16 @@
 
 use std::path::PathBuf;
 
-use lockstep_core::Diagnostic;
+use lockstep_core::{Diagnostic, Loader};
 
-use crate::{Compiler, Platform};
+use crate::platform::{Enums, SystemFolders, Target};
+use crate::{Compiler, Platform, Standard};
 
 /// The kind of header.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Dialect {
-    /// C17 with GNU extensions.
+    /// C, in the edition that [`Options::standard`] names.
     #[default]
     C,
     /// PyTorch's generic THNN headers: no include is followed, and unknown names are types or export macros.
@@ -25,17 +26,32 @@ pub struct Options {
     pub dialect: Dialect,
     /// The platform whose macros, sizes and layouts apply.
     pub platform: Platform,
-    /// A compiler whose platform, macros and folders replace the built-in ones.
+    /// The edition of C, as with `-std`.
+    pub standard: Standard,
+    /// Give each enum the smallest type that holds it, as with `-fshort-enums`.
+    pub short_enums: bool,
+    /// A compiler whose platform, edition, macros and folders replace the built-in ones.
     pub compiler: Option<Compiler>,
-    /// The folder that holds the platform's `usr/include`, if it is not `/`.
+    /// The folder that holds the platform's C library, as with `--sysroot`. Without it, the library is looked for
+    /// through [`Platform::variables`] and below `/`.
     pub sysroot: Option<PathBuf>,
     /// Folders to search for includes, as with `-I`.
     pub include: Vec<PathBuf>,
+    /// Folders to search before those, for `#include "..."` alone, as with `-iquote`.
+    pub quote_include: Vec<PathBuf>,
+    /// Folders to search after those and before the system's, as with `-isystem`.
+    pub system_include: Vec<PathBuf>,
+    /// Folders to search last, as with `-idirafter`.
+    pub late_include: Vec<PathBuf>,
+    /// Folders of Apple's frameworks, as with `-F`.
+    pub frameworks: Vec<PathBuf>,
+    /// Do not look for a C library, as with `-nostdlibinc`.
+    pub no_system_folders: bool,
     /// Macros to define, each `NAME`, `NAME=VALUE` or `NAME(x)=VALUE`.
     pub define: Vec<String>,
     /// Macros to undefine, after those are defined.
     pub undefine: Vec<String>,
-    /// Headers to read first, each named as in `#include "..."`.
+    /// Headers to read first, each named as in `#include "..."`, as with `-include`.
     pub pre_include: Vec<String>,
     /// Folders, or files, whose declarations count as the header's own.
     pub also: Vec<PathBuf>,
@@ -46,21 +62,47 @@ pub struct Options {
 }
 
 impl Options {
-    pub(crate) fn effective_platform(&self) -> Platform {
-        self.compiler.as_ref().map_or(self.platform, |compiler| compiler.platform)
+    /// Sets the platform from a Rust or clang triple. One that names a release, as `aarch64-linux-android24` and
+    /// `arm64-apple-ios13.0` do, also defines that release's macros.
+    pub fn set_triple(&mut self, triple: &str) -> Result<(), String> {
+        let (platform, macros) = Platform::with_release(triple)?;
+        self.platform = platform;
+        self.define.splice(..0, macros);
+        Ok(())
     }
 
-    pub(crate) fn system_folders(&self) -> Vec<PathBuf> {
+    pub(crate) fn target(&self) -> Target {
+        let (platform, short_enums) = match &self.compiler {
+            Some(compiler) => (compiler.platform, compiler.short_enums || self.short_enums),
+            None => (self.platform, self.short_enums),
+        };
+        let mut target = *platform.target();
+        if short_enums && target.enums != Enums::Int {
+            target.enums = Enums::AtLeast(1);
+        }
+        target
+    }
+
+    pub(crate) fn effective_standard(&self) -> Standard {
+        self.compiler.as_ref().map_or(self.standard, |compiler| compiler.standard)
+    }
+
+    pub(crate) fn system_folders(&self, loader: &dyn Loader) -> SystemFolders {
         match &self.compiler {
-            Some(compiler) => compiler.folders.clone(),
-            None => self.platform.system_folders(self.sysroot.as_deref().unwrap_or("/".as_ref())),
+            _ if self.no_system_folders || self.dialect == Dialect::Thnn => SystemFolders::default(),
+            Some(compiler) => SystemFolders {
+                headers: compiler.folders.clone(),
+                frameworks: compiler.frameworks.clone(),
+                tried: Vec::new(),
+            },
+            None => self.target().system_folders(self.sysroot.as_deref(), loader),
         }
     }
 
     /// The `#define`s that are in force before the command line's.
     pub(crate) fn predefined(&self) -> String {
-        let mut text =
-            self.compiler.as_ref().map_or_else(|| self.platform.macros(), |compiler| compiler.macros.clone());
+        let built_in = || self.target().macros(self.standard);
+        let mut text = self.compiler.as_ref().map_or_else(built_in, |compiler| compiler.macros.clone());
         if self.dialect == Dialect::Thnn {
             text.push_str("#define THNN_(name) name\n");
         }

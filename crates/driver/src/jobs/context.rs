@@ -1,6 +1,7 @@
 //! What a job can see of the world.
 
 use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
 
 use lockstep_core::{Diagnostic, FsLoader, Loader, Source, Template};
 
@@ -28,6 +29,8 @@ pub(crate) struct Settings<'a> {
     pub(crate) root: &'a Path,
     /// Where generated files go instead of `root`.
     pub(crate) out_dir: Option<&'a Path>,
+    /// The Rust triple that a build is for.
+    pub(crate) target: Option<&'a str>,
     pub(crate) locks: Locks,
     /// Those of all the manifest's jobs, whether or not they are being run.
     pub(crate) records: &'a [Record],
@@ -59,11 +62,18 @@ pub(crate) struct Context<'a> {
     /// For inputs. No output may overwrite a file that was read through it.
     pub(crate) loader: FsLoader,
     pub(crate) lock_loader: FsLoader,
+    /// The names of the environment variables that have been read.
+    pub(crate) variables: Mutex<Vec<String>>,
 }
 
 impl<'a> Context<'a> {
     pub(crate) fn new(settings: Settings<'a>) -> Self {
-        Context { settings, loader: FsLoader::new(settings.root), lock_loader: FsLoader::new(settings.root) }
+        Context {
+            settings,
+            loader: FsLoader::new(settings.root),
+            lock_loader: FsLoader::new(settings.root),
+            variables: Mutex::default(),
+        }
     }
 
     /// A lock's present text. Unlike an input, it may be rewritten by this run.
@@ -80,6 +90,12 @@ impl<'a> Context<'a> {
     pub(crate) fn is_same_file(&self, a: &Path, b: &Path) -> bool {
         let mut resolver = Resolver::default();
         resolver.resolve(&self.settings.root.join(a)) == resolver.resolve(&self.settings.root.join(b))
+    }
+
+    /// An environment variable, which the run then depends on.
+    pub(crate) fn variable(&self, name: &str) -> Option<String> {
+        self.variables.lock().unwrap_or_else(PoisonError::into_inner).push(name.to_owned());
+        std::env::var(name).ok()
     }
 
     /// The user's own template, if the job names one.

@@ -3,9 +3,10 @@
 use std::path::PathBuf;
 
 use lockstep_core::{Diagnostic, Diagnostics, Result};
-use lockstep_headers::{Compiler, Header, Options};
+use lockstep_headers::{Bindings, Header, Options};
 use serde::Deserialize;
 
+use super::platforms::{self, Platforms};
 use super::{Context, Job, Outcome, Output};
 
 #[derive(Deserialize)]
@@ -49,12 +50,30 @@ pub(crate) struct HeaderJob {
     #[serde(default)]
     #[cfg_attr(feature = "cli", arg(long, value_name = "REGEX"))]
     block: Vec<String>,
-    /// Whose macros and layouts apply: x86_64-linux or aarch64-linux [default: x86_64-linux].
-    #[cfg_attr(feature = "cli", arg(long, value_name = "NAME"))]
-    platform: Option<String>,
-    /// The folder that holds the platform's `usr/include` [default: /].
-    #[cfg_attr(feature = "cli", arg(long, value_name = "DIR"))]
-    sysroot: Option<PathBuf>,
+    /// The Rust triple whose macros and layouts apply. Several make one Rust file for all of them
+    /// [default: x86_64-linux, or in a build script Cargo's TARGET].
+    #[serde(default, deserialize_with = "platforms::one_or_many")]
+    #[cfg_attr(feature = "cli", arg(long, value_name = "TRIPLE"), schemars(with = "Option<platforms::OneOrMany>"))]
+    platform: Vec<String>,
+    /// The folder that holds the platform's C library. `TRIPLE=DIR` is for that platform alone.
+    #[serde(default, deserialize_with = "platforms::one_or_many")]
+    #[cfg_attr(
+        feature = "cli",
+        arg(long, value_name = "[TRIPLE=]DIR"),
+        schemars(with = "Option<platforms::OneOrMany>")
+    )]
+    sysroot: Vec<PathBuf>,
+    /// Folders to search after those of `-I`. `TRIPLE=DIR` is for that platform alone.
+    #[serde(default)]
+    #[cfg_attr(feature = "cli", arg(long, value_name = "[TRIPLE=]DIR"))]
+    isystem: Vec<PathBuf>,
+    /// The edition of C, as for `-std=`: c89 to c23, or gnu89 to gnu23 [default: gnu17].
+    #[cfg_attr(feature = "cli", arg(long, value_name = "EDITION"))]
+    std: Option<String>,
+    /// Give each enum the smallest type that holds it, as GCC does for bare ARM.
+    #[serde(default)]
+    #[cfg_attr(feature = "cli", arg(long))]
+    short_enums: bool,
     /// Ask `$CC`, or else `cc`, for the platform, the predefined macros and the system's folders.
     #[serde(default)]
     #[cfg_attr(feature = "cli", arg(long))]
@@ -83,34 +102,35 @@ enum Target {
 #[cfg_attr(feature = "cli", derive(clap::ValueEnum, schemars::JsonSchema))]
 #[serde(rename_all = "kebab-case")]
 enum Dialect {
-    /// C17 with GNU extensions.
+    /// C.
     C,
     /// PyTorch's generic THNN headers.
     Thnn,
 }
 
+/// Up to this many declarations that are left out get a warning each, outside a build script.
+const MOST_SINGLE_WARNINGS: usize = 10;
+/// How many of them a build script names for each reason. Cargo repeats its warnings on every build.
+const MOST_NAMES_IN_A_BUILD: usize = 5;
+
 impl HeaderJob {
-    fn options(&self) -> Result<Options, Diagnostic> {
+    /// The options for each platform.
+    fn options(&self, context: &Context<'_>) -> Result<Vec<Options>, Diagnostic> {
         let usage = |message: &str| Diagnostic::error("usage", message);
         if self.template.is_some() && self.target.is_some() {
             return Err(usage("`template` and `target` both choose what to generate: give one of them"));
         }
-        if self.cc && (self.platform.is_some() || self.sysroot.is_some()) {
-            return Err(usage(
-                "with `cc`, the compiler chooses the platform and the sysroot: put its options in `$CC`",
-            ));
+        if self.cc && self.std.is_some() {
+            return Err(usage("with `cc`, the compiler chooses the edition of C: put `-std=` in `$CC`"));
         }
         let mut options = Options::default();
         if let Some(Dialect::Thnn) = self.dialect {
             options.dialect = lockstep_headers::Dialect::Thnn;
         }
-        if let Some(name) = &self.platform {
-            options.platform = name.parse().map_err(|message: String| usage(&message))?;
+        if let Some(name) = &self.std {
+            options.standard = name.parse().map_err(|message: String| usage(&message))?;
         }
-        if self.cc {
-            options.compiler = Some(Compiler::ask(std::env::var("CC").as_deref().unwrap_or("cc"))?);
-        }
-        options.sysroot = self.sysroot.clone();
+        options.short_enums = self.short_enums;
         options.include = self.include.clone();
         options.define = self.define.clone();
         options.undefine = self.undefine.clone();
@@ -118,23 +138,51 @@ impl HeaderJob {
         options.also = self.also.clone();
         options.allow = self.allow.clone();
         options.block = self.block.clone();
-        Ok(options)
+        let platforms =
+            Platforms { names: &self.platform, sysroots: &self.sysroot, system_include: &self.isystem, cc: self.cc };
+        let all = platforms.options(&options, context)?;
+        if all.len() > 1 && !matches!(self.target, Some(Target::Rust)) {
+            return Err(usage("only Rust bindings can be for several platforms: use `-t rust`, or one job for each"));
+        }
+        Ok(all)
+    }
+
+    fn parse(&self, context: &Context<'_>) -> Result<Vec<Header>> {
+        let all = self.options(context)?;
+        let parse = |options: &Options| {
+            let name_platform = |error: Diagnostic| match all.len() {
+                1 => error,
+                _ => error.note(format!("this is on {}", options.platform)),
+            };
+            Header::parse(&self.input, options, &context.loader)
+                .map_err(|errors| errors.into_iter().map(name_platform).collect())
+        };
+        all.iter().map(parse).collect()
+    }
+}
+
+fn left_out(bindings: &Bindings, context: &Context<'_>) -> Vec<Diagnostic> {
+    match context.settings.target {
+        Some(_) => Vec::from_iter(bindings.summary(MOST_NAMES_IN_A_BUILD)),
+        None if bindings.warnings.len() > MOST_SINGLE_WARNINGS => Vec::from_iter(bindings.summary(usize::MAX)),
+        None => bindings.warnings.to_vec(),
     }
 }
 
 impl Job for HeaderJob {
     fn run(&self, context: &Context<'_>) -> Result<Outcome> {
-        let header = Header::parse(&self.input, &self.options()?, &context.loader)?;
-        let mut diagnostics: Diagnostics = header.warnings().iter().cloned().collect();
-        let mut text_of = |bindings: lockstep_headers::Bindings| {
-            diagnostics.extend(bindings.warnings);
+        let headers = self.parse(context)?;
+        let mut diagnostics: Diagnostics = headers.iter().flat_map(Header::warnings).cloned().collect();
+        let mut text_of = |bindings: Bindings| {
+            let in_header = |warning: Diagnostic| warning.in_file(&self.input);
+            diagnostics.extend(left_out(&bindings, context).into_iter().map(in_header));
             bindings.text
         };
         let text = match (context.template(self.template.as_ref())?, self.target.unwrap_or(Target::Json)) {
-            (Some(template), _) => template.render(&header.model())?,
-            (None, Target::Json) => header.json(),
-            (None, Target::Rust) => text_of(header.rust()?),
-            (None, Target::Ctypes) => text_of(header.ctypes()?),
+            (Some(template), _) => template.render(&headers[0].model())?,
+            (None, Target::Json) => headers[0].json(),
+            (None, Target::Rust) => text_of(Header::portable_rust(&headers)?),
+            (None, Target::Ctypes) => text_of(headers[0].ctypes()?),
         };
         Ok(Outcome { diagnostics, ..Output::generated(self.output.clone(), text).into() })
     }

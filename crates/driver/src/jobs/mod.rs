@@ -11,6 +11,7 @@ pub(crate) mod header;
 pub(crate) mod inspect;
 mod pairs;
 pub(crate) mod params;
+mod platforms;
 pub(crate) mod registry;
 pub(crate) mod schema;
 pub(crate) mod stubs;

@@ -27,7 +27,8 @@ const INTEGERS: [&str; 12] = [
 #[derive(Serialize)]
 struct Module<'a> {
     header: &'a str,
-    platform: String,
+    platform: &'static str,
+    is_big_endian: bool,
     has_bit_fields: bool,
     has_unaligned: bool,
     has_complex: bool,
@@ -138,7 +139,8 @@ pub(super) fn render(plan: &Plan<'_>) -> Result<String, Diagnostic> {
     let slots = || plan.arrangements.iter().flatten().flat_map(|arrangement| &arrangement.slots);
     let module = Module {
         header: &plan.header.file_name,
-        platform: unit.platform.name(),
+        platform: unit.target.name(),
+        is_big_endian: unit.target.big_endian,
         has_bit_fields: slots().any(|slot| matches!(slot.content, Content::Bits(_))),
         has_unaligned: slots().any(|slot| matches!(slot.content, Content::Unaligned(_))),
         has_complex: unit.has_complex(),
@@ -147,7 +149,7 @@ pub(super) fn render(plan: &Plan<'_>) -> Result<String, Diagnostic> {
         constants: constants.collect(),
         functions: externals(true),
         variables: externals(false),
-        unbound_macros: plan.unbound_macros(),
+        unbound_macros: super::in_lines(plan.unbound_macros()),
     };
     Template::built_in("ctypes.jinja", lockstep_templates::headers::CTYPES).render(&module)
 }
@@ -185,7 +187,11 @@ fn record<'a>(plan: &'a Plan<'a>, id: RecordId, arrangement: &Arrangement<'a>) -
             if layout.align == 16 { "c_longdouble".to_owned() } else { format!("c_uint{}", layout.align * 8) };
         fields.push(Field { doc: Vec::new(), name: "(alignment)".into(), ty: format!("ctypes.{element} * 0") });
     }
-    let visible = if plan.header.blocks(Item::Record(id)) { Vec::new() } else { unit.members(id) };
+    let visible = if unit.records[id].swaps_bytes || plan.header.blocks(Item::Record(id)) {
+        Vec::new()
+    } else {
+        unit.members(id)
+    };
     let bit_fields = visible.into_iter().filter_map(|(field, offset)| {
         let (width, is_signed) = (field.width?, unit.is_signed(unit.integer(field.ty)?));
         Some(BitField { doc: doc(field), name: members.claim(plan.header.text(field.name?)), offset, width, is_signed })
@@ -255,7 +261,10 @@ fn spell(plan: &Plan<'_>, ty: Type) -> String {
             Some((_, name)) => built_in(name),
             None => plan.typedef_names[id].as_deref().expect("a stand-in is standard or declared").to_owned(),
         },
-        Shape::Void | Shape::Vector(..) | Shape::Unknown(_) => "None".to_owned(),
+        Shape::Block(_) => built_in("c_void_p"),
+        Shape::Void | Shape::Vector(..) | Shape::BitInt { .. } | Shape::SizedPointer(..) | Shape::Unknown(_) => {
+            "None".to_owned()
+        }
     }
 }
 

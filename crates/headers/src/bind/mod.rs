@@ -1,15 +1,18 @@
 //! What Rust and ctypes bindings share: which declarations they hold, under which names, and what must be left out.
 
 mod ctypes;
+mod left_out;
 mod names;
 mod records;
 mod rust;
 
 use std::borrow::Cow;
+use std::collections::BTreeSet;
 
 use lockstep_core::language::breaks_comment;
 use lockstep_core::{Diagnostic, Diagnostics, Result};
 
+use self::left_out::LeftOut;
 use self::names::Namespace;
 use self::records::Arrangement;
 use crate::lex::{Pos, Symbol};
@@ -27,6 +30,8 @@ pub struct Bindings {
     pub text: String,
     /// One for each declaration that the language cannot express, and that is left out.
     pub warnings: Diagnostics,
+    /// What each of those is about, and why.
+    left_out: Vec<LeftOut>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -55,26 +60,43 @@ struct Plan<'a> {
     objects: Vec<(Name<'a>, &'a Object)>,
     /// The names of constants, functions and variables. In Python, those of types too.
     values: Namespace<'a>,
-    warnings: Vec<(Pos, Diagnostic)>,
+    left_out: Vec<(Pos, LeftOut)>,
 }
 
 pub(crate) fn generate(header: &Header, language: Language) -> Result<Bindings> {
+    if language == Language::Rust {
+        return generate_portable(std::slice::from_ref(header));
+    }
+    let mut plan = Plan::new(refuse_thnn(header)?, language);
+    Ok(Bindings::new(ctypes::render(&plan)?, plan.take_left_out()))
+}
+
+/// Rust for each platform that the header has been read for.
+pub(crate) fn generate_portable(headers: &[Header]) -> Result<Bindings> {
+    let triples: BTreeSet<&str> = headers.iter().map(|header| header.unit.target.triple).collect();
+    if headers.is_empty() || triples.len() < headers.len() {
+        return Err(Diagnostic::error("c-option", "bindings need at least one platform, and each only once").into());
+    }
+    let (mut modules, mut left_out) = (Vec::new(), Vec::new());
+    for header in headers {
+        let mut plan = Plan::new(refuse_thnn(header)?, Language::Rust);
+        modules.push(rust::Module::of(&mut plan));
+        left_out.extend(plan.take_left_out());
+    }
+    Ok(Bindings::new(rust::render(&headers[0].file_name, &modules)?, left_out))
+}
+
+fn refuse_thnn(header: &Header) -> Result<&Header, Diagnostic> {
     if header.dialect == Dialect::Thnn {
         let message = "a THNN header has no bindings, since its types and symbols are not known";
-        return Err(Diagnostic::error("c-option", message).help("use `-t json` or `--template`").into());
+        return Err(Diagnostic::error("c-option", message).help("use `-t json` or `--template`"));
     }
-    let mut plan = Plan::new(header, language);
-    let text = match language {
-        Language::Rust => rust::render(&mut plan),
-        Language::Ctypes => ctypes::render(&plan),
-    }?;
-    plan.warnings.sort_by_key(|&(pos, _)| pos);
-    Ok(Bindings { text, warnings: plan.warnings.into_iter().map(|(_, warning)| warning).collect() })
+    Ok(header)
 }
 
 /// The names in Rust and in ctypes of a typedef from `<stdint.h>` or the like, if it means what its name says.
 pub(crate) fn standard_integer(header: &Header, id: TypedefId) -> Option<(&'static str, &'static str)> {
-    let typedef = &header.unit.typedefs[id];
+    let (typedef, pointer) = (&header.unit.typedefs[id], header.unit.target.pointer);
     let (rust, ctypes, size) = match header.text(typedef.name) {
         "int8_t" => ("i8", "c_int8", 1),
         "uint8_t" => ("u8", "c_uint8", 1),
@@ -84,12 +106,13 @@ pub(crate) fn standard_integer(header: &Header, id: TypedefId) -> Option<(&'stat
         "uint32_t" => ("u32", "c_uint32", 4),
         "int64_t" => ("i64", "c_int64", 8),
         "uint64_t" => ("u64", "c_uint64", 8),
-        "ssize_t" | "ptrdiff_t" | "intptr_t" => ("isize", "c_ssize_t", 8),
-        "size_t" | "uintptr_t" => ("usize", "c_size_t", 8),
+        "ssize_t" | "ptrdiff_t" | "intptr_t" => ("isize", "c_ssize_t", pointer),
+        "size_t" | "uintptr_t" => ("usize", "c_size_t", pointer),
         _ => return None,
     };
     let integer = header.unit.integer(typedef.target).filter(|&integer| integer != Integer::Bool)?;
-    (integer.size() == size && header.unit.is_signed(integer) == rust.starts_with('i')).then_some((rust, ctypes))
+    (header.unit.integer_size(integer) == size && header.unit.is_signed(integer) == rust.starts_with('i'))
+        .then_some((rust, ctypes))
 }
 
 impl<'a> Plan<'a> {
@@ -107,7 +130,7 @@ impl<'a> Plan<'a> {
             constants: Vec::with_capacity(selection.constants.len()),
             objects: Vec::with_capacity(selection.objects.len()),
             values: Namespace::of_values(language),
-            warnings: Vec::new(),
+            left_out: Vec::new(),
         };
         for &item in &unit.items {
             if let Item::Record(id) = item
@@ -126,7 +149,9 @@ impl<'a> Plan<'a> {
 
     fn add_constant(&mut self, constant: &'a Constant) {
         let obstacle = match (constant.value.data, self.unit.resolved(constant.value.ty)) {
-            (Data::Real(_), Shape::Real(Real::Float | Real::Double)) => None,
+            (Data::Real(_), Shape::Real(real)) if matches!(self.unit.plain_real(real), Real::Float | Real::Double) => {
+                None
+            }
             (Data::Real(_), _) => Some("constant that is neither a `float` nor a `double`"),
             _ => None,
         };
@@ -146,7 +171,7 @@ impl<'a> Plan<'a> {
                 None => self.obstacle(linkage.ty),
             };
             match (linkage.unlinkable, obstacle, self.language) {
-                (Some(reason), ..) => self.leave_out(&format!("`{name}`"), object.site, reason),
+                (Some(reason), ..) => self.leave_out(&format!("`{name}`"), object.site, reason.reason()),
                 (None, Some(obstacle), _) => self.cannot_express(object.name, object.site, obstacle),
                 (None, None, Language::Rust) => self.objects.push((self.values.claim(names::ascii(name)), object)),
                 (None, None, Language::Ctypes) => self.objects.push((attributes.claim(name), object)),
@@ -155,8 +180,14 @@ impl<'a> Plan<'a> {
     }
 
     fn leave_out(&mut self, what: &str, site: Site, reason: &str) {
-        let warning = Diagnostic::warning("left-out", format!("{what} is left out: {reason}"));
-        self.warnings.push((site.pos, warning.at(self.header.files.locate(site.pos))));
+        let (what, reason, location) = (what.to_owned(), reason.to_owned(), self.header.files.locate(site.pos));
+        self.left_out.push((site.pos, LeftOut { what, reason, location }));
+    }
+
+    /// What has been left out so far, in the header's order.
+    fn take_left_out(&mut self) -> impl Iterator<Item = LeftOut> + use<> {
+        self.left_out.sort_by_key(|&(pos, _)| pos);
+        std::mem::take(&mut self.left_out).into_iter().map(|(_, each)| each)
     }
 
     fn cannot_express(&mut self, name: Symbol, site: Site, obstacle: Obstacle) {
@@ -172,7 +203,9 @@ impl<'a> Plan<'a> {
         let is_rust = self.language == Language::Rust;
         match self.unit.resolved(ty) {
             Shape::Integer(Integer::Int128 | Integer::UnsignedInt128) if !is_rust => Some("`__int128`"),
-            Shape::Real(Real::LongDouble) if is_rust => Some("`long double`"),
+            Shape::Real(real) if is_rust && self.unit.plain_real(real) == Real::LongDouble => Some("`long double`"),
+            Shape::BitInt { .. } => Some("`_BitInt`"),
+            Shape::SizedPointer(..) => Some("pointer of another size"),
             Shape::Real(Real::Half) => Some("16-bit float"),
             Shape::Real(Real::Quad) => Some("128-bit float"),
             Shape::Complex(part) if matches!(self.unit.resolved(part), Shape::Real(Real::Float | Real::Double)) => None,
@@ -194,13 +227,16 @@ impl<'a> Plan<'a> {
 
     /// Why the language cannot call a function as C would.
     fn call_obstacle(&self, signature: &Signature) -> Option<Obstacle> {
-        if signature.convention.is_some() {
+        if signature.convention.is_some_and(|it| it.rust_abi.is_none() || self.language != Language::Rust) {
             return Some("such calling convention here");
         }
+        // What is known of how the target passes records holds for its own convention alone.
+        let is_sure =
+            |record: &Arrangement<'_>| if signature.convention.is_some() { record.is_regular } else { record.passable };
         let mut types =
             signature.parameters.iter().map(|parameter| self.passed_type(parameter.ty)).chain([signature.returns]);
         types.find_map(|ty| match self.unit.resolved(ty) {
-            Shape::Record(id) if self.arrangements[id].as_ref().is_some_and(|arrangement| arrangement.passable) => None,
+            Shape::Record(id) if self.arrangements[id].as_ref().is_some_and(is_sure) => None,
             Shape::Record(_) => Some("sure way to pass one of its records by value"),
             _ => self.obstacle(ty),
         })
@@ -240,17 +276,22 @@ impl<'a> Plan<'a> {
         doc.lines().map(|line| line.replace(breaks_comment, " ")).collect()
     }
 
-    /// The names of the macros that are not constants, as lines of a comment.
-    fn unbound_macros(&self) -> Vec<String> {
-        let mut lines: Vec<String> = Vec::new();
-        for name in self.header.other_macros.iter().map(|definition| self.header.text(definition.name)) {
-            match lines.last_mut().filter(|line| line.len() + name.len() < 100) {
-                Some(line) => line.extend([" ", name]),
-                None => lines.push(name.to_owned()),
-            }
-        }
-        lines
+    /// The names of the macros that are not constants.
+    fn unbound_macros(&self) -> Vec<&'a str> {
+        self.header.other_macros.iter().map(|definition| self.header.text(definition.name)).collect()
     }
+}
+
+/// Names as lines of a comment.
+fn in_lines(names: Vec<&str>) -> Vec<String> {
+    let mut lines: Vec<String> = Vec::new();
+    for name in names {
+        match lines.last_mut().filter(|line| line.len() + name.len() < 100) {
+            Some(line) => line.extend([" ", name]),
+            None => lines.push(name.to_owned()),
+        }
+    }
+    lines
 }
 
 /// A literal of bytes, which Rust and Python write alike.

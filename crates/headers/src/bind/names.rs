@@ -144,6 +144,12 @@ impl<'a> Plan<'a> {
             }
             return false;
         }
+        if let (Shape::Pointer(target), Some(site)) = (unit.shape(typedef.target), typedef.site)
+            && let Some(obstacle) = unit.signature(target).and(self.obstacle(target))
+        {
+            let what = format!("the signature of `{}`", self.header.text(typedef.name));
+            self.leave_out(&what, site, &self.lacks(obstacle));
+        }
         let name = Some(types.claim(self.header.text(typedef.name)));
         let is_own_name = |tag: Option<_>, first| tag.map_or(first == Some(id), |tag| tag == typedef.name);
         match unit.shape(typedef.target) {

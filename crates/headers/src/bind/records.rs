@@ -1,10 +1,10 @@
 //! How to declare a record so that a language's own layout rules put each member where C does.
 
 use super::{Language, Obstacle, Plan};
+use crate::platform::Passing;
 use crate::unit::{Field, Item, Layout, Length, Real, RecordId, Shape, Type};
 
-/// Before Python 3.13, nothing in ctypes is aligned more than a `long double`.
-const MAX_CTYPES_ALIGNMENT: u64 = 16;
+const TOO_ALIGNED: Obstacle = "alignment above that of `long double`";
 
 pub(super) struct Arrangement<'a> {
     pub(super) slots: Vec<Slot<'a>>,
@@ -16,6 +16,8 @@ pub(super) struct Arrangement<'a> {
     pub(super) holds: Holds,
     /// The language is sure to pass it to a function as C does.
     pub(super) passable: bool,
+    /// It is declared with just the members that C has, so every convention passes it alike.
+    pub(super) is_regular: bool,
 }
 
 /// What a record has, itself or in a record that it contains.
@@ -37,6 +39,11 @@ pub(super) struct Holds {
 }
 
 impl Holds {
+    fn is_regular(self) -> bool {
+        let is_misplaced = self.raised_alignment || self.packing || self.typedef_alignment;
+        !(is_misplaced || self.filler || self.bit_fields || self.empty_member)
+    }
+
     fn add(&mut self, other: Holds) {
         self.union |= other.union;
         self.raised_alignment |= other.raised_alignment;
@@ -74,7 +81,7 @@ impl<'a> Plan<'a> {
         let element = self.unit.innermost(ty);
         match self.unit.shape(element) {
             Shape::Record(id) => self.arrangements[id].as_ref().map(|arrangement| arrangement.layout.align),
-            Shape::Enum(id) => self.unit.enums[id].underlying.map(|integer| integer.size()),
+            Shape::Enum(id) => self.unit.enums[id].underlying.and_then(|integer| self.alignment(integer.into())),
             _ => self.unit.layout(element).map(|layout| layout.align),
         }
     }
@@ -85,14 +92,17 @@ impl<'a> Plan<'a> {
         let own = record.layout?;
         let named = unit.layout(unit.named_type(id)).filter(|named| own.size % named.align == 0);
         let layout = named.unwrap_or(own);
-        if self.language == Language::Ctypes && layout.align > MAX_CTYPES_ALIGNMENT {
-            let name = record.tag.or(record.typedef.map(|id| unit.typedefs[id].name)).or(record.first_use.1);
-            let what = format!("the content of `{}`", name.map_or("(unnamed)", |name| self.header.text(name)));
-            self.leave_out(&what, record.site?, &self.lacks("alignment above 16 bytes"));
+        // Before Python 3.13, nothing in ctypes is aligned more than its numbers are.
+        let most_in_ctypes = unit.target.long_double.layout.align.max(unit.target.wide_align);
+        if self.language == Language::Ctypes && layout.align > most_in_ctypes {
+            self.leave_content_out(id, TOO_ALIGNED);
             return None;
         }
+        if record.swaps_bytes {
+            self.leave_content_out(id, "record in the other byte order");
+        }
         let mut holds = Holds { union: record.is_union, ..Holds::default() };
-        let mut slots = if self.header.blocks(Item::Record(id)) {
+        let mut slots = if record.swaps_bytes || self.header.blocks(Item::Record(id)) {
             (holds.filler, holds.floats) = (true, true);
             vec![Slot { content: Content::Hidden, offset: 0, size: layout.size, align: 1 }]
         } else {
@@ -106,7 +116,15 @@ impl<'a> Plan<'a> {
         holds.packing |= pack.is_some() || slots.iter().any(|slot| matches!(slot.content, Content::Unaligned(_)));
         holds.filler |= slots.iter().any(|slot| matches!(slot.content, Content::Padding));
         let passable = layout == own && self.is_passable(layout, holds);
-        Some(Arrangement { slots, layout, pack, is_raised, holds, passable })
+        let is_regular = layout == own && holds.is_regular();
+        Some(Arrangement { slots, layout, pack, is_raised, holds, passable, is_regular })
+    }
+
+    fn leave_content_out(&mut self, id: RecordId, obstacle: Obstacle) {
+        let record = &self.unit.records[id];
+        let name = record.tag.or(record.typedef.map(|id| self.unit.typedefs[id].name)).or(record.first_use.1);
+        let what = format!("the content of `{}`", name.map_or("(unnamed)", |name| self.header.text(name)));
+        self.leave_out(&what, record.site.unwrap_or_default(), &self.lacks(obstacle));
     }
 
     fn slots(&mut self, fields: &'a [Field], holds: &mut Holds) -> Vec<Slot<'a>> {
@@ -116,6 +134,15 @@ impl<'a> Plan<'a> {
             if let Some(width) = field.width {
                 let end = (field.bit_offset + width).div_ceil(8);
                 holds.bit_fields = true;
+                if let Some((name, obstacle)) =
+                    field.name.zip(self.obstacle(field.ty).filter(|_| self.unit.integer(field.ty).is_none()))
+                {
+                    self.leave_out(
+                        &format!("the member `{}`", self.header.text(name)),
+                        field.site,
+                        &self.lacks(obstacle),
+                    );
+                }
                 match slots.last_mut() {
                     _ if field.name.is_none() => holds.filler = true,
                     Some(Slot { content: Content::Bits(run), offset, size, .. }) => {
@@ -148,14 +175,16 @@ impl<'a> Plan<'a> {
     }
 
     fn member_alignment(&self, ty: Type) -> Result<u64, Obstacle> {
-        self.obstacle(ty).map_or_else(|| self.alignment(ty).ok_or("alignment above 16 bytes"), Err)
+        self.obstacle(ty).map_or_else(|| self.alignment(ty).ok_or(TOO_ALIGNED), Err)
     }
 
     fn holds(&self, ty: Type) -> Holds {
         let is_flexible = matches!(self.unit.resolved(ty), Shape::Array(_, Length::Absent));
         let mut holds = match self.unit.shape(self.unit.innermost(ty)) {
             Shape::Record(id) => self.arrangements[id].as_ref().map(|inner| inner.holds).unwrap_or_default(),
-            Shape::Real(real) => Holds { floats: true, long_double: real == Real::LongDouble, ..Holds::default() },
+            Shape::Real(real) => {
+                Holds { floats: true, long_double: self.unit.plain_real(real) == Real::LongDouble, ..Holds::default() }
+            }
             Shape::Complex(_) => Holds { floats: true, ..Holds::default() },
             Shape::Atomic(inner) => self.holds(inner),
             _ => Holds::default(),
@@ -165,16 +194,22 @@ impl<'a> Plan<'a> {
     }
 
     fn is_passable(&self, layout: Layout, holds: Holds) -> bool {
-        let in_memory = layout.size > self.unit.platform.max_record_in_registers();
-        match self.language {
-            Language::Rust => {
+        let passing = self.unit.target.passing;
+        let in_memory = matches!(passing, Passing::ByClass(most) | Passing::ByMember(most) if layout.size > most);
+        let changes_alignment = holds.raised_alignment && layout.align >= 16;
+        match (self.language, passing) {
+            (Language::Rust, Passing::BySize) => !(changes_alignment || holds.empty_member),
+            (Language::Rust, Passing::ByMember(_)) => {
+                holds.is_regular()
+                    || (in_memory && !(holds.raised_alignment || holds.packing || holds.typedef_alignment))
+            }
+            (Language::Rust, Passing::ByClass(_)) => {
                 let changes_registers = holds.filler && (holds.floats || layout.size > 8);
-                let changes_alignment = holds.raised_alignment && layout.align >= 16;
                 let hides_misalignment = (holds.packing && holds.bit_fields) || holds.typedef_alignment;
                 in_memory || !(changes_registers || changes_alignment || hides_misalignment || holds.empty_member)
             }
             // libffi knows only structs whose members follow one another by their own alignments.
-            Language::Ctypes => {
+            (Language::Ctypes, _) => {
                 let is_irregular =
                     holds.union || holds.bit_fields || holds.packing || holds.raised_alignment || holds.filler;
                 layout.size > 0 && !(is_irregular || holds.empty_member || (holds.long_double && !in_memory))

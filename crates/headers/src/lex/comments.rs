@@ -61,8 +61,8 @@ impl Comments {
         &self.list
     }
 
-    /// The doc comment, without its markers, of the declaration whose first and last tokens are at `extent`.
-    pub(crate) fn doc(&self, files: &Files, extent: (Pos, Pos)) -> Option<String> {
+    /// The doc comment of the declaration whose first and last tokens are at `extent`, as it is written.
+    pub(crate) fn raw<'a>(&self, files: &'a Files, extent: (Pos, Pos)) -> Option<&'a str> {
         let (first, last) = extent;
         let gap = |from: Pos, to: Pos| {
             let file = files.file_of(from);
@@ -78,7 +78,12 @@ impl Comments {
                 !comment.trailing && gap(comment.end, first).is_some_and(|gap| !gap.contains([';', '{', '}', '#', ',']))
             })
         };
-        let doc = without_markers(after.or_else(before)?.text(files));
+        Some(after.or_else(before)?.text(files))
+    }
+
+    /// The same without its markers.
+    pub(crate) fn doc(&self, files: &Files, extent: (Pos, Pos)) -> Option<String> {
+        let doc = without_markers(self.raw(files, extent)?);
         // Doxygen's file and group comments are about no single declaration.
         let is_about_a_group =
             ["@{", "@}", "@file", "\\file", "@defgroup", "\\defgroup"].iter().any(|mark| doc.contains(mark));

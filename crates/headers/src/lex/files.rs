@@ -32,6 +32,11 @@ impl Files {
         &self.0[id]
     }
 
+    #[allow(dead_code, reason = "no output lists the files")]
+    pub(crate) fn iter(&self) -> impl Iterator<Item = &File> {
+        self.0.iter()
+    }
+
     pub(crate) fn file_of(&self, pos: Pos) -> &File {
         &self.0[self.0.partition_point(|file| file.base <= pos) - 1]
     }

@@ -2,13 +2,15 @@
 
 mod comments;
 mod files;
+mod keywords;
 mod symbol;
 
 use lockstep_core::Source;
 
 pub(crate) use comments::Comments;
 pub(crate) use files::{FileId, Files, Pos};
-pub(crate) use symbol::{Interner, Symbol, SymbolMap, standard_spelling, sym};
+pub(crate) use keywords::{C23, Keywords};
+pub(crate) use symbol::{Interner, Symbol, SymbolMap, sym};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Kind {
@@ -228,6 +230,7 @@ fn scan(bytes: &[u8], start: usize, first: u8) -> (Kind, usize, Symbol) {
 fn number_end(bytes: &[u8], start: usize) -> usize {
     let continues = |at: usize| match bytes[at] {
         b'+' | b'-' => matches!(bytes[at - 1], b'e' | b'E' | b'p' | b'P'),
+        b'\'' => bytes.get(at + 1).is_some_and(u8::is_ascii_hexdigit),
         byte => byte == b'.' || IS_NAME_BYTE[byte as usize],
     };
     (start + 1..bytes.len()).find(|&at| !continues(at)).unwrap_or(bytes.len())
@@ -294,6 +297,12 @@ fn comment_end(bytes: &[u8], start: usize) -> Option<usize> {
     slashes.find(|&slash| bytes[slash - 1] == b'*').map(|slash| slash + 1)
 }
 
+/// Whether the `'` at `at` is the first in a number such as `1'000`.
+fn separates_digits(bytes: &[u8], at: usize) -> bool {
+    let first = bytes[..at].iter().rev().take_while(|&&byte| IS_NAME_BYTE[byte as usize]).last();
+    first.is_some_and(u8::is_ascii_digit) && bytes.get(at + 1).is_some_and(u8::is_ascii_hexdigit)
+}
+
 /// The newline that ends the logical line in which `at` is.
 fn line_end(bytes: &[u8], mut at: usize) -> usize {
     loop {
@@ -301,6 +310,7 @@ fn line_end(bytes: &[u8], mut at: usize) -> usize {
             None => return bytes.len(),
             Some(b'\n') => return at,
             Some(b'\\') => at = past_splice(bytes, at).max(at + 1),
+            Some(b'\'') if separates_digits(bytes, at) => at = number_end(bytes, at),
             Some(b'"' | b'\'') => at = scan_quoted(bytes, at).1,
             Some(b'/') if matches!(bytes.get(at + 1), Some(b'*' | b'/')) => {
                 at = comment_end(bytes, at).unwrap_or(bytes.len());

@@ -14,6 +14,7 @@ impl Symbol {
         self.0 as usize
     }
 
+    /// Of a symbol that has been through [`Keywords`](super::Keywords).
     pub(crate) fn is_keyword(self) -> bool {
         (sym::AUTO.0..=sym::WHILE.0).contains(&self.0)
     }
@@ -29,7 +30,7 @@ macro_rules! symbols {
             $(pub(crate) const $name: super::Symbol = super::Symbol(super::Number::$name as u32);)*
         }
 
-        const KNOWN: &[&str] = &[$($text),*];
+        pub(super) const KNOWN: &[&str] = &[$($text),*];
     };
 }
 
@@ -52,19 +53,31 @@ symbols! {
     NORETURN "_Noreturn" STATIC_ASSERT "_Static_assert" THREAD_LOCAL "_Thread_local"
     ASM "asm" ATTRIBUTE "__attribute__" EXTENSION "__extension__" INT128 "__int128" TYPEOF "typeof"
     NONNULL "_Nonnull" NULLABLE "_Nullable" NULL_UNSPECIFIED "_Null_unspecified"
+    GNU_ALIGNOF "__alignof__" BIT_INT "_BitInt" TYPEOF_UNQUAL "__typeof_unqual__" AUTO_TYPE "__auto_type"
+    CDECL "__cdecl" STDCALL "__stdcall" FASTCALL "__fastcall" THISCALL "__thiscall" VECTORCALL "__vectorcall"
+    REGCALL "__regcall" PASCAL "__pascal"
+    DECLSPEC "__declspec" INT64 "__int64" PTR32 "__ptr32" PTR64 "__ptr64" UNALIGNED "__unaligned"
+    CONSTEXPR "constexpr" TRUE "true" FALSE "false" NULLPTR "nullptr"
     WHILE "while"
 
-    // Other spellings of keywords run from `__alignof` to `__volatile__`.
-    ALIGNOF_2 "__alignof" ALIGNOF_3 "__alignof__" ASM_2 "__asm" ASM_3 "__asm__" ATTRIBUTE_2 "__attribute"
+    // Other spellings of keywords.
+    ALIGNOF_2 "__alignof" ASM_2 "__asm" ASM_3 "__asm__" ATTRIBUTE_2 "__attribute"
     COMPLEX_2 "__complex" COMPLEX_3 "__complex__" CONST_2 "__const" CONST_3 "__const__"
     INLINE_2 "__inline" INLINE_3 "__inline__" RESTRICT_2 "__restrict" RESTRICT_3 "__restrict__"
     SIGNED_2 "__signed" SIGNED_3 "__signed__" THREAD_LOCAL_2 "__thread" TYPEOF_2 "__typeof" TYPEOF_3 "__typeof__"
-    VOLATILE_2 "__volatile" VOLATILE_3 "__volatile__"
+    VOLATILE_2 "__volatile" VOLATILE_3 "__volatile__" TYPEOF_UNQUAL_2 "__typeof_unqual" BIT_INT_2 "_ExtInt"
+    NULLABLE_RESULT "_Nullable_result" PRIVATE_EXTERN "__private_extern__"
+    C23_ALIGNAS "alignas" C23_ALIGNOF "alignof" C23_STATIC_ASSERT "static_assert" C23_THREAD_LOCAL "thread_local"
+    C23_TYPEOF_UNQUAL "typeof_unqual"
+    MS_INT8 "__int8" MS_INT16 "__int16" MS_INT32 "__int32" MS_INT8_2 "_int8" MS_INT16_2 "_int16" MS_INT32_2 "_int32"
+    MS_INT64 "_int64" MS_CDECL "_cdecl" MS_STDCALL "_stdcall" MS_FASTCALL "_fastcall" MS_THISCALL "_thiscall"
+    MS_VECTORCALL "_vectorcall" MS_DECLSPEC "_declspec" MS_INLINE "_inline" MS_FORCEINLINE "__forceinline"
+    MS_ALIGNOF "_alignof" MS_W64 "__w64" MS_SPTR "__sptr" MS_UPTR "__uptr" MS_PRAGMA "__pragma"
 
     DEFINE "define" UNDEF "undef" IFDEF "ifdef" IFNDEF "ifndef" ELIF "elif" ELIFDEF "elifdef" ELIFNDEF "elifndef"
     ENDIF "endif" INCLUDE "include" INCLUDE_NEXT "include_next" IMPORT "import" ERROR "error" WARNING "warning"
     PRAGMA "pragma" LINE "line" IDENT "ident" SCCS "sccs" DEFINED "defined"
-    VA_ARGS "__VA_ARGS__" VA_OPT "__VA_OPT__" BOOL_MACRO "bool"
+    VA_ARGS "__VA_ARGS__" VA_OPT "__VA_OPT__" BOOL_MACRO "bool" EMBED "embed" CLANG "__clang__"
 
     // Macros that the preprocessor computes run from `__FILE__` to `_Pragma`.
     FILE "__FILE__" FILE_NAME "__FILE_NAME__" BASE_FILE "__BASE_FILE__" LINE_MACRO "__LINE__" COUNTER "__COUNTER__"
@@ -78,28 +91,11 @@ symbols! {
 
     VA_LIST "__builtin_va_list" VA_LIST_TAG "__va_list_tag" VA_LIST_RECORD "__va_list"
     GP_OFFSET "gp_offset" FP_OFFSET "fp_offset" OVERFLOW_AREA "overflow_arg_area" SAVE_AREA "reg_save_area"
-    STACK "__stack" GR_TOP "__gr_top" VR_TOP "__vr_top" GR_OFFS "__gr_offs" VR_OFFS "__vr_offs"
+    STACK "__stack" GR_TOP "__gr_top" VR_TOP "__vr_top" GR_OFFS "__gr_offs" VR_OFFS "__vr_offs" AP "__ap"
+    GPR "__gpr" FPR "__fpr" Z_OVERFLOW_AREA "__overflow_arg_area" Z_SAVE_AREA "__reg_save_area"
+    MS_VA_LIST "__builtin_ms_va_list" SIZE_T "size_t"
     INT128_T "__int128_t" UINT128_T "__uint128_t" FP16 "__fp16" BF16 "__bf16" FLOAT16 "_Float16" FLOAT32 "_Float32"
     FLOAT32X "_Float32x" FLOAT64 "_Float64" FLOAT64X "_Float64x" FLOAT128 "_Float128" GNU_FLOAT128 "__float128"
-}
-
-/// Gives `const` for `__const__`, and so on. Macros see the spelling as written; the parser sees this one.
-#[inline]
-pub(crate) fn standard_spelling(symbol: Symbol) -> Symbol {
-    match symbol {
-        sym::ALIGNOF_2 | sym::ALIGNOF_3 => sym::ALIGNOF,
-        sym::ASM_2 | sym::ASM_3 => sym::ASM,
-        sym::ATTRIBUTE_2 => sym::ATTRIBUTE,
-        sym::COMPLEX_2 | sym::COMPLEX_3 => sym::COMPLEX,
-        sym::CONST_2 | sym::CONST_3 => sym::CONST,
-        sym::INLINE_2 | sym::INLINE_3 => sym::INLINE,
-        sym::RESTRICT_2 | sym::RESTRICT_3 => sym::RESTRICT,
-        sym::SIGNED_2 | sym::SIGNED_3 => sym::SIGNED,
-        sym::THREAD_LOCAL_2 => sym::THREAD_LOCAL,
-        sym::TYPEOF_2 | sym::TYPEOF_3 => sym::TYPEOF,
-        sym::VOLATILE_2 | sym::VOLATILE_3 => sym::VOLATILE,
-        other => other,
-    }
 }
 
 /// Every spelling seen, stored once.
@@ -138,6 +134,13 @@ impl Interner {
         self.bounds.push(self.text.len() as u32);
         self.table.insert_unique(widen(hash), (hash, symbol), |&(hash, _)| widen(hash));
         symbol
+    }
+
+    /// Another symbol with the spelling of one that the grammar knows. Interning never gives it.
+    pub(super) fn add_twin(&mut self, known: Symbol) -> Symbol {
+        self.text.push_str(KNOWN[known.index()]);
+        self.bounds.push(self.text.len() as u32);
+        Symbol(self.bounds.len() as u32 - 2)
     }
 
     #[inline]

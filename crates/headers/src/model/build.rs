@@ -23,7 +23,7 @@ impl Model {
         });
         Model {
             header: header.file_name.clone(),
-            platform: unit.platform.name(),
+            platform: unit.target.name().to_owned(),
             functions: objects().filter_map(|object| builder.function(object)).collect(),
             records: builder.records(Use::Wanted),
             enums: builder.enums(Use::Wanted),
@@ -55,7 +55,7 @@ impl Builder<'_> {
     }
 
     fn symbol(&self, object: &Object) -> Option<String> {
-        Some(self.header.symbol(object)).filter(|&symbol| symbol != self.header.text(object.name)).map(str::to_owned)
+        self.header.linker_symbol(object).filter(|symbol| symbol != self.header.text(object.name))
     }
 
     fn function(&self, object: &Object) -> Option<Function> {
@@ -102,6 +102,7 @@ impl Builder<'_> {
             params: signature.parameters.iter().map(parameter).collect(),
             variadic: signature.variadic,
             prototyped: signature.prototyped,
+            convention: signature.convention.map(|convention| convention.attribute),
         }
     }
 
@@ -109,7 +110,7 @@ impl Builder<'_> {
         let (unit, mut inner) = (&self.header.unit, ty);
         let signature = loop {
             match unit.shape(inner) {
-                Shape::Pointer(next) | Shape::Array(next, _) => inner = next,
+                Shape::Pointer(next) | Shape::Block(next) | Shape::Array(next, _) => inner = next,
                 Shape::Function(index) => break Some(Box::new(self.signature(&unit.signatures[index]))),
                 _ => break None,
             }

@@ -54,7 +54,7 @@ pub struct Needed {
 pub struct Function {
     /// Its name in C.
     pub name: String,
-    /// Its name for the linker, if that differs.
+    /// Its name for the linker, if that differs: `_open` on macOS, or `_open@4` on 32-bit Windows.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub symbol: Option<String>,
     /// What it takes and returns.
@@ -84,6 +84,9 @@ pub struct Signature {
     pub variadic: bool,
     /// False for `f()`, which says nothing of its parameters.
     pub prototyped: bool,
+    /// The attribute that gives it another calling convention than the platform's, such as `stdcall`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub convention: Option<&'static str>,
 }
 
 /// A type where it is used.
@@ -194,7 +197,7 @@ pub struct Typedef {
 pub struct Variable {
     /// Its name in C.
     pub name: String,
-    /// Its name for the linker, if that differs.
+    /// Its name for the linker, if that differs: `_open` on macOS, or `_open@4` on 32-bit Windows.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub symbol: Option<String>,
     /// Its type.

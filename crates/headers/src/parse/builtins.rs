@@ -10,12 +10,13 @@ use super::declarator::type_name;
 use super::expression::{conditional, integer_constant, member, postfix};
 use super::input::{Input, Parsed, balanced, invalid, parenthesised, token};
 use crate::lex::sym;
+use crate::platform::Target;
 use crate::unit::{Data, Integer, Real, Type, Value};
 
 /// A call of an undeclared name.
 pub(super) fn call(input: Input<'_>) -> Parsed<'_, Value> {
     let (name, pos, input) = (input.text(input.peek().symbol), input.peek().pos, input.advance());
-    let comma = token(sym::COMMA);
+    let (comma, target) = (token(sym::COMMA), input.unit().target);
     let truth = |holds: bool| Value::integer(Integer::Int, holds.into());
     let real =
         |real: Real, number| balanced.map(move |()| Value { ty: real.into(), data: Data::Real(number) }).parse(input);
@@ -36,12 +37,12 @@ pub(super) fn call(input: Input<'_>) -> Parsed<'_, Value> {
         "inff" | "huge_valf" => real(Real::Float, f64::INFINITY),
         "nan" => real(Real::Double, f64::NAN),
         "nanf" => real(Real::Float, f64::NAN),
-        other => match bit_function(other) {
+        other => match bit_function(&target, other) {
             Some((takes, gives, function)) => {
                 let (input, argument) = parenthesised(conditional).parse(input)?;
                 let argument = input.unit().convert(argument, takes.into(), pos);
                 let result = if let Data::Integer(number) = argument.data {
-                    function(number as u64, takes.size() as u32 * 8)
+                    function(number as u64, target.integer_size(takes) as u32 * 8)
                 } else {
                     None
                 };
@@ -59,9 +60,14 @@ pub(super) fn call(input: Input<'_>) -> Parsed<'_, Value> {
 type BitFunction = fn(u64, u32) -> Option<u64>;
 
 /// The type that a built-in takes, the type that it gives, and what it does.
-fn bit_function(name: &str) -> Option<(Integer, Integer, BitFunction)> {
+fn bit_function(target: &Target, name: &str) -> Option<(Integer, Integer, BitFunction)> {
     if let Some(bits) = name.strip_prefix("bswap") {
-        let integer = Integer::sized(bits.parse::<u64>().ok().filter(|&bits| bits <= 64)? / 8, false)?;
+        let integer = match bits {
+            "16" => Integer::UnsignedShort,
+            "32" => Integer::UnsignedInt,
+            "64" => target.int64.unsigned(),
+            _ => return None,
+        };
         return Some((integer, integer, |number, bits| Some(number.swap_bytes() >> (64 - bits))));
     }
     let function: BitFunction = match name.trim_end_matches('l') {
@@ -71,16 +77,19 @@ fn bit_function(name: &str) -> Option<(Integer, Integer, BitFunction)> {
         "popcount" => |number, _| Some(number.count_ones().into()),
         _ => return None,
     };
-    Some((if name.ends_with('l') { Integer::UnsignedLong } else { Integer::UnsignedInt }, Integer::Int, function))
+    let longs = name.len() - name.trim_end_matches('l').len();
+    let takes = [Integer::UnsignedInt, Integer::UnsignedLong, Integer::UnsignedLongLong].get(longs)?;
+    Some((*takes, Integer::Int, function))
 }
 
 fn offset(input: Input<'_>) -> Parsed<'_, Value> {
     let (input, (ty, comma)) = (type_name, token(sym::COMMA)).parse(input)?;
     let (input, first) = member(input, Value { ty, data: Data::Object(0) })?;
     let (input, last) = postfix(input, first)?;
+    let size = input.unit().target.size();
     let value = match last.data {
-        Data::Object(offset) => Value::integer(Integer::UnsignedLong, offset),
-        _ => last.spoil(Integer::UnsignedLong.into(), comma.pos),
+        Data::Object(offset) => Value::integer(size, offset),
+        _ => last.spoil(size.into(), comma.pos),
     };
     Ok((input, value))
 }

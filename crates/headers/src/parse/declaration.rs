@@ -4,15 +4,17 @@ use nom::Parser;
 use nom::combinator::{cut, opt};
 use nom::sequence::preceded;
 
+use super::attributes::{Attributes, attributes};
 use super::declarator::{Declared, Naming, declared};
 use super::expression::{conditional, integer_constant};
 use super::input::{Checked, Input, Mode, Parsed, balanced, fail, invalid, parenthesised, token};
-use super::literal::string;
+use super::literal::text;
 use super::specifiers::{Specifiers, qualifiers, specifiers};
 use crate::lex::{Kind, Token, sym};
-use crate::unit::{Binding, CONST, Constant, Data, Item, Length, Linkage, Object, Origin, Shape, Site, Type, Value};
-
-const ONLY_INLINE: &str = "it is only declared `inline`, so a library need not have a symbol for it";
+use crate::limits;
+use crate::unit::{
+    Binding, CONST, Constant, Data, Item, Length, Linkage, Object, Origin, Shape, Site, Type, Unlinkable, Value,
+};
 
 pub(super) fn external_declaration(input: Input<'_>) -> Parsed<'_, ()> {
     match input.peek().symbol {
@@ -20,6 +22,8 @@ pub(super) fn external_declaration(input: Input<'_>) -> Parsed<'_, ()> {
         sym::EXTENSION if input.advance().at(sym::STATIC_ASSERT) => return static_assert(input.advance()),
         sym::STATIC_ASSERT => return static_assert(input),
         sym::ASM => return (qualifiers, balanced).map(drop).parse(input.advance()),
+        // Attributes may stand alone, as in `[[deprecated]];`.
+        sym::OPEN_BRACKET if attributes(input)?.0.at(sym::SEMICOLON) => return Ok((attributes(input)?.0, ())),
         _ => {}
     }
     let (mut input, base) = specifiers(input)?;
@@ -28,10 +32,13 @@ pub(super) fn external_declaration(input: Input<'_>) -> Parsed<'_, ()> {
     }
     let mut start = base.start;
     loop {
-        let (rest, one) = declared(input, &base, Naming::Required)?;
+        let (rest, mut one) = declared(input, &base, Naming::Required)?;
         let Some(name) = one.name else { return input.expected("a name") };
         let has_body = rest.at(sym::OPEN_BRACE) && matches!(rest.unit().shape(one.ty), Shape::Function(_));
         let (rest, value) = opt(preceded(token(sym::ASSIGN), cut(initializer))).parse(rest)?;
+        if base.inferred {
+            one.ty = inferred_type(rest, &base, name, value.flatten())?;
+        }
         let site = Site { pos: name.pos, extent: (start, rest.previous_pos()) };
         if let Some(Item::Record(id)) = base.defined {
             rest.unit().records[id].first_use.1.get_or_insert(name.symbol);
@@ -53,16 +60,13 @@ pub(super) fn external_declaration(input: Input<'_>) -> Parsed<'_, ()> {
 
 pub(super) fn static_assert(input: Input<'_>) -> Parsed<'_, ()> {
     let pos = input.peek().pos;
-    let operands = parenthesised((integer_constant, opt(preceded(token(sym::COMMA), string))));
+    let operands = parenthesised((integer_constant, opt(preceded(token(sym::COMMA), text))));
     let (input, (_, (holds, message), _)) =
         (token(sym::STATIC_ASSERT), cut(operands), cut(token(sym::SEMICOLON))).parse(input)?;
     if holds != 0 {
         return Ok((input, ()));
     }
-    let reason = match message.map(|message| message.data) {
-        Some(Data::Text(index)) => format!(": {}", String::from_utf8_lossy(&input.unit().strings[index])),
-        _ => String::new(),
-    };
+    let reason = message.flatten().map(|message| format!(": {message}")).unwrap_or_default();
     fail("c-static-assert", pos, format!("this static assertion fails{reason}"))
 }
 
@@ -101,7 +105,7 @@ fn declare_typedef(input: Input<'_>, base: &Specifiers, one: &Declared, name: To
         _ => {}
     }
     if let Shape::Record(record) = unit.resolved(one.ty) {
-        unit.records[record].transparent |= one.attributes.transparent;
+        unit.records[record].transparent |= one.attributes.transparent && unit.can_be_transparent(record);
     }
     Ok(())
 }
@@ -114,54 +118,80 @@ fn declare_object(
     site: Site,
     value: Option<Value>,
 ) -> Checked<()> {
-    let is_static = base.storage == sym::STATIC;
-    let binding = input.unit().bindings.get(name.symbol);
+    let is_static = base.storage == sym::STATIC || base.constexpr;
     if let Some(value) = value.filter(|_| is_static).and_then(|value| constant_value(input, one.ty, value, name)) {
         input.unit().add_constant(Constant { name: name.symbol, value, origin: Origin::Static, site });
         return Ok(());
     }
-    let unlinkable = match () {
-        () if is_static && base.inline => Some("it is `static inline`, so no library has a symbol for it"),
-        () if is_static => Some("it is `static`, so no library has a symbol for it"),
-        () if base.thread_local => Some("it is thread-local"),
-        () if one.attributes.overloadable => Some("it is overloaded, so its symbol is mangled"),
-        () if base.inline && base.storage != sym::EXTERN => Some(ONLY_INLINE),
-        () => None,
-    };
-    let linkage = match binding {
-        Binding::Undeclared => {
-            let mut unit = input.unit();
-            unit.linkages.push(Linkage { ty: one.ty, symbol: one.symbol, unlinkable });
-            *unit.bindings.at(name.symbol) = Binding::Linkage(unit.linkages.len() as u32 - 1);
-            unit.linkages.len() - 1
-        }
-        Binding::Linkage(index) => {
-            let old = input.unit().linkages[index as usize].ty;
-            if !one.attributes.overloadable && input.cx.mode != Mode::Thnn {
-                check_same_type(input, name, old, one.ty)?;
-            }
-            let mut unit = input.unit();
-            let was_vague = unit.signature(old).is_some_and(|signature| !signature.prototyped)
-                || matches!(unit.resolved(old), Shape::Array(_, Length::Absent));
-            let linkage = &mut unit.linkages[index as usize];
-            linkage.ty = if was_vague { one.ty } else { old };
-            linkage.symbol = linkage.symbol.or(one.symbol);
-            if linkage.unlinkable == Some(ONLY_INLINE) || one.attributes.overloadable {
-                linkage.unlinkable = unlinkable;
-            }
-            index as usize
-        }
+    let Attributes { must_use, hidden, overloadable, says_noreturn, .. } = one.attributes;
+    let unlinkable = unlinkable(base, one, is_static);
+    let (ty, symbol) = (one.ty, one.symbol);
+    let new = Linkage { ty, symbol, unlinkable, must_use, hidden, overloaded: overloadable, previous_overload: None };
+    let linkage = link(input, name, new)?;
+    let mut unit = input.unit();
+    let value = value.map(|value| unit.convert(value, ty.unqualified(), name.pos));
+    let value = value.filter(|value| !matches!(value.data, Data::Unknown(..) | Data::Object(_)));
+    let is_inline = base.inline;
+    unit.objects.push(Object { name: name.symbol, ty, site, is_static, is_inline, says_noreturn, value, linkage });
+    Ok(())
+}
+
+fn unlinkable(base: &Specifiers, one: &Declared, is_static: bool) -> Option<Unlinkable> {
+    match () {
+        () if is_static && base.inline => Some(Unlinkable::StaticInline),
+        () if is_static => Some(Unlinkable::Static),
+        () if one.attributes.thread_local => Some(Unlinkable::ThreadLocal),
+        () if one.attributes.overloadable && one.symbol.is_none() => Some(Unlinkable::Overloaded),
+        () if base.inline && base.storage != sym::EXTERN => Some(Unlinkable::OnlyInline),
+        () => one.attributes.unbindable.map(Unlinkable::Attribute),
+    }
+}
+
+/// Enters what one declaration says of `name`, and gives the index of its linkage.
+fn link(input: Input<'_>, name: Token, new: Linkage) -> Checked<usize> {
+    let binding = input.unit().bindings.get(name.symbol);
+    let last = match binding {
+        Binding::Undeclared => None,
+        Binding::Linkage(index) => Some(index as usize),
         _ => return redeclared(input, name),
     };
-    input.unit().objects.push(Object {
-        name: name.symbol,
-        ty: one.ty,
-        site,
-        is_static,
-        is_inline: base.inline,
-        linkage,
-    });
-    Ok(())
+    let mut unit = input.unit();
+    let overloads =
+        || std::iter::successors(last, |&index| unit.linkages[index].previous_overload).take(limits::NESTING);
+    let is_same = |&index: &usize| {
+        let old = &unit.linkages[index];
+        match (old.overloaded, new.overloaded) {
+            (false, false) => true,
+            (true, true) => unit.compatible(old.ty, new.ty, &mut 1000),
+            _ => false,
+        }
+    };
+    let Some(index) = overloads().find(is_same) else {
+        *unit.bindings.at(name.symbol) = Binding::Linkage(unit.linkages.len() as u32);
+        unit.linkages.push(Linkage { previous_overload: last, ..new });
+        return Ok(unit.linkages.len() - 1);
+    };
+    let old = unit.linkages[index].ty;
+    let was_vague = unit.signature(old).is_some_and(|signature| !signature.prototyped)
+        || matches!(unit.resolved(old), Shape::Array(_, Length::Absent));
+    let linkage = &mut unit.linkages[index];
+    linkage.ty = if was_vague { new.ty } else { old };
+    linkage.symbol = linkage.symbol.or(new.symbol);
+    (linkage.must_use, linkage.hidden) = (linkage.must_use || new.must_use, linkage.hidden || new.hidden);
+    if linkage.unlinkable == Some(Unlinkable::OnlyInline) || matches!(new.unlinkable, Some(Unlinkable::Attribute(_))) {
+        linkage.unlinkable = new.unlinkable;
+    }
+    drop(unit);
+    if input.cx.mode != Mode::Thnn {
+        check_same_type(input, name, old, new.ty)?;
+    }
+    Ok(index)
+}
+
+/// The type that `auto` stands for.
+fn inferred_type(input: Input<'_>, base: &Specifiers, name: Token, value: Option<Value>) -> Checked<Type> {
+    let Some(value) = value else { return invalid(name.pos, "the type of this initializer cannot be worked out") };
+    Ok(input.unit().decay(value.ty).unqualified().with(base.ty.qualifiers))
 }
 
 /// The value of a `static` variable, if it is `const` and its initializer is a constant.

@@ -5,13 +5,14 @@ use nom::combinator::{cut, opt};
 use nom::multi::separated_list1;
 use nom::sequence::preceded;
 
-use super::attributes::{Attributes, attributes, starts_attribute};
+use super::attributes::{Attributes, Call, attributes, is_convention_keyword, starts_attribute};
 use super::expression::{conditional, integer_value};
-use super::input::{Checked, Input, Mode, Parsed, fail, identifier, invalid, nested, parenthesised, token};
+use super::input::{Checked, Input, Mode, Parsed, balanced, fail, identifier, invalid, nested, parenthesised, token};
 use super::literal::string;
 use super::specifiers::{Specifiers, qualifier, qualifiers, specifiers, starts_type};
 use crate::lex::{Pos, Symbol, Token, sym};
 use crate::limits;
+use crate::platform::Convention;
 use crate::unit::{Binding, Data, Length, Parameter, Shape, Signature, Type};
 
 /// Whether a declarator has a name.
@@ -35,8 +36,19 @@ pub(super) struct Declared {
 }
 
 enum Derivation {
-    Pointer { qualifiers: u8, atomic: bool },
-    Array { length: Length, qualifiers: u8 },
+    /// `size` is from `__ptr32` or `__ptr64`.
+    Pointer {
+        qualifiers: u8,
+        atomic: bool,
+        is_block: bool,
+        size: Option<u64>,
+    },
+    /// Attributes among the pointers, which belong to the function on their left if there is one, or else the next.
+    Call(Call),
+    Array {
+        length: Length,
+        qualifiers: u8,
+    },
     Function(Signature),
 }
 
@@ -52,6 +64,8 @@ struct Declarator {
 pub(super) fn declared<'a>(input: Input<'a>, base: &Specifiers, naming: Naming) -> Parsed<'a, Declared> {
     let pos = input.peek().pos;
     let mut parts = Declarator { attributes: base.attributes, ..Declarator::default() };
+    let (input, leading) = attributes(input)?;
+    parts.attributes = parts.attributes.and(leading);
     let (mut input, ()) = declarator(input, naming, &mut parts)?;
     let mut symbol = None;
     if input.at(sym::ASM) || starts_attribute(input) {
@@ -65,10 +79,17 @@ pub(super) fn declared<'a>(input: Input<'a>, base: &Specifiers, naming: Naming) 
     let decayed_qualifiers =
         if let Some(Derivation::Array { qualifiers, .. }) = derivations.first() { *qualifiers } else { 0 };
     let mut ty = attributes.base_type(input, base.ty, pos)?;
+    let mut waiting = Call::default();
     for derivation in derivations.into_iter().rev() {
+        if let Derivation::Call(call) = derivation {
+            waiting = waiting.and(call);
+        }
         ty = derive(input, ty, derivation, pos)?;
+        if let Some(changed) = waiting.on(&mut input.unit(), ty) {
+            (ty, waiting) = (changed, Call::default());
+        }
     }
-    let ty = attributes.on_function(&mut input.unit(), ty);
+    let ty = attributes.call.on(&mut input.unit(), ty).unwrap_or(ty);
     let total = input.cx.type_parts.get() + input.unit().parts(ty);
     input.cx.type_parts.set(total);
     if total > limits::TOTAL_TYPE_PARTS {
@@ -90,8 +111,17 @@ pub(super) fn type_name(input: Input<'_>) -> Parsed<'_, Type> {
 fn derive(input: Input<'_>, inner: Type, derivation: Derivation, pos: Pos) -> Checked<Type> {
     let mut unit = input.unit();
     let ty = match derivation {
-        Derivation::Pointer { qualifiers, atomic } => {
-            let pointer = unit.add(Shape::Pointer(inner));
+        Derivation::Call(_) => inner,
+        Derivation::Pointer { is_block: true, .. } if unit.signature(inner).is_none() => {
+            return invalid(pos, "a block must have a function's type");
+        }
+        Derivation::Pointer { qualifiers, atomic, is_block, size } => {
+            let shape = match size.filter(|&size| size != unit.target.pointer) {
+                Some(size) => Shape::SizedPointer(inner, size),
+                None if is_block => Shape::Block(inner),
+                None => Shape::Pointer(inner),
+            };
+            let pointer = unit.add(shape);
             if atomic { unit.add(Shape::Atomic(pointer)) } else { pointer }.with(qualifiers)
         }
         Derivation::Array { length, .. } => {
@@ -105,7 +135,7 @@ fn derive(input: Input<'_>, inner: Type, derivation: Derivation, pos: Pos) -> Ch
                 return fail("c-limit", pos, format!("this array is past the limit of {} dimensions", limits::NESTING));
             }
             let array = unit.add(Shape::Array(inner, length));
-            if unit.layout(array).is_some_and(|layout| layout.size > limits::OBJECT_BYTES) {
+            if unit.layout(array).is_some_and(|layout| layout.size > unit.largest_object()) {
                 return invalid(pos, "this array is too large");
             }
             array
@@ -121,25 +151,41 @@ fn derive(input: Input<'_>, inner: Type, derivation: Derivation, pos: Pos) -> Ch
     Ok(ty)
 }
 
-fn declarator<'a>(mut input: Input<'a>, naming: Naming, parts: &mut Declarator) -> Parsed<'a, ()> {
-    let mut pointers = Vec::new();
+/// The pointers before a name, from the left, with their qualifiers and attributes.
+fn pointers<'a>(mut input: Input<'a>, declared: &mut Attributes) -> Parsed<'a, Vec<Derivation>> {
+    let mut found = Vec::new();
     loop {
-        match (input.peek().symbol, pointers.last_mut()) {
-            (sym::STAR, _) => pointers.push(Derivation::Pointer { qualifiers: 0, atomic: false }),
-            (sym::ATOMIC, Some(Derivation::Pointer { atomic, .. })) => *atomic = true,
-            _ if starts_attribute(input) => {
-                let (rest, more) = attributes(input)?;
-                (input, parts.attributes) = (rest, parts.attributes.and(more));
-                continue;
+        let symbol = input.peek().symbol;
+        if starts_attribute(input) {
+            let (rest, more) = attributes(input)?;
+            // These belong to a parameter or to the declaration, wherever they stand.
+            let is_declared = more.says_noreturn || more.call.convention.is_some_and(|it| it.is_of_parameter);
+            let mut kept = more;
+            if !is_declared && !more.call.is_empty() {
+                found.push(Derivation::Call(std::mem::take(&mut kept.call)));
             }
-            (_, Some(Derivation::Pointer { qualifiers, .. })) => match qualifier(input) {
-                Ok((_, bits)) => *qualifiers |= bits,
-                Err(_) => break,
-            },
-            _ => break,
+            (input, *declared) = (rest, declared.and(kept));
+            continue;
+        }
+        if symbol == sym::STAR || (symbol == sym::XOR && input.unit().target.blocks) {
+            found.push(Derivation::Pointer { qualifiers: 0, atomic: false, is_block: symbol == sym::XOR, size: None });
+        } else {
+            let last = found.iter_mut().rev().take(limits::NESTING).find(|it| !matches!(it, Derivation::Call(_)));
+            let Some(Derivation::Pointer { qualifiers, atomic, size, .. }) = last else { return Ok((input, found)) };
+            match (symbol, qualifier(input)) {
+                (_, Ok((_, bits))) => *qualifiers |= bits,
+                (sym::ATOMIC, _) => *atomic = true,
+                (sym::PTR32, _) => *size = Some(4),
+                (sym::PTR64, _) => *size = Some(8),
+                _ => return Ok((input, found)),
+            }
         }
         input = input.advance();
     }
+}
+
+fn declarator<'a>(input: Input<'a>, naming: Naming, parts: &mut Declarator) -> Parsed<'a, ()> {
+    let (mut input, pointers) = pointers(input, &mut parts.attributes)?;
     if input.at(sym::OPEN) && (naming == Naming::Required || opens_declarator(input.advance(), naming)?) {
         (input, ()) = nested(input, |input| parenthesised(|input| declarator(input, naming, parts)).parse(input))?;
     } else if naming == Naming::Required || (naming == Naming::Optional && input.peek().is_identifier()) {
@@ -150,6 +196,12 @@ fn declarator<'a>(mut input: Input<'a>, naming: Naming, parts: &mut Declarator) 
             sym::OPEN => nested(input, |input| parenthesised(parameters).map(Derivation::Function).parse(input))?,
             sym::OPEN_BRACKET if !starts_attribute(input) => {
                 nested(input.advance(), |input| cut(array_suffix).parse(input))?
+            }
+            // C23 allows them between a name and its parameters or lengths.
+            sym::OPEN_BRACKET => {
+                let (rest, more) = attributes(input)?;
+                (input, parts.attributes) = (rest, parts.attributes.and(more));
+                continue;
             }
             _ => break,
         };
@@ -166,11 +218,15 @@ fn declarator<'a>(mut input: Input<'a>, naming: Naming, parts: &mut Declarator) 
 
 /// After a `(` where no name need be: whether it groups a declarator, rather than opening parameters.
 fn opens_declarator(mut input: Input<'_>, naming: Naming) -> Checked<bool> {
-    while input.at(sym::ATTRIBUTE) {
-        (input, ()) = super::input::balanced(input.advance())?;
+    loop {
+        input = match input.peek().symbol {
+            sym::ATTRIBUTE => balanced(input.advance())?.0,
+            symbol if is_convention_keyword(symbol) => input.advance(),
+            _ => break,
+        };
     }
     let is_name = naming == Naming::Optional && input.peek().is_identifier() && !starts_type(input);
-    Ok(is_name || matches!(input.peek().symbol, sym::STAR | sym::OPEN | sym::OPEN_BRACKET))
+    Ok(is_name || matches!(input.peek().symbol, sym::STAR | sym::XOR | sym::OPEN | sym::OPEN_BRACKET))
 }
 
 /// From after the `[`.
@@ -201,17 +257,21 @@ fn parameters(input: Input<'_>) -> Parsed<'_, Signature> {
         returns: Type::VOID,
         parameters: Vec::new(),
         variadic: false,
-        prototyped: !input.at(sym::CLOSE),
+        prototyped: !input.at(sym::CLOSE) || input.unit().standard.is_c23(),
         noreturn: false,
         convention: None,
     };
-    if !signature.prototyped {
+    if input.at(sym::CLOSE) {
         return Ok((input, signature));
+    }
+    if input.at(sym::ELLIPSIS) {
+        return Ok((input.advance(), Signature { variadic: true, ..signature }));
     }
     // A parameter's name hides a typedef or a constant up to the closing parenthesis.
     let mut hidden: Vec<(Symbol, Binding)> = Vec::new();
     let in_scope = |input| {
-        let (input, parameter) = parameter(input)?;
+        let (input, (parameter, convention)) = parameter(input)?;
+        signature.convention = signature.convention.or(convention);
         if let Some(name) = parameter.name {
             hidden.push((name, std::mem::replace(input.unit().bindings.at(name), Binding::Parameter(parameter.ty))));
         }
@@ -233,15 +293,15 @@ fn parameters(input: Input<'_>) -> Parsed<'_, Signature> {
     Ok((input, signature))
 }
 
-fn parameter(input: Input<'_>) -> Parsed<'_, Parameter> {
+/// Also gives the convention that a parameter's attribute forces on its function, as `pass_object_size` does.
+fn parameter(input: Input<'_>) -> Parsed<'_, (Parameter, Option<&'static Convention>)> {
     if input.at(sym::ELLIPSIS) {
         return input.expected("a parameter");
     }
     let (input, base) = cut(specifiers).parse(input)?;
     let (input, declared) = cut(|input| declared(input, &base, Naming::Optional)).parse(input)?;
     let ty = input.unit().decay(declared.ty).with(declared.decayed_qualifiers);
-    Ok((
-        input,
-        Parameter { name: declared.name.map(|name| name.symbol), ty, declared: declared.ty, end: input.previous_pos() },
-    ))
+    let (name, end) = (declared.name.map(|name| name.symbol), input.previous_pos());
+    let convention = declared.attributes.call.convention.filter(|convention| convention.is_of_parameter);
+    Ok((input, (Parameter { name, ty, declared: declared.ty, end }, convention)))
 }

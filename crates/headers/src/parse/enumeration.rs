@@ -5,17 +5,18 @@ use nom::combinator::{cut, opt};
 use nom::multi::separated_list1;
 use nom::sequence::{delimited, preceded};
 
-use super::attributes::{Attributes, attributes, integer_mode};
+use super::attributes::{Attributes, attributes, closing_attributes, integer_mode};
 use super::declaration::redeclared;
 use super::expression::{conditional, integer_value};
 use super::input::{Checked, Input, Mode, Parsed, identifier, invalid, nested, token};
 use super::record::wrong_tag;
 use super::specifiers::{specifiers, starts_type};
 use crate::lex::{Pos, sym};
+use crate::platform::Enums;
 use crate::unit::{Binding, Constant, Data, EnumId, Integer, Item, Origin, Shape, Site, Type, Value};
 
 /// From the keyword on. Gives the type, and the enum too if its body is here.
-pub(super) fn specifier(input: Input<'_>) -> Parsed<'_, (Type, Option<Item>)> {
+pub(super) fn specifier(input: Input<'_>, declspec_align: Option<u64>) -> Parsed<'_, (Type, Option<Item>)> {
     let keyword = input.peek();
     let (input, (before, tag, fixed)) = (attributes, opt(identifier), opt(fixed_type)).parse(input.advance())?;
     let has_body = input.at(sym::OPEN_BRACE);
@@ -32,8 +33,10 @@ pub(super) fn specifier(input: Input<'_>) -> Parsed<'_, (Type, Option<Item>)> {
         Some(Shape::Enum(id)) => id,
         Some(_) => return wrong_tag(site.pos),
     };
-    if fixed.is_some() && unit.enums[id].underlying.is_none() {
-        unit.enums[id].underlying = fixed;
+    let implied = (unit.target.enums == Enums::Int).then_some(Integer::Int);
+    let underlying = fixed.and_then(|ty| unit.integer(ty)).or(implied);
+    if underlying.is_some() && unit.enums[id].underlying.is_none() {
+        (unit.enums[id].underlying, unit.enums[id].fixed) = (underlying, fixed);
         unit.items.push(Item::Enum(id));
     }
     let ty = unit.enums[id].ty;
@@ -44,22 +47,23 @@ pub(super) fn specifier(input: Input<'_>) -> Parsed<'_, (Type, Option<Item>)> {
     let list = separated_list1(token(sym::COMMA), |input| enumerator(input, id));
     let mut body = delimited(token(sym::OPEN_BRACE), list, (opt(token(sym::COMMA)), token(sym::CLOSE_BRACE)));
     let (input, _) = nested(input, |input| body.parse(input))?;
-    let (input, after) = attributes(input)?;
+    let (input, mut after) = closing_attributes(input)?;
+    after.placement.aligned = after.placement.aligned.max(declspec_align);
     input.unit().enums[id].site = site;
+    input.unit().enums[id].parent = input.cx.open_record.get();
     complete(input, id, before.and(after), site.pos)?;
     Ok((input, (ty, Some(Item::Enum(id)))))
 }
 
 /// The `: uint8_t` of C23 and clang.
-fn fixed_type(input: Input<'_>) -> Parsed<'_, Integer> {
+fn fixed_type(input: Input<'_>) -> Parsed<'_, Type> {
     let (input, colon) = token(sym::COLON)(input)?;
     if !starts_type(input) {
         return input.expected("a type");
     }
     let (input, base) = nested(input, |input| cut(specifiers).parse(input))?;
     let integer = input.unit().integer(base.ty);
-    integer
-        .map_or_else(|| invalid(colon.pos, "an enum must be based on an integer type"), |integer| Ok((input, integer)))
+    integer.map_or_else(|| invalid(colon.pos, "an enum must be based on an integer type"), |_| Ok((input, base.ty)))
 }
 
 fn enumerator(input: Input<'_>, id: EnumId) -> Parsed<'_, ()> {
@@ -80,8 +84,10 @@ fn enumerator(input: Input<'_>, id: EnumId) -> Parsed<'_, ()> {
         return redeclared(input, name);
     }
     let written = unit.integer(ty).unwrap_or(Integer::Int);
-    let candidates =
-        [Integer::Int, written, if unit.is_signed(written) { Integer::Long } else { Integer::UnsignedLong }];
+    let wider = [Integer::Long, Integer::LongLong].map(|it| if unit.is_signed(written) { it } else { it.unsigned() });
+    let candidates = [Integer::Int, written, wider[0], wider[1]];
+    let is_cut = unit.target.enums == Enums::Int && unit.enums[id].fixed.is_none();
+    let number = if is_cut { unit.wrap(number, Integer::Int) } else { number };
     let Some(integer) =
         unit.enums[id].underlying.or(candidates.into_iter().find(|&each| unit.wrap(number, each) == number))
     else {
@@ -101,12 +107,15 @@ fn complete(input: Input<'_>, id: EnumId, attributes: Attributes, pos: Pos) -> C
     let numbers = || unit.enums[id].enumerators.iter().map(|&index| number(index));
     let (least, most) = (numbers().min().unwrap_or(0), numbers().max().unwrap_or(0));
     let holds = |integer: &Integer| unit.wrap(least, *integer) == least && unit.wrap(most, *integer) == most;
-    let smallest = attributes
-        .mode
-        .and_then(|mode| integer_mode(input.text(mode)))
-        .unwrap_or(if attributes.placement.packed { 1 } else { 4 });
-    let mut candidates =
-        [1, 2, 4, 8].into_iter().filter(|&size| size >= smallest).filter_map(|size| Integer::sized(size, least < 0));
+    let usual = match unit.target.enums {
+        Enums::AtLeast(size) if !attributes.placement.packed => size,
+        _ => 1,
+    };
+    let smallest = attributes.mode.and_then(|mode| integer_mode(&unit.target, input.text(mode))).unwrap_or(usual);
+    let sizes = [1, 2, 4, 8].into_iter().filter(|&size| size >= smallest);
+    let mut candidates = sizes.filter_map(|size| unit.target.sized_integer(size, least < 0));
+    // From C23 on, one value that an `int` does not hold changes the type of all.
+    let all_change = unit.standard.is_c23() && !holds(&Integer::Int);
     let fixed = unit.enums[id].underlying;
     let Some(underlying) = fixed.or_else(|| candidates.find(holds)).filter(holds) else {
         return invalid(pos, "the values of this enum do not fit in its type");
@@ -117,7 +126,7 @@ fn complete(input: Input<'_>, id: EnumId, attributes: Attributes, pos: Pos) -> C
     }
     for &index in &unit.enums[id].enumerators {
         let value = &mut unit.constants[index].value;
-        if value.ty != Integer::Int.into() {
+        if all_change || value.ty != Integer::Int.into() {
             value.ty = underlying.into();
         }
     }

@@ -97,7 +97,7 @@ fn unary(input: Input<'_>) -> Parsed<'_, Value> {
             let value = unit.operand(value, pos);
             Ok((input, unit.convert(value, ty.unqualified(), pos)))
         }
-        sym::SIZEOF | sym::ALIGNOF => size_or_alignment(input),
+        sym::SIZEOF | sym::ALIGNOF | sym::GNU_ALIGNOF => size_or_alignment(input),
         sym::EXTENSION => operand(input.advance()),
         sym::PLUS | sym::MINUS | sym::TILDE | sym::NOT | sym::STAR | sym::AND => {
             let (input, value) = operand(input.advance())?;
@@ -141,12 +141,13 @@ fn size_or_alignment(input: Input<'_>) -> Parsed<'_, Value> {
         sym::SIZEOF => unit.size_of(ty),
         // The alignment of an object also depends on its attributes and its record, which a value does not carry.
         _ if !of_type => None,
+        sym::GNU_ALIGNOF => unit.preferred_alignment(ty).or(unit.size_of(ty)),
         _ => unit.member_layout(ty).map(|layout| layout.align).or(unit.size_of(ty)),
     };
     let unknown = Data::Unknown(keyword.pos, "the operand is not a complete type");
     Ok((
         input,
-        Value { ty: Integer::UnsignedLong.into(), data: bytes.map_or(unknown, |bytes| Data::Integer(bytes.into())) },
+        Value { ty: unit.target.size().into(), data: bytes.map_or(unknown, |bytes| Data::Integer(bytes.into())) },
     ))
 }
 
@@ -204,6 +205,13 @@ fn primary(input: Input<'_>) -> Parsed<'_, Value> {
         Kind::Character => literal::character(input),
         Kind::String => literal::string(input),
         Kind::Name if first.is_identifier() => name(input),
+        _ if matches!(first.symbol, sym::TRUE | sym::FALSE) => {
+            Ok((input.advance(), Value::integer(Integer::Bool, (first.symbol == sym::TRUE).into())))
+        }
+        // `nullptr_t` is stored and passed as `void *` is.
+        _ if first.symbol == sym::NULLPTR => {
+            Ok((input.advance(), Value { ty: input.unit().add(Shape::Pointer(Type::VOID)), data: Data::Integer(0) }))
+        }
         _ if first.symbol == sym::OPEN => nested(input, |input| parenthesised(expression).parse(input)),
         _ => input.expected("an expression"),
     }

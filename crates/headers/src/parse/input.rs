@@ -11,7 +11,7 @@ use nom::{Err, IResult, Needed};
 use crate::lex::{Interner, Kind, Pos, Symbol, Token, sym};
 use crate::limits;
 use crate::preprocess::Pragmas;
-use crate::unit::{Integer, Unit};
+use crate::unit::{Integer, RecordId, Unit};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Mode {
@@ -36,6 +36,12 @@ pub(super) struct Context<'a> {
     pub(super) prototypes: Cell<usize>,
     pub(super) records_begun: Cell<usize>,
     pub(super) type_parts: Cell<usize>,
+    /// The record whose body is being read.
+    pub(super) open_record: Cell<Option<RecordId>>,
+    /// The compiler whose macros are in force is clang, and not GCC.
+    pub(super) is_clang: bool,
+    /// The first use of each, up to the number that is reported.
+    pub(super) unknown_attributes: RefCell<Vec<Token>>,
 }
 
 impl<'a> Context<'a> {
@@ -52,6 +58,16 @@ impl<'a> Context<'a> {
             prototypes: zero(),
             records_begun: zero(),
             type_parts: zero(),
+            open_record: Cell::new(None),
+            is_clang: true,
+            unknown_attributes: RefCell::default(),
+        }
+    }
+
+    pub(super) fn note_unknown_attribute(&self, name: Token) {
+        let mut seen = self.unknown_attributes.borrow_mut();
+        if seen.len() < limits::ERRORS && seen.iter().all(|other| other.symbol != name.symbol) {
+            seen.push(name);
         }
     }
 
@@ -106,7 +122,7 @@ impl<'a> Input<'a> {
 
     /// The type of a comparison.
     pub(super) fn truth_type(self) -> Integer {
-        if self.cx.mode == Mode::Condition { Integer::Long } else { Integer::Int }
+        if self.cx.mode == Mode::Condition { Integer::LongLong } else { Integer::Int }
     }
 
     /// Nothing of the kind starts here, so another rule may be tried.

@@ -1,46 +1,86 @@
 //! Numbers, characters and strings.
 
-use super::input::{Input, Mode, Parsed, invalid};
-use crate::lex::Kind;
-use crate::unit::{Data, Integer, Length, Real, Shape, Value};
+use std::borrow::Cow;
+
+use super::input::{Checked, Input, Mode, Parsed, fail, invalid};
+use crate::lex::{Kind, Symbol};
+use crate::limits;
+use crate::unit::{Data, Integer, Length, Real, Shape, Unit, Value};
+
+/// The spelling of the literal at `input`. A macro can repeat a long one, so reading it is charged for.
+fn spelling(input: Input<'_>) -> Checked<&str> {
+    let (text, spent) = (input.text(input.peek().symbol), &mut input.unit().literal_bytes);
+    if *spent + text.len() > limits::LITERAL_BYTES {
+        let message = format!("literals are past the limit of {} MiB in all", limits::LITERAL_BYTES >> 20);
+        return fail("c-limit", input.peek().pos, message);
+    }
+    *spent += text.len();
+    Ok(text)
+}
 
 pub(super) fn number(input: Input<'_>) -> Parsed<'_, Value> {
-    let (text, pos) = (input.text(input.peek().symbol), input.peek().pos);
+    let (written, pos) = (spelling(input)?, input.peek().pos);
+    let text = if written.contains('\'') { Cow::Owned(written.replace('\'', "")) } else { Cow::Borrowed(written) };
     let (radix, body) = match text.as_bytes() {
         [b'0', b'x' | b'X', ..] => (16, &text[2..]),
         [b'0', b'b' | b'B', ..] => (2, &text[2..]),
-        [b'0', ..] => (8, text),
-        _ => (10, text),
+        [b'0', ..] => (8, &text[..]),
+        _ => (10, &text[..]),
     };
     let is_real =
         body.bytes().any(|byte| byte == b'.' || byte.eq_ignore_ascii_case(if radix == 16 { &b'p' } else { &b'e' }));
-    let value = if is_real { real(body, radix == 16) } else { integer(body, radix, input.cx.mode == Mode::Condition) };
+    let unit = input.unit();
+    let value = match is_real {
+        true => real(body, radix == 16),
+        false => {
+            integer(&unit, body, radix, input.cx.mode).or_else(|| sized_integer(&unit, body, radix, input.cx.mode))
+        }
+    };
     match value {
         Some(value) => Ok((input.advance(), value)),
-        None => invalid(pos, format!("`{text:.60}` is not a number that a C type holds")),
+        None => invalid(pos, format!("`{written:.60}` is not a number that a C type holds")),
     }
 }
 
-fn integer(body: &str, radix: u32, in_condition: bool) -> Option<Value> {
+fn integer(unit: &Unit, body: &str, radix: u32, mode: Mode) -> Option<Value> {
     let digits = body.trim_end_matches(['u', 'U', 'l', 'L']);
     let suffix = &body[digits.len()..];
     let longs = suffix.strip_prefix(['u', 'U']).or(suffix.strip_suffix(['u', 'U'])).unwrap_or(suffix);
     let unsigned = longs.len() < suffix.len();
     let least = match longs {
-        "" | "l" | "L" | "ll" | "LL" if in_condition => Integer::Long,
+        "" | "l" | "L" if mode == Mode::Condition => Integer::LongLong,
         "" => Integer::Int,
         "l" | "L" => Integer::Long,
         "ll" | "LL" => Integer::LongLong,
         _ => return None,
     };
-    let number = u64::from_str_radix(digits, radix).ok()?;
-    let holds = |integer: &Integer| {
-        let is_unsigned = *integer == integer.unsigned();
-        let allowed = if unsigned { is_unsigned } else { radix != 10 || !is_unsigned };
-        allowed && u128::from(number) >> (integer.size() * 8 - u64::from(!is_unsigned)) == 0
+    let number = i128::from(u64::from_str_radix(digits, radix).ok()?);
+    // MSVC keeps `0x8000000000000000LL` signed.
+    if unit.target.microsoft_c && longs.len() == 2 && !unsigned && mode != Mode::Condition {
+        return Some(Value::integer(least, unit.wrap(number, least)));
+    }
+    let holds = |&integer: &Integer| {
+        let allowed = if unit.is_signed(integer) { !unsigned } else { unsigned || radix != 10 };
+        allowed && unit.wrap(number, integer) == number
     };
-    let candidates = &Integer::ALL[least as usize..=Integer::UnsignedLongLong as usize];
-    Some(Value::integer(candidates.iter().copied().find(holds).unwrap_or(Integer::UnsignedLongLong), number.into()))
+    let mut candidates = Integer::ALL.into_iter().filter(|each| (least..=Integer::UnsignedLongLong).contains(each));
+    Some(Value::integer(candidates.find(holds).unwrap_or(Integer::UnsignedLongLong), number))
+}
+
+/// Microsoft's `1i64`, `255ui8` and so on.
+fn sized_integer(unit: &Unit, body: &str, radix: u32, mode: Mode) -> Option<Value> {
+    let (rest, bits) = body.rsplit_once(['i', 'I']).filter(|_| unit.target.microsoft_c)?;
+    let digits = rest.strip_suffix(['u', 'U']).unwrap_or(rest);
+    let signed = match bits {
+        "8" | "16" | "32" if mode == Mode::Condition => Integer::LongLong,
+        "8" => Integer::Char,
+        "16" => Integer::Short,
+        "32" => Integer::Int,
+        "64" => Integer::LongLong,
+        _ => return None,
+    };
+    let integer = if digits.len() < rest.len() { signed.unsigned() } else { signed };
+    Some(Value::integer(integer, unit.wrap(u64::from_str_radix(digits, radix).ok()?.into(), integer)))
 }
 
 fn real(body: &str, hexadecimal: bool) -> Option<Value> {
@@ -81,8 +121,9 @@ fn split_prefix<'a>(input: Input<'a>) -> (Integer, &'a str) {
     let text = input.text(input.peek().symbol);
     let quoted = text.trim_start_matches(['L', 'u', 'U', '8']);
     let element = match &text[..text.len() - quoted.len()] {
-        "L" if input.unit().platform.char_is_signed() => Integer::Int,
-        "L" | "U" => Integer::UnsignedInt,
+        "L" => input.unit().target.wchar,
+        "u8" if input.peek().kind == Kind::Character => Integer::UnsignedChar,
+        "U" => Integer::UnsignedInt,
         "u" => Integer::UnsignedShort,
         _ => Integer::Char,
     };
@@ -136,8 +177,9 @@ const UNDECODABLE: &str = "this literal has a bad escape, or bytes that are not 
 
 pub(super) fn character(input: Input<'_>) -> Parsed<'_, Value> {
     let ((element, text), pos) = (split_prefix(input), input.peek().pos);
-    let mut units = Vec::new();
-    if decode(text, element.size(), &mut units).is_none() {
+    let (mut units, size) = (Vec::new(), input.unit().integer_size(element));
+    spelling(input)?;
+    if decode(text, size, &mut units).is_none() {
         return invalid(pos, UNDECODABLE);
     }
     let unit = input.unit();
@@ -147,7 +189,7 @@ pub(super) fn character(input: Input<'_>) -> Parsed<'_, Value> {
         (_, &[only]) => (element, unit.wrap(only.into(), element)),
         _ => return invalid(pos, "a character constant must hold one character"),
     };
-    Ok((input.advance(), Value::integer(if input.cx.mode == Mode::Condition { Integer::Long } else { ty }, number)))
+    Ok((input.advance(), Value::integer(if input.cx.mode == Mode::Condition { Integer::LongLong } else { ty }, number)))
 }
 
 /// Adjacent strings, joined.
@@ -159,9 +201,26 @@ pub(super) fn string(start: Input<'_>) -> Parsed<'_, Value> {
     let (Some(element), Some(last)) = (pieces().map(|piece| split_prefix(piece).0).max(), pieces().last()) else {
         return start.expected("a string");
     };
-    let mut units = Vec::new();
-    if let Some(bad) = pieces().find(|&piece| decode(split_prefix(piece).1, element.size(), &mut units).is_none()) {
-        return invalid(bad.peek().pos, UNDECODABLE);
+    let key: Vec<Symbol> = pieces().map(|piece| piece.peek().symbol).collect();
+    let known = start.unit().decoded_strings.get(&key).copied();
+    let mut value = match known {
+        Some(value) => value,
+        None => decode_all(start, pieces(), element)?,
+    };
+    if let Data::Unknown(pos, _) = &mut value.data {
+        *pos = start.peek().pos;
+    }
+    start.unit().decoded_strings.insert(key, value);
+    Ok((last.advance(), value))
+}
+
+fn decode_all<'a>(start: Input<'a>, pieces: impl Iterator<Item = Input<'a>>, element: Integer) -> Checked<Value> {
+    let (mut units, size) = (Vec::new(), start.unit().integer_size(element));
+    for piece in pieces {
+        spelling(piece)?;
+        if decode(split_prefix(piece).1, size, &mut units).is_none() {
+            return invalid(piece.peek().pos, UNDECODABLE);
+        }
     }
     let mut unit = start.unit();
     let ty = unit.add(Shape::Array(element.into(), Length::Fixed(units.len() as u64 + 1)));
@@ -169,5 +228,13 @@ pub(super) fn string(start: Input<'_>) -> Parsed<'_, Value> {
         Integer::Char => Data::Text(unit.add_string(units.into_iter().map(|unit| unit as u8).collect())),
         _ => Data::Unknown(start.peek().pos, "a wide string is not supported here"),
     };
-    Ok((last.advance(), Value { ty, data }))
+    Ok(Value { ty, data })
+}
+
+/// The start of a string, for a message or a keyword, unless it is wide.
+pub(super) fn text(input: Input<'_>) -> Parsed<'_, Option<String>> {
+    let (input, value) = string(input)?;
+    let Data::Text(index) = value.data else { return Ok((input, None)) };
+    let bytes = &input.unit().strings[index];
+    Ok((input, Some(String::from_utf8_lossy(&bytes[..bytes.len().min(1000)]).into_owned())))
 }

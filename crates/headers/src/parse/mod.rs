@@ -5,6 +5,7 @@
 
 mod attributes;
 mod builtins;
+pub(crate) mod catalogue;
 mod declaration;
 mod declarator;
 mod enumeration;
@@ -18,6 +19,7 @@ mod thnn;
 
 use std::cell::RefCell;
 
+use lockstep_core::Diagnostic;
 use nom::Parser;
 use nom::combinator::cut;
 use nom::sequence::terminated;
@@ -26,20 +28,21 @@ pub(crate) use input::Error;
 pub(crate) use recovery::CPP_HELP;
 
 use self::input::{Context, Input, Mode, Parsed};
-use crate::lex::{Interner, Kind, Token};
+use crate::lex::{Interner, Kind, Token, sym};
 use crate::preprocess::Preprocessor;
 use crate::unit::{Unit, Value};
 use crate::{Dialect, limits};
 
-/// Enters every declaration in `unit`, and gives the errors.
+/// Enters every declaration in `unit`, and gives the errors and warnings.
 pub(crate) fn translation_unit(
     tokens: &[Token],
     source: &Preprocessor<'_>,
     dialect: Dialect,
     unit: &RefCell<Unit>,
-) -> Vec<lockstep_core::Diagnostic> {
+) -> Vec<Diagnostic> {
     let mut cx = Context::new(if dialect == Dialect::Thnn { Mode::Thnn } else { Mode::C }, tokens, &source.names, unit);
     cx.pragmas = Some(&source.pragmas);
+    cx.is_clang = source.macros.get(sym::CLANG).is_some();
     let (mut input, mut errors) = (cx.input(), Vec::new());
     while input.peek().kind != Kind::End && errors.len() < limits::ERRORS {
         let error = match declaration::external_declaration(input) {
@@ -55,12 +58,18 @@ pub(crate) fn translation_unit(
             errors.push(source.files.place(diagnostic, pos));
             break;
         }
-        errors.push(source.place(recovery::advise(error.diagnostic(&source.names)), error.pos()));
+        errors.push(source.place(recovery::advise(error.diagnostic(&source.names), failed, source), error.pos()));
         if error.is_limit() {
             break;
         }
         input = rest;
     }
+    let unknown = |name: &Token| {
+        let message =
+            format!("the attribute `{:.60}` is not known, and is taken to change nothing", cx.names.get(name.symbol));
+        source.place(Diagnostic::warning("c-unknown-attribute", message), name.pos)
+    };
+    errors.extend(cx.unknown_attributes.borrow().iter().map(unknown));
     errors
 }
 

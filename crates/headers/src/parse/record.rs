@@ -5,19 +5,21 @@ use nom::combinator::{cut, opt};
 use nom::sequence::preceded;
 use rustc_hash::FxHashSet;
 
-use super::attributes::attributes;
+use super::attributes::{attributes, closing_attributes};
 use super::declaration::static_assert;
 use super::declarator::{Naming, declared};
 use super::expression::integer_constant;
-use super::input::{Checked, Input, Mode, Parsed, identifier, invalid, nested, token};
+use super::input::{Checked, Input, Mode, Parsed, fail, identifier, invalid, nested, token};
 use super::specifiers::{Specifiers, specifiers};
 use crate::lex::{Pos, Token, sym};
-use crate::unit::{Field, Integer, Item, Length, RecordId, Shape, Site, Type};
+use crate::limits;
+use crate::unit::{Field, Integer, Item, Length, Placement, RecordId, Shape, Site, Type};
 
 /// From the keyword on. Gives the type, and the record too if its body is here.
-pub(super) fn specifier(input: Input<'_>) -> Parsed<'_, (Type, Option<Item>)> {
+pub(super) fn specifier(input: Input<'_>, declspec_align: Option<u64>) -> Parsed<'_, (Type, Option<Item>)> {
     let keyword = input.peek();
     let pack = input.cx.pragmas.and_then(|pragmas| pragmas.pack_at(input.index()));
+    let is_ms_struct = input.cx.pragmas.is_some_and(|pragmas| pragmas.is_ms_struct_at(input.index()));
     let (input, (before, tag)) = (attributes, opt(identifier)).parse(input.advance())?;
     let has_body = input.at(sym::OPEN_BRACE);
     if has_body && input.cx.mode == Mode::Macro || (!has_body && tag.is_none()) {
@@ -40,14 +42,19 @@ pub(super) fn specifier(input: Input<'_>) -> Parsed<'_, (Type, Option<Item>)> {
             format!("`{} {}` is defined twice", input.text(keyword.symbol), input.text(tag.symbol)),
         );
     }
-    let (input, fields) = nested(input.advance(), |input| members(input, id))?;
-    let (input, after) = attributes(input)?;
+    let parent = input.cx.open_record.replace(Some(id));
+    let body = nested(input.advance(), |input| members(input, id));
+    input.cx.open_record.set(parent);
+    let (input, fields) = body?;
+    let (input, after) = closing_attributes(input)?;
     check_flexible_array(input, &fields)?;
     let mut unit = input.unit();
     let (record, all) = (&mut unit.records[id], before.and(after));
-    (record.site, record.placement, record.transparent) =
-        (Some(site), record.placement.and(all.placement), all.transparent);
+    let outer = Placement { packed: false, aligned: declspec_align, ms_struct: is_ms_struct.then_some(true) };
+    record.placement = outer.and(record.placement).and(all.placement);
+    (record.site, record.parent, record.swaps_bytes) = (Some(site), parent, all.swaps_bytes);
     unit.complete_record(id, fields, pack);
+    unit.records[id].transparent = all.transparent && unit.can_be_transparent(id);
     if unit.records[id].layout.is_none() {
         return invalid(site.pos, "this record is too large");
     }
@@ -90,12 +97,7 @@ fn member_declaration<'a>(input: Input<'a>, parent: RecordId, fields: &mut Vec<F
     let (mut input, base) = specifiers(input)?;
     let inner = if let Some(Item::Record(id)) = base.defined { Some(id) } else { None };
     if input.at(sym::SEMICOLON) {
-        // Only a record without a tag is an anonymous member. Anything else declares no member.
-        if let Some(id) = inner.filter(|&id| input.unit().records[id].tag.is_none()) {
-            input.unit().records[id].first_use = (Some(parent), None);
-            let (site, placement) = (Site::at(base.start), base.attributes.placement);
-            fields.push(Field { name: None, ty: base.ty, site, width: None, placement, bit_offset: 0 });
-        }
+        fields.extend(anonymous_member(input, &base, parent)?);
         return Ok((input.advance(), ()));
     }
     let (first, mut start) = (fields.len(), base.start);
@@ -116,6 +118,30 @@ fn member_declaration<'a>(input: Input<'a>, parent: RecordId, fields: &mut Vec<F
     }
 }
 
+/// A record without a tag is an anonymous member, and in Microsoft's C so is any other. Nothing else declares one.
+fn anonymous_member(input: Input<'_>, base: &Specifiers, parent: RecordId) -> Checked<Option<Field>> {
+    let mut unit = input.unit();
+    let Shape::Record(id) = unit.resolved(base.ty) else { return Ok(None) };
+    if base.defined.is_some() && unit.records[id].tag.is_none() {
+        unit.records[id].first_use = (Some(parent), None);
+    } else if !unit.target.microsoft_c {
+        return Ok(None);
+    } else if unit.records[id].layout.is_none() {
+        return invalid(base.start, "this member's type is incomplete, so the record has no layout");
+    }
+    // Records that are named can be chained and repeated without end, and each is walked to find a member.
+    unit.records[parent].anonymous_members += 1 + unit.records[id].anonymous_members;
+    if unit.target.microsoft_c && unit.records[parent].anonymous_members > limits::NESTING {
+        return fail(
+            "c-limit",
+            base.start,
+            format!("this record is past the limit of {} anonymous members", limits::NESTING),
+        );
+    }
+    let (ty, placement) = (unit.resolve(base.ty), base.attributes.placement);
+    Ok(Some(Field { name: None, ty, site: Site::at(base.start), width: None, placement, bit_offset: 0 }))
+}
+
 fn member<'a>(input: Input<'a>, base: &Specifiers, start: Pos) -> Parsed<'a, Field> {
     let naming = if input.at(sym::COLON) { Naming::Absent } else { Naming::Required };
     let (input, one) = declared(input, base, naming)?;
@@ -124,16 +150,20 @@ fn member<'a>(input: Input<'a>, base: &Specifiers, start: Pos) -> Parsed<'a, Fie
     let (unit, mut placement) = (input.unit(), one.attributes.placement);
     let mut width = None;
     if let Some((bits, more)) = bits {
-        let Some(integer) = unit.integer(one.ty) else { return invalid(pos, "a bit-field must have an integer type") };
-        let (least, most) =
-            (u64::from(one.name.is_some()), if integer == Integer::Bool { 1 } else { integer.size() * 8 });
+        let most = match (unit.integer(one.ty), unit.resolved(one.ty)) {
+            (Some(Integer::Bool), _) => 1,
+            (Some(integer), _) => unit.integer_size(integer) * 8,
+            (None, Shape::BitInt { bits, .. }) => bits.into(),
+            (None, _) => return invalid(pos, "a bit-field must have an integer type"),
+        };
+        let least = u64::from(one.name.is_some());
         width = u64::try_from(bits).ok().filter(|width| (least..=most).contains(width));
         if width.is_none() {
             return invalid(pos, format!("the width of this bit-field must be from {least} to {most}, not {bits}"));
         }
         placement = placement.and(more.placement);
     } else if unit.signature(one.ty).is_some() {
-        return super::input::fail("cpp-not-supported", pos, "a member function is C++, and only C is supported");
+        return fail("cpp-not-supported", pos, "a member function is C++, and only C is supported");
     } else if unit.member_layout(one.ty).is_none() {
         return invalid(pos, "this member's type is incomplete, so the record has no layout");
     }

@@ -3,7 +3,8 @@
 use lockstep_core::Diagnostic;
 
 use super::input::Input;
-use crate::lex::{Interner, Kind, Pos, Token, sym};
+use crate::lex::{C23, Interner, Kind, Pos, Token, sym};
+use crate::preprocess::Preprocessor;
 
 pub(crate) const CPP_HELP: &str = "bind a C header instead, with any C++ in it behind `#ifdef __cplusplus`";
 
@@ -32,6 +33,7 @@ pub(super) fn next_declaration(mut input: Input<'_>) -> Input<'_> {
 
 /// An error that names C++, if a declaration that failed to parse looks like it.
 pub(super) fn as_cpp(tokens: &[Token], names: &Interner) -> Option<(Diagnostic, Pos)> {
+    let is_cpp_scope = |name: Token| name.is_identifier() && !matches!(names.get(name.symbol), "gnu" | "clang");
     let (feature, pos) = (0..tokens.len()).find_map(|index| {
         let token = |offset: usize| tokens.get(index + offset).copied().unwrap_or(Token::end(0));
         let text = |offset: usize| names.get(token(offset).symbol);
@@ -41,13 +43,13 @@ pub(super) fn as_cpp(tokens: &[Token], names: &Interner) -> Option<(Diagnostic, 
             ("template", "<", _) | ("namespace", "{", _) | ("public" | "private" | "protected", ":", _) => {
                 format!("`{}`", text(0))
             }
-            ("class" | "namespace" | "using" | "virtual" | "constexpr" | "typename" | "friend", ..) if is_name(1) => {
+            ("class" | "namespace" | "using" | "virtual" | "typename" | "friend", ..) if is_name(1) => {
                 format!("`{}`", text(0))
             }
             ("operator", ..) if token(1).kind == Kind::Punctuation && !matches!(text(1), "," | ")" | ";") => {
                 "`operator`".to_owned()
             }
-            (":", ":", _) if is_name(2) && !token(1).spaced && index > 0 && tokens[index - 1].is_identifier() => {
+            (":", ":", _) if is_name(2) && !token(1).spaced && index > 0 && is_cpp_scope(tokens[index - 1]) => {
                 "`::`".to_owned()
             }
             ("struct", _, ":") if is_name(1) => "a base class".to_owned(),
@@ -66,7 +68,14 @@ pub(super) fn as_cpp(tokens: &[Token], names: &Interner) -> Option<(Diagnostic, 
     Some((Diagnostic::error("cpp-not-supported", message).help(CPP_HELP), pos))
 }
 
-pub(super) fn advise(error: Diagnostic) -> Diagnostic {
+/// Adds the likely cure to the error of the declaration whose tokens are `failed`.
+pub(super) fn advise(error: Diagnostic, failed: &[Token], source: &Preprocessor<'_>) -> Diagnostic {
+    let is_later_keyword = |name: &&str| C23.iter().any(|&(keyword, _)| source.names.get(keyword) == *name);
+    let names = failed.iter().filter(|token| token.is_identifier()).map(|token| source.names.get(token.symbol));
+    if let Some(name) = names.take(1000).find(is_later_keyword) {
+        return error
+            .help(format!("`{name}` is a keyword from C23 on: if the header is C23, say so with `--std gnu23`"));
+    }
     if error.code() != "c-unknown-type" {
         return error;
     }

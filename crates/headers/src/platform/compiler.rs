@@ -1,18 +1,22 @@
 //! Asking a C compiler for its macros and folders.
 
+use std::collections::HashMap;
 use std::path::PathBuf;
 use std::process::{Command, Stdio};
 
 use lockstep_core::Diagnostic;
 
-use super::Platform;
+use super::{Platform, Standard};
 
 /// What a C compiler has said of itself. It is never shown the header.
 #[derive(Clone, Debug)]
 pub struct Compiler {
     pub(crate) platform: Platform,
+    pub(crate) standard: Standard,
+    pub(crate) short_enums: bool,
     pub(crate) macros: String,
     pub(crate) folders: Vec<PathBuf>,
+    pub(crate) frameworks: Vec<PathBuf>,
 }
 
 impl Compiler {
@@ -28,23 +32,65 @@ impl Compiler {
             let cause = log.lines().find(|line| line.contains("error")).or(log.lines().last());
             return Err(error(format!("failed: {}", cause.unwrap_or_default())));
         }
-        let defines = |names: &[&str]| names.iter().all(|name| macros.contains(&format!("#define {name} ")));
-        let platform = if defines(&["__linux__", "__LP64__", "__x86_64__"]) {
-            Platform::X86_64Linux
-        } else if defines(&["__linux__", "__LP64__", "__AARCH64EL__"]) {
-            Platform::Aarch64Linux
-        } else {
-            return Err(error("is for neither x86-64 nor AArch64 Linux, whose layouts are the ones known".to_owned()));
+        let theirs = definitions(&macros);
+        let Some(platform) = identify(&theirs, &log) else {
+            return Err(error(
+                "is for no known platform, or has an option that changes the platform's types".to_owned(),
+            ));
         };
-        let option_changes_layouts = defines(&["__CHAR_UNSIGNED__"]) == platform.char_is_signed()
-            || ["-fshort-enums", "-fshort-wchar", "-fpack-struct", "-mms-bitfields", "-mlong-double"]
-                .iter()
-                .any(|option| command.contains(option));
-        if option_changes_layouts {
+        if ["-fpack-struct", "ms-bitfields", "-malign-double", "-mregparm", "-mrtd"]
+            .iter()
+            .any(|it| command.contains(it))
+        {
             return Err(error("has an option that changes the platform's types, which is not supported".to_owned()));
         }
+        let standard = Standard {
+            version: theirs.get("__STDC_VERSION__").and_then(|value| value.trim_end_matches('L').parse().ok()),
+            strict: theirs.contains_key("__STRICT_ANSI__"),
+        };
+        let short_enums = command.contains("-fshort-enums") || theirs.get("__ARM_SIZEOF_MINIMAL_ENUM") == Some(&"1");
+        let (mut folders, mut frameworks) = (Vec::new(), Vec::new());
         let list = log.lines().skip_while(|line| !line.starts_with("#include <...>")).skip(1);
-        let folders = list.map_while(|line| line.strip_prefix(' ')).map(PathBuf::from).collect();
-        Ok(Compiler { platform, macros: macros.into_owned(), folders })
+        for line in list.map_while(|line| line.strip_prefix(' ')) {
+            match line.strip_suffix(" (framework directory)") {
+                Some(folder) => frameworks.push(folder.into()),
+                None => folders.push(line.into()),
+            }
+        }
+        Ok(Compiler { platform, standard, short_enums, macros: macros.into_owned(), folders, frameworks })
     }
+
+    /// The platform that it compiles for.
+    pub fn platform(&self) -> Platform {
+        self.platform
+    }
+}
+
+/// Macros that between them tell the platforms apart, and that an option which changes types would change.
+const TELLING: &str = "__x86_64__ __i386__ __aarch64__ __arm__ __riscv __s390x__ __wasm32__ __linux__ __ANDROID__ \
+    __APPLE__ __APPLE_EMBEDDED_SIMULATOR__ __MINGW32__ _WIN32 __wasi__ __ARM_PCS_VFP __riscv_float_abi_double \
+    __CHAR_UNSIGNED__ __BYTE_ORDER__ __SIZEOF_POINTER__ __SIZEOF_LONG__ __SIZEOF_WCHAR_T__ __LDBL_MANT_DIG__";
+
+fn definitions(text: &str) -> HashMap<&str, &str> {
+    let lines = text.lines().filter_map(|line| line.strip_prefix("#define "));
+    lines.map(|line| line.split_once(' ').unwrap_or((line, ""))).collect()
+}
+
+/// The platform whose macros a compiler has. No macro tells musl from glibc, but its triple or its folders do.
+fn identify(theirs: &HashMap<&str, &str>, log: &str) -> Option<Platform> {
+    let is_musl = log.lines().any(|line| (line.starts_with("Target: ") || line.starts_with(" /")) && names_musl(line));
+    Platform::ALL.iter().copied().find(|platform| {
+        let target = platform.target();
+        let text = target.macros(Standard::default());
+        let ours = definitions(&text);
+        // A macro for the system's release tells macOS from iOS, whatever its value.
+        let releases = target.release.iter().flat_map(|release| release.macros);
+        TELLING.split_ascii_whitespace().all(|name| ours.get(name) == theirs.get(name))
+            && releases.filter(|name| ours.contains_key(*name)).all(|name| theirs.contains_key(name))
+            && names_musl(target.triple) == is_musl
+    })
+}
+
+fn names_musl(text: &str) -> bool {
+    text.contains("linux-musl") || text.contains("/musl/include")
 }

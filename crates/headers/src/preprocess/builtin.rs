@@ -2,24 +2,23 @@
 
 use lockstep_core::Source;
 
-use super::condition::truth;
 use super::{Fallible, Mode, Preprocessor};
-use crate::lex::{Comments, Kind, Lexer, Token, standard_spelling, sym};
-
-/// What `__has_attribute` knows: the attributes of clang that C headers ask about.
-const ATTRIBUTES: &str = "alias align_value aligned alloc_align alloc_size always_inline analyzer_noreturn annotate \
-    artificial assume_aligned availability callback cdecl cleanup cold common const constructor deprecated destructor \
-    diagnose_if enable_if enum_extensibility ext_vector_type fallthrough flag_enum flatten format format_arg gnu_inline \
-    hot ifunc leaf malloc may_alias minsize mode ms_abi musttail naked no_instrument_function no_sanitize \
-    no_sanitize_address no_sanitize_memory no_sanitize_thread no_stack_protector nocommon nodebug noescape noinline \
-    nonnull noreturn nothrow optnone overloadable packed pure retain returns_nonnull returns_twice section sentinel \
-    sysv_abi target tls_model transparent_union unavailable uninitialized unused used vector_size visibility \
-    warn_unused_result weak weak_import weakref";
+use crate::lex::{Comments, Kind, Lexer, Token, sym};
+use crate::parse::catalogue;
 
 /// What `__has_feature` and `__has_extension` know.
 const FEATURES: &str = "attribute_availability attribute_deprecated_with_message attribute_ext_vector_type \
     attribute_overloadable attribute_unavailable_with_message c_alignas c_alignof c_atomic c_generic_selections \
-    c_static_assert c_thread_local enumerator_attributes tls";
+    c_static_assert c_thread_local enumerator_attributes tls nullability nullability_on_arrays \
+    nullability_nullable_result assume_nonnull attribute_analyzer_noreturn attribute_availability_app_extension \
+    attribute_availability_in_templates attribute_availability_swift attribute_availability_tvos \
+    attribute_availability_watchos attribute_availability_with_message attribute_availability_with_replacement \
+    attribute_availability_with_strict attribute_availability_with_version_underscores \
+    attribute_deprecated_with_replacement attribute_cf_returns_retained attribute_cf_returns_not_retained \
+    attribute_cf_consumed attribute_unused_on_fields";
+
+/// What `__has_extension` alone knows. Apple's `<os/base.h>` gives enums a type by the first.
+const EXTENSIONS: &str = "cxx_fixed_enum overloadable_unmarked gnu_asm pragma_clang_attribute_namespaces";
 
 impl Preprocessor<'_> {
     /// The token that a computed macro stands for, if it stands for one.
@@ -27,7 +26,9 @@ impl Preprocessor<'_> {
         let file_name = || self.files.file_of(name.pos).source.path().file_name().unwrap_or_default().to_string_lossy();
         let (kind, spelling) = match name.symbol {
             // Left as a name, this stops a macro that uses it from passing for a constant.
-            _ if self.mode == Mode::Constant && name.symbol <= sym::TIMESTAMP => return Ok(Some(name)),
+            _ if self.mode == Mode::Constant && (sym::FILE..=sym::TIMESTAMP).contains(&name.symbol) => {
+                return Ok(Some(name));
+            }
             // Output must depend on neither the folder nor the clock.
             sym::FILE | sym::FILE_NAME | sym::BASE_FILE => (Kind::String, format!("{:?}", file_name())),
             sym::DATE => (Kind::String, "\"Jan  1 1970\"".to_owned()),
@@ -40,36 +41,51 @@ impl Preprocessor<'_> {
                 (Kind::Number, (self.counter - 1).to_string())
             }
             sym::PRAGMA_OPERATOR => return self.pragma_operator(name),
-            _ => return self.query(name).map(|holds| Some(truth(holds, name.pos))),
+            sym::MS_PRAGMA => return self.microsoft_pragma(name),
+            _ => (Kind::Number, self.query(name)?.to_string()),
         };
         Ok(Some(Token { spaced: name.spaced, ..Token::new(kind, self.names.intern(&spelling), name.pos) }))
     }
 
-    fn query(&mut self, name: Token) -> Fallible<bool> {
+    /// The number that `__has_include` or one of its kin gives.
+    fn query(&mut self, name: Token) -> Fallible<u32> {
         let mut operand = self.operand(name)?;
         if matches!(name.symbol, sym::HAS_INCLUDE | sym::HAS_INCLUDE_NEXT) {
             let header = self.header_name(&operand, name.pos)?;
-            return Ok(self.find(&header, name.symbol == sym::HAS_INCLUDE_NEXT)?.is_some());
+            return Ok(self.find(&header, name.symbol == sym::HAS_INCLUDE_NEXT)?.is_some().into());
         }
-        if name.symbol == sym::HAS_ATTRIBUTE {
+        if matches!(name.symbol, sym::HAS_ATTRIBUTE | sym::HAS_C_ATTRIBUTE | sym::HAS_DECLSPEC) {
             operand = self.expand_all(&operand, name.pos)?;
         }
-        let Some(last) = operand.last() else { return Ok(false) };
+        let Some(&last) = operand.last() else { return Ok(0) };
         let word = self.names.get(last.symbol);
-        let listed = |list: &str| list.split(' ').any(|known| known == word.trim_matches('_'));
-        Ok(match name.symbol {
-            sym::HAS_ATTRIBUTE => listed(ATTRIBUTES),
-            sym::HAS_FEATURE | sym::HAS_EXTENSION => listed(FEATURES),
+        let bare = catalogue::bare(word);
+        let scope = operand.first().filter(|_| operand.len() > 1).map(|scope| self.names.get(scope.symbol));
+        let is_target = |part: usize| self.target.clang_names()[part].contains(&word.to_ascii_lowercase().as_str());
+        let holds = match name.symbol {
+            sym::HAS_C_ATTRIBUTE if scope.is_none() => return Ok(catalogue::standard_date(bare).unwrap_or(0)),
+            sym::HAS_ATTRIBUTE | sym::HAS_C_ATTRIBUTE => {
+                catalogue::is_claimed(scope, bare, self.is_defined(sym::CLANG))
+            }
+            sym::HAS_DECLSPEC => self.target.microsoft_c && catalogue::is_declspec(bare),
+            sym::HAS_FEATURE | sym::HAS_EXTENSION => {
+                let lists = [FEATURES, if name.symbol == sym::HAS_EXTENSION { EXTENSIONS } else { "" }];
+                lists.iter().flat_map(|list| list.split(' ')).any(|known| known == bare)
+                    || (bare == "blocks" && self.target.blocks)
+            }
             sym::HAS_BUILTIN => {
-                ["__builtin_", "__sync_", "__atomic_", "__c11_atomic_"].iter().any(|prefix| word.starts_with(prefix))
+                let prefixes = ["__builtin_", "__sync_", "__atomic_", "__c11_atomic_", "__is_target_"];
+                prefixes.iter().any(|prefix| word.starts_with(prefix))
             }
             sym::HAS_WARNING => true,
-            sym::IS_IDENTIFIER => last.kind == Kind::Name && !standard_spelling(last.symbol).is_keyword(),
-            sym::IS_TARGET_ARCH => word == self.options.effective_platform().architecture(),
-            sym::IS_TARGET_OS => word == "linux",
-            sym::IS_TARGET_ENVIRONMENT => word == "gnu",
+            sym::IS_IDENTIFIER => self.keywords.is_identifier(last),
+            sym::IS_TARGET_ARCH => is_target(0),
+            sym::IS_TARGET_VENDOR => is_target(1),
+            sym::IS_TARGET_OS => is_target(2),
+            sym::IS_TARGET_ENVIRONMENT => is_target(3),
             _ => false,
-        })
+        };
+        Ok(holds.into())
     }
 
     /// The unexpanded tokens in the parentheses after `name`.
@@ -87,6 +103,18 @@ impl Preprocessor<'_> {
             }
             tokens.push(token);
         }
+    }
+
+    /// `__pragma(...)`, which takes tokens where `_Pragma` takes a string.
+    fn microsoft_pragma(&mut self, name: Token) -> Fallible<Option<Token>> {
+        if self.is_in_argument() && self.mode == Mode::Text {
+            return Ok(Some(name));
+        }
+        let tokens = self.operand(name)?;
+        if self.mode == Mode::Text {
+            self.pragma(&tokens, name.pos)?;
+        }
+        Ok(None)
     }
 
     fn pragma_operator(&mut self, name: Token) -> Fallible<Option<Token>> {

@@ -129,7 +129,7 @@ impl Preprocessor<'_> {
             return self.report("c-macro", message, call[0].pos).map(|()| false);
         }
         for name in tokens.iter_mut().filter(|token| token.kind == Kind::Name) {
-            *name = Token::new(Kind::Number, sym::ZERO, name.pos);
+            *name = truth(self.keywords.for_parser(name.symbol) == sym::TRUE, name.pos);
         }
         tokens.push(Token::end(written.last().map_or(pos, |last| last.pos)));
         match parse::condition(&tokens, &self.names, &self.arithmetic) {

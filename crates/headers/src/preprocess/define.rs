@@ -38,10 +38,13 @@ pub(crate) struct Macros {
 }
 
 impl Macros {
-    pub(super) fn new() -> Self {
+    pub(super) fn new(microsoft: bool) -> Self {
         let mut meanings = SymbolMap::default();
         for number in sym::FILE.0..=sym::PRAGMA_OPERATOR.0 {
             *meanings.at(Symbol(number)) = Meaning::Computed;
+        }
+        if microsoft {
+            *meanings.at(sym::MS_PRAGMA) = Meaning::Computed;
         }
         Macros { meanings, definitions: Vec::new(), tokens: Vec::new() }
     }
@@ -53,7 +56,7 @@ impl Macros {
         }
     }
 
-    pub(super) fn set(&mut self, name: Symbol, definition: Option<Macro>) {
+    pub(crate) fn set(&mut self, name: Symbol, definition: Option<Macro>) {
         let index = self.definitions.len() as u32;
         *self.meanings.at(name) = definition.map_or(Meaning::Nothing, |_| Meaning::Defined(index));
         self.definitions.extend(definition);
@@ -67,10 +70,15 @@ impl Macros {
         }
     }
 
+    /// Every definition in order, also those that are no longer in force.
+    pub(crate) fn all(&self) -> &[Macro] {
+        &self.definitions
+    }
+
     /// The macros in force, in the order of their definitions.
     pub(crate) fn defined(&self) -> impl Iterator<Item = Macro> {
         let in_force = |index: u32, name| matches!(self.meanings.get(name), Meaning::Defined(current) | Meaning::Expanding(current) if current == index);
-        (0..).zip(&self.definitions).filter(move |(index, found)| in_force(*index, found.name)).map(|(_, found)| *found)
+        (0..).zip(self.all()).filter(move |(index, found)| in_force(*index, found.name)).map(|(_, found)| *found)
     }
 
     pub(crate) fn parameters(&self, definition: Macro) -> &[Token] {

@@ -9,7 +9,7 @@ use lockstep_core::Diagnostic;
 
 use super::define::Meaning;
 use super::{Fallible, Macro, Mode, Preprocessor};
-use crate::lex::{Kind, Pos, Token, first_token, standard_spelling, sym};
+use crate::lex::{Kind, Pos, Token, first_token, sym};
 use crate::limits;
 
 #[derive(Default)]
@@ -244,7 +244,7 @@ impl Preprocessor<'_> {
             self.macros.set_expanding(unread.symbol, false);
         }
         let mut tokens = expanded?;
-        tokens.iter_mut().for_each(|token| token.symbol = standard_spelling(token.symbol));
+        tokens.iter_mut().for_each(|token| token.symbol = self.keywords.for_parser(token.symbol));
         Ok(tokens)
     }
 

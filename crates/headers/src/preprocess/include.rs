@@ -3,15 +3,13 @@
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
-use lockstep_core::{Diagnostic, EntryKind, Loader, Source};
+use lockstep_core::{Loader, Source};
 use rustc_hash::FxHashMap;
 
+use super::search::{BUILT_IN, SearchPath};
 use super::{Fallible, Preprocessor};
 use crate::lex::{FileId, Kind, Pos, Symbol, Token, spell, sym};
 use crate::{Dialect, Options, limits};
-
-/// Stands among the search folders for the headers that a compiler would bring.
-const BUILT_IN: &str = "<built-in>";
 
 /// What is written between the quotes or the angle brackets.
 pub(super) struct HeaderName {
@@ -21,11 +19,11 @@ pub(super) struct HeaderName {
 }
 
 pub(super) struct Includes<'a> {
-    loader: &'a dyn Loader,
-    folders: Vec<PathBuf>,
+    pub(super) loader: &'a dyn Loader,
+    pub(super) search: SearchPath,
     /// The identities of the folders whose declarations count as the header's own.
     own_folders: Vec<PathBuf>,
-    root: FileId,
+    pub(super) root: FileId,
     by_path: FxHashMap<std::ffi::OsString, Option<FileId>>,
     /// Files by length. Only those of one length can be one file under two paths.
     look_alikes: FxHashMap<usize, Vec<FileId>>,
@@ -37,19 +35,9 @@ pub(super) struct Includes<'a> {
 
 impl<'a> Includes<'a> {
     pub(super) fn new(options: &Options, loader: &'a dyn Loader) -> Self {
-        let system = options.system_folders();
-        // As in compilers, `-I` does not move a system folder ahead of the built-in headers.
-        let mut folders: Vec<PathBuf> =
-            options.include.iter().filter(|folder| !system.contains(folder)).cloned().collect();
-        if options.compiler.is_none() {
-            folders.push(BUILT_IN.into());
-        }
-        folders.extend(system);
-        let mut seen = rustc_hash::FxHashSet::default();
-        folders.retain(|folder| seen.insert(folder.clone()));
         Includes {
             loader,
-            folders,
+            search: SearchPath::new(options, loader),
             own_folders: options.also.iter().map(|folder| loader.identity(folder)).collect(),
             root: 0,
             by_path: FxHashMap::default(),
@@ -94,7 +82,7 @@ impl Preprocessor<'_> {
             None => self.header_name(&written, directive.pos)?,
         };
         let Some((file, next_folder)) = self.find(&name, directive.symbol == sym::INCLUDE_NEXT)? else {
-            return Err(self.not_found(&name));
+            return Err(self.not_found(&name.text, name.pos));
         };
         let guarded = self.includes.guards.get(&file).is_some_and(|&guard| self.is_defined(guard));
         if guarded || self.includes.once.contains(&file) {
@@ -148,11 +136,17 @@ impl Preprocessor<'_> {
                 return Ok(Some((file, next_folder)));
             }
         }
-        for index in if next { next_folder } else { 0 }..self.includes.folders.len() {
-            if let Some(file) = self.load(self.includes.folders[index].join(&name.text), name.pos)?
+        let first = if name.angled { self.includes.search.quoted_only } else { 0 };
+        for index in if next { next_folder.max(first) } else { first }..self.includes.search.folders.len() {
+            if let Some(file) = self.load(self.includes.search.folders[index].join(&name.text), name.pos)?
                 && !(next && file == current_file)
             {
                 return Ok(Some((file, index + 1)));
+            }
+        }
+        for path in self.includes.search.in_frameworks(&name.text, self.files.get(current_file).source.path()) {
+            if let Some(file) = self.load(path, name.pos)? {
+                return Ok(Some((file, next_folder)));
             }
         }
         Ok(None)
@@ -163,7 +157,7 @@ impl Preprocessor<'_> {
             return Ok(known);
         }
         let file = if let Ok(name) = path.strip_prefix(BUILT_IN) {
-            let text = name.to_str().and_then(|name| self.options.effective_platform().built_in_header(name));
+            let text = name.to_str().and_then(|name| self.target.built_in_header(name));
             text.map(|text| self.files.add(Source::new(&path, text), Some(included_at), false))
         } else {
             match read_header(self.includes.loader, &path) {
@@ -210,24 +204,5 @@ impl Preprocessor<'_> {
             return Err(self.error("c-limit", message, included_at));
         }
         Ok(file)
-    }
-
-    fn not_found(&self, name: &HeaderName) -> Diagnostic {
-        let text = &name.text;
-        let path = Path::new(text);
-        if path.extension().is_none_or(|extension| ["hpp", "hxx", "hh", "tcc"].iter().any(|known| extension == *known))
-        {
-            let message = format!("`{text}` is a C++ header, and only C is supported");
-            return self.error("cpp-not-supported", message, name.pos).help(crate::parse::CPP_HELP);
-        }
-        let searched: Vec<_> = self.includes.folders.iter().map(|folder| folder.display().to_string()).collect();
-        let error = self.error("c-include-not-found", format!("cannot find `{text}`"), name.pos);
-        let error = error.note(format!("searched {}", searched.join(", ")));
-        let mut near_header = self.files.get(self.includes.root).source.path().ancestors().skip(1).take(4);
-        match near_header.find(|folder| self.includes.loader.kind(&folder.join(text)) == Some(EntryKind::File)) {
-            Some(folder) if folder.as_os_str().is_empty() => error.help("add `-I .`"),
-            Some(folder) => error.help(format!("add `-I {}`", folder.display())),
-            None => error.help("name its folder with `-I`, or take a compiler's folders with `--cc`"),
-        }
     }
 }

@@ -6,6 +6,7 @@ mod define;
 mod expand;
 mod include;
 mod pragma;
+mod search;
 
 use std::cell::RefCell;
 
@@ -16,7 +17,8 @@ pub(crate) use define::{Macro, Macros};
 pub(crate) use include::read_header;
 pub(crate) use pragma::Pragmas;
 
-use crate::lex::{Comments, FileId, Files, Interner, Kind, Lexer, Pos, Symbol, Token, standard_spelling, sym};
+use crate::lex::{Comments, FileId, Files, Interner, Keywords, Kind, Lexer, Pos, Symbol, Token, sym};
+use crate::platform::Target;
 use crate::unit::Unit;
 use crate::{Dialect, Options, limits};
 
@@ -35,7 +37,9 @@ struct Frame {
 
 pub(crate) struct Preprocessor<'a> {
     options: &'a Options,
+    target: Target,
     pub(crate) names: Interner,
+    pub(crate) keywords: Keywords,
     pub(crate) files: Files,
     pub(crate) comments: Comments,
     pub(crate) macros: Macros,
@@ -67,12 +71,15 @@ enum Mode {
 
 impl<'a> Preprocessor<'a> {
     pub(crate) fn new(options: &'a Options, loader: &'a dyn Loader) -> Self {
+        let (target, mut names) = (options.target(), Interner::new());
         Preprocessor {
             options,
-            names: Interner::new(),
+            target,
+            keywords: Keywords::new(options.effective_standard(), target.microsoft_c, &mut names),
+            names,
             files: Files::default(),
             comments: Comments::new(options.dialect == Dialect::Thnn),
-            macros: Macros::new(),
+            macros: Macros::new(target.microsoft_c),
             pragmas: Pragmas::default(),
             diagnostics: Diagnostics::new(),
             includes: include::Includes::new(options, loader),
@@ -84,14 +91,17 @@ impl<'a> Preprocessor<'a> {
             mode: Mode::Text,
             counter: 0,
             saved_macros: FxHashMap::default(),
-            arithmetic: RefCell::new(Unit::new(options.effective_platform())),
+            arithmetic: RefCell::new(Unit::new(target, options.effective_standard())),
         }
     }
 
     /// The tokens of `header` and of all that it includes, and then `End`. Errors are left in `diagnostics`.
     pub(crate) fn run(&mut self, header: Source) -> Vec<Token> {
-        if let Err(error) = self.read_all(header) {
-            self.diagnostics.push(error);
+        let outcome = self.read_all(header);
+        // The wrong C library explains whatever else has gone wrong.
+        match self.foreign_library() {
+            Some(error) => self.diagnostics = error.into(),
+            None => self.diagnostics.extend(outcome.err()),
         }
         self.comments.finish();
         std::mem::take(&mut self.output)
@@ -110,7 +120,7 @@ impl<'a> Preprocessor<'a> {
         }
         loop {
             let mut token = self.next_expanded()?;
-            token.symbol = standard_spelling(token.symbol);
+            token.symbol = self.keywords.for_parser(token.symbol);
             self.output.push(token);
             if token.kind == Kind::End {
                 return Ok(());
@@ -199,6 +209,13 @@ impl<'a> Preprocessor<'a> {
                     self.diagnostics
                         .push(Diagnostic::warning("c-warning-directive", message).at(self.files.locate(name.pos)));
                 }
+                Ok(())
+            }
+            sym::EMBED => {
+                self.frame().lexer.rest_of_line();
+                // It stands in initializers, whose values are not needed. This is a value that is not a constant.
+                let call = [sym::EMBED, sym::OPEN, sym::CLOSE].map(|symbol| Token::new(Kind::Name, symbol, name.pos));
+                self.output.extend(call);
                 Ok(())
             }
             // Places are reported in the file that was read, whatever `#line` says.

@@ -9,6 +9,8 @@ use crate::lex::{Kind, Pos, Symbol, Token, sym};
 pub(crate) struct Pragmas {
     /// Each change of `#pragma pack`, with the index of the first token that it applies to.
     packs: Vec<(usize, Option<u64>)>,
+    /// The same for `#pragma ms_struct`.
+    ms_structs: Vec<(usize, bool)>,
     stack: Vec<(Option<Symbol>, Option<u64>)>,
     /// From `#pragma redefine_extname`: the symbol for a name.
     pub(crate) renames: FxHashMap<Symbol, Symbol>,
@@ -18,6 +20,30 @@ impl Pragmas {
     /// The greatest alignment that members may have at the token with this index.
     pub(crate) fn pack_at(&self, token: usize) -> Option<u64> {
         self.packs[..self.packs.partition_point(|&(start, _)| start <= token)].last()?.1
+    }
+
+    /// Whether a record at the token with this index has Microsoft's bit-fields.
+    pub(crate) fn is_ms_struct_at(&self, token: usize) -> bool {
+        self.ms_structs[..self.ms_structs.partition_point(|&(start, _)| start <= token)]
+            .last()
+            .is_some_and(|last| last.1)
+    }
+
+    /// A `number` of 0 is no packing.
+    fn change_pack(&mut self, token: usize, action: &str, label: Option<Symbol>, number: Option<u64>) {
+        let mut pack = self.pack_at(usize::MAX);
+        match action {
+            "push" => self.stack.push((label, pack)),
+            "pop" => {
+                if let Some(index) = self.stack.iter().rposition(|&(pushed, _)| label.is_none() || pushed == label) {
+                    pack = self.stack[index].1;
+                    self.stack.truncate(index);
+                }
+            }
+            "" => pack = None,
+            _ => {}
+        }
+        self.packs.push((token, number.or(pack).filter(|&pack| pack != 0)));
     }
 }
 
@@ -43,7 +69,16 @@ impl Preprocessor<'_> {
                 }
             }
             ("GCC", "error") => return self.report("c-error-directive", format!("#pragma GCC error {}", word(2)), pos),
-            ("ms_struct", "on") | ("scalar_storage_order", "big") | ("options", "align") => {
+            ("ms_struct", state @ ("on" | "off" | "reset")) => {
+                self.pragmas.ms_structs.push((self.output.len(), state == "on"));
+            }
+            ("options", "align") if matches!(word(3), "power" | "natural" | "native" | "packed" | "reset") => {
+                let (action, pack) =
+                    if word(3) == "reset" { ("pop", None) } else { ("push", Some(u64::from(word(3) == "packed"))) };
+                self.pragmas.change_pack(self.output.len(), action, None, pack);
+            }
+            ("scalar_storage_order", "big" | "little") if (word(1) == "big") == self.target.big_endian => {}
+            ("scalar_storage_order", "big" | "little") | ("options", "align") => {
                 let message = format!("`#pragma {}` changes layouts in a way that is not supported", word(0));
                 return self.report("c-unsupported", message, pos);
             }
@@ -69,20 +104,7 @@ impl Preprocessor<'_> {
         if !valid {
             return self.report("c-directive", "`#pragma pack` takes `push`, `pop`, a label, or 1, 2, 4, 8 or 16", pos);
         }
-        let pragmas = &mut self.pragmas;
-        let mut pack = pragmas.pack_at(usize::MAX);
-        match action {
-            "push" => pragmas.stack.push((label, pack)),
-            "pop" => {
-                if let Some(index) = pragmas.stack.iter().rposition(|&(pushed, _)| label.is_none() || pushed == label) {
-                    pack = pragmas.stack[index].1;
-                    pragmas.stack.truncate(index);
-                }
-            }
-            "" => pack = None,
-            _ => {}
-        }
-        pragmas.packs.push((self.output.len(), number.or(pack).filter(|&pack| pack != 0)));
+        self.pragmas.change_pack(self.output.len(), action, label, number);
         Ok(())
     }
 }

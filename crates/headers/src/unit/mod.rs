@@ -3,6 +3,7 @@
 mod layout;
 mod predeclared;
 mod spelling;
+mod symbols;
 mod types;
 mod value;
 
@@ -11,8 +12,11 @@ pub(crate) use spelling::Speller;
 pub(crate) use types::{CONST, Integer, Length, Parameter, RESTRICT, Real, Shape, Signature, Type, VOLATILE};
 pub(crate) use value::{Data, Value};
 
-use crate::Platform;
+use rustc_hash::FxHashMap;
+
+use crate::Standard;
 use crate::lex::{Pos, Symbol, SymbolMap};
+use crate::platform::Target;
 
 pub(crate) type RecordId = usize;
 pub(crate) type EnumId = usize;
@@ -43,14 +47,22 @@ pub(crate) struct Record {
     pub(crate) typedef: Option<TypedefId>,
     /// What the declaration that defines it declares first, and the record that this is a member of.
     pub(crate) first_use: (Option<RecordId>, Option<Symbol>),
+    /// The record in whose body it is defined.
+    pub(crate) parent: Option<RecordId>,
     pub(crate) fields: Vec<Field>,
+    /// How many it has, with those within them.
+    pub(crate) anonymous_members: usize,
     /// `None` while it is incomplete.
     pub(crate) layout: Option<Layout>,
+    /// The alignment that it keeps in a packed record, by Microsoft's rules.
+    required_align: u64,
     /// How many definitions began before its own, once that has begun.
     pub(crate) order: Option<usize>,
     pub(crate) placement: Placement,
     /// A union that is passed as its first member.
     pub(crate) transparent: bool,
+    /// Its numbers are stored in the other byte order than the target's.
+    pub(crate) swaps_bytes: bool,
 }
 
 pub(crate) struct Field {
@@ -70,6 +82,10 @@ pub(crate) struct Enum {
     pub(crate) typedef: Option<TypedefId>,
     /// `None` while it is incomplete.
     pub(crate) underlying: Option<Integer>,
+    /// The type after its `:`, as written.
+    pub(crate) fixed: Option<Type>,
+    /// The record in whose body it is defined.
+    pub(crate) parent: Option<RecordId>,
     pub(crate) align: Option<u64>,
     /// Indices into the unit's constants.
     pub(crate) enumerators: Vec<usize>,
@@ -88,12 +104,17 @@ pub(crate) struct Typedef {
 }
 
 /// One declaration of a function or a variable.
+#[allow(dead_code, reason = "not every output reads every fact")]
 pub(crate) struct Object {
     pub(crate) name: Symbol,
     pub(crate) ty: Type,
     pub(crate) site: Site,
     pub(crate) is_static: bool,
     pub(crate) is_inline: bool,
+    /// It has `_Noreturn` or `[[noreturn]]`, which are not part of its type.
+    pub(crate) says_noreturn: bool,
+    /// Its initializer, converted to its type, if that is a constant.
+    pub(crate) value: Option<Value>,
     /// An index into the unit's linkages.
     pub(crate) linkage: usize,
 }
@@ -104,8 +125,40 @@ pub(crate) struct Linkage {
     pub(crate) ty: Type,
     /// From `__asm__`, as an index into the unit's strings.
     pub(crate) symbol: Option<usize>,
-    /// Why no library has a plain symbol for it, if none has.
-    pub(crate) unlinkable: Option<&'static str>,
+    pub(crate) unlinkable: Option<Unlinkable>,
+    /// `warn_unused_result` or `nodiscard`.
+    pub(crate) must_use: bool,
+    /// A shared library does not export it.
+    pub(crate) hidden: bool,
+    /// It is `overloadable`, so its symbol is mangled unless it has a label.
+    pub(crate) overloaded: bool,
+    /// The function of the same name that was declared before it, if one of them is `overloadable`.
+    pub(crate) previous_overload: Option<usize>,
+}
+
+/// Why no library has a plain symbol for a function or a variable.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Unlinkable {
+    Static,
+    StaticInline,
+    OnlyInline,
+    ThreadLocal,
+    Overloaded,
+    /// An attribute changes how it is reached, for this reason.
+    Attribute(&'static str),
+}
+
+impl Unlinkable {
+    pub(crate) fn reason(self) -> &'static str {
+        match self {
+            Unlinkable::Static => "it is `static`, so no library has a symbol for it",
+            Unlinkable::StaticInline => "it is `static inline`, so no library has a symbol for it",
+            Unlinkable::OnlyInline => "it is only declared `inline`, so a library need not have a symbol for it",
+            Unlinkable::ThreadLocal => "it is thread-local",
+            Unlinkable::Overloaded => "it is overloaded, so its symbol is mangled",
+            Unlinkable::Attribute(reason) => reason,
+        }
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -143,10 +196,14 @@ pub(crate) enum Item {
 }
 
 pub(crate) struct Unit {
-    pub(crate) platform: Platform,
+    pub(crate) target: Target,
+    pub(crate) standard: Standard,
     nodes: Vec<types::Node>,
     pub(crate) signatures: Vec<Signature>,
     pub(crate) strings: Vec<Vec<u8>>,
+    /// By the tokens that spell them.
+    pub(crate) decoded_strings: FxHashMap<Vec<Symbol>, Value>,
+    pub(crate) literal_bytes: usize,
     pub(crate) records: Vec<Record>,
     pub(crate) enums: Vec<Enum>,
     pub(crate) typedefs: Vec<Typedef>,
@@ -160,12 +217,15 @@ pub(crate) struct Unit {
 }
 
 impl Unit {
-    pub(crate) fn new(platform: Platform) -> Self {
+    pub(crate) fn new(target: Target, standard: Standard) -> Self {
         let mut unit = Unit {
-            platform,
+            target,
+            standard,
             nodes: types::basic_nodes(),
             signatures: Vec::new(),
             strings: Vec::new(),
+            decoded_strings: FxHashMap::default(),
+            literal_bytes: 0,
             records: Vec::new(),
             enums: Vec::new(),
             typedefs: Vec::new(),
@@ -195,11 +255,15 @@ impl Unit {
             site,
             typedef: None,
             first_use: (None, None),
+            parent: None,
             fields: Vec::new(),
+            anonymous_members: 0,
             layout: None,
+            required_align: 1,
             order: None,
             placement: Placement::default(),
             transparent: false,
+            swaps_bytes: false,
         });
         if let Some(tag) = tag {
             *self.tags.at(tag) = Some(ty);
@@ -210,7 +274,17 @@ impl Unit {
     pub(crate) fn add_enum(&mut self, tag: Option<Symbol>, site: Site) -> EnumId {
         let id = self.enums.len();
         let ty = self.add(Shape::Enum(id));
-        self.enums.push(Enum { ty, tag, site, typedef: None, underlying: None, align: None, enumerators: Vec::new() });
+        self.enums.push(Enum {
+            ty,
+            tag,
+            site,
+            typedef: None,
+            underlying: None,
+            fixed: None,
+            parent: None,
+            align: None,
+            enumerators: Vec::new(),
+        });
         if let Some(tag) = tag {
             *self.tags.at(tag) = Some(ty);
         }
@@ -246,6 +320,18 @@ impl Unit {
     pub(crate) fn named_type(&self, id: RecordId) -> Type {
         let record = &self.records[id];
         record.typedef.filter(|_| record.tag.is_none()).map_or(record.ty, |typedef| self.typedefs[typedef].ty)
+    }
+
+    /// Whether compilers honour `transparent_union` on it: every member must be passed as the first one is.
+    pub(crate) fn can_be_transparent(&self, id: RecordId) -> bool {
+        let record = &self.records[id];
+        let Some(first) = record.fields.first().filter(|_| record.is_union) else { return false };
+        let fits = |field: &Field| {
+            let layouts = self.layout(field.ty).zip(self.layout(first.ty));
+            layouts.is_some_and(|(own, first)| own.size == first.size && own.align <= first.align)
+        };
+        !matches!(self.resolved(first.ty), Shape::Real(_) | Shape::Complex(_) | Shape::Vector(..))
+            && record.fields.iter().all(fits)
     }
 
     /// One of [`Unit::members`].

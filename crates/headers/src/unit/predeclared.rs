@@ -1,8 +1,8 @@
 //! The type names that a compiler knows before the first line.
 
 use super::{Field, Integer, Length, Placement, Real, Shape, Site, Type, Unit};
-use crate::Platform;
 use crate::lex::{Symbol, sym};
+use crate::platform::VaList;
 
 impl Unit {
     /// They are typedefs and not keywords, since glibc declares some of them itself for clang.
@@ -22,27 +22,39 @@ impl Unit {
         ] {
             self.add_typedef(name, ty, None, None);
         }
-        let pointer = self.add(Shape::Pointer(Type::VOID));
-        let (int, unsigned) = (Integer::Int.into(), Integer::UnsignedInt.into());
-        let va_list = match self.platform {
-            Platform::X86_64Linux => {
-                let offsets = [(sym::GP_OFFSET, unsigned), (sym::FP_OFFSET, unsigned)];
-                let areas = [(sym::OVERFLOW_AREA, pointer), (sym::SAVE_AREA, pointer)];
-                let tag = self.built_in_record(sym::VA_LIST_TAG, &[offsets, areas].concat());
-                self.add(Shape::Array(tag, Length::Fixed(1)))
-            }
-            Platform::Aarch64Linux => self.built_in_record(
-                sym::VA_LIST_RECORD,
-                &[
-                    (sym::STACK, pointer),
-                    (sym::GR_TOP, pointer),
-                    (sym::VR_TOP, pointer),
-                    (sym::GR_OFFS, int),
-                    (sym::VR_OFFS, int),
-                ],
-            ),
-        };
+        let va_list = self.va_list();
         self.add_typedef(sym::VA_LIST, va_list, None, None);
+        let characters = self.add(Shape::Pointer(Integer::Char.into()));
+        self.add_typedef(sym::MS_VA_LIST, characters, None, None);
+        if self.target.microsoft_c {
+            self.add_typedef(sym::SIZE_T, self.target.size().into(), None, None);
+        }
+    }
+
+    fn va_list(&mut self) -> Type {
+        let pointer = self.add(Shape::Pointer(Type::VOID));
+        let [int, unsigned, long] = [Integer::Int, Integer::UnsignedInt, Integer::Long].map(Type::from);
+        let tag = match self.target.va_list {
+            VaList::VoidPointer => return pointer,
+            VaList::CharPointer => return self.add(Shape::Pointer(Integer::Char.into())),
+            VaList::Aapcs => return self.built_in_record(sym::VA_LIST_RECORD, &[(sym::AP, pointer)]),
+            VaList::Aapcs64 => {
+                let areas = [sym::STACK, sym::GR_TOP, sym::VR_TOP].map(|name| (name, pointer));
+                let offsets = [(sym::GR_OFFS, int), (sym::VR_OFFS, int)];
+                return self.built_in_record(sym::VA_LIST_RECORD, &[&areas[..], &offsets].concat());
+            }
+            VaList::X86_64 => [
+                (sym::GP_OFFSET, unsigned),
+                (sym::FP_OFFSET, unsigned),
+                (sym::OVERFLOW_AREA, pointer),
+                (sym::SAVE_AREA, pointer),
+            ],
+            VaList::SystemZ => {
+                [(sym::GPR, long), (sym::FPR, long), (sym::Z_OVERFLOW_AREA, pointer), (sym::Z_SAVE_AREA, pointer)]
+            }
+        };
+        let tag = self.built_in_record(sym::VA_LIST_TAG, &tag);
+        self.add(Shape::Array(tag, Length::Fixed(1)))
     }
 
     fn built_in_record(&mut self, tag: Symbol, members: &[(Symbol, Type)]) -> Type {

@@ -5,24 +5,6 @@ use std::fmt::Write;
 use super::{CONST, Integer, Length, RESTRICT, Shape, Type, TypedefId, Unit, VOLATILE};
 use crate::lex::{Interner, Symbol};
 
-const INTEGERS: [&str; 14] = [
-    "_Bool",
-    "char",
-    "signed char",
-    "unsigned char",
-    "short",
-    "unsigned short",
-    "int",
-    "unsigned int",
-    "long",
-    "unsigned long",
-    "long long",
-    "unsigned long long",
-    "__int128",
-    "unsigned __int128",
-];
-const REALS: [&str; 5] = ["_Float16", "float", "double", "long double", "__float128"];
-
 #[derive(Clone, Copy)]
 pub(crate) struct Speller<'a> {
     pub(crate) unit: &'a Unit,
@@ -42,9 +24,16 @@ impl Speller<'_> {
         let qualifiers: Vec<&str> =
             words.iter().filter(|(bit, _)| ty.qualifiers & bit != 0).map(|(_, word)| *word).collect();
         let base = match self.unit.shape(ty) {
-            Shape::Pointer(target) => {
-                let gap = if !qualifiers.is_empty() && declarator.starts_with(['*', '(']) { " " } else { "" };
-                let pointer = format!("*{}{gap}{declarator}", qualifiers.join(" "));
+            shape @ (Shape::Pointer(target) | Shape::Block(target) | Shape::SizedPointer(target, _)) => {
+                let mark = match shape {
+                    Shape::Block(_) => "^".to_owned(),
+                    Shape::SizedPointer(_, size) => {
+                        format!("* __ptr{}{}", size * 8, if qualifiers.is_empty() { "" } else { " " })
+                    }
+                    _ => "*".to_owned(),
+                };
+                let gap = if !qualifiers.is_empty() && declarator.starts_with(['*', '^', '(']) { " " } else { "" };
+                let pointer = format!("{mark}{}{gap}{declarator}", qualifiers.join(" "));
                 let binds_looser = matches!(self.unit.shape(target), Shape::Array(..) | Shape::Function(_));
                 return self.around(target, if binds_looser { format!("({pointer})") } else { pointer });
             }
@@ -66,7 +55,7 @@ impl Speller<'_> {
                 }
                 _ = write!(declarator, "({})", list.join(", "));
                 if let Some(convention) = signature.convention {
-                    _ = write!(declarator, " __attribute__(({}))", self.names.get(convention).trim_matches('_'));
+                    _ = write!(declarator, " __attribute__(({}))", convention.attribute);
                 }
                 if signature.noreturn {
                     declarator.push_str(" __attribute__((noreturn))");
@@ -75,8 +64,9 @@ impl Speller<'_> {
             }
             Shape::Void => "void".to_owned(),
             Shape::Integer(Integer::Bool) if self.has_bool => "bool".to_owned(),
-            Shape::Integer(integer) => INTEGERS[integer as usize].to_owned(),
-            Shape::Real(real) => REALS[real as usize].to_owned(),
+            Shape::Integer(integer) => integer.spelling().to_owned(),
+            Shape::Real(real) => real.spelling().to_owned(),
+            Shape::BitInt { bits, signed } => format!("{}_BitInt({bits})", if signed { "" } else { "unsigned " }),
             Shape::Complex(part) => format!("_Complex {}", self.spell(part)),
             Shape::Atomic(inner) => format!("_Atomic({})", self.spell(inner)),
             Shape::Vector(element, size) => {

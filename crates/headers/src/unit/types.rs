@@ -2,6 +2,7 @@
 
 use super::{EnumId, Layout, RecordId, TypedefId, Unit};
 use crate::lex::Symbol;
+use crate::platform::{Convention, FloatFormat, RecordRules};
 
 pub(crate) const CONST: u8 = 1;
 pub(crate) const VOLATILE: u8 = 2;
@@ -66,18 +67,38 @@ impl Integer {
         ]
     };
 
-    pub(crate) fn size(self) -> u64 {
-        [1, 1, 1, 1, 2, 2, 4, 4, 8, 8, 8, 8, 16, 16][self as usize]
-    }
+    pub(crate) const SIGNED: [Integer; 6] =
+        [Integer::SignedChar, Integer::Short, Integer::Int, Integer::Long, Integer::LongLong, Integer::Int128];
 
     pub(crate) fn unsigned(self) -> Integer {
-        if self == Integer::Char { Integer::UnsignedChar } else { Integer::ALL[self as usize | 1] }
+        match self {
+            Integer::Char | Integer::SignedChar => Integer::UnsignedChar,
+            Integer::Short => Integer::UnsignedShort,
+            Integer::Int => Integer::UnsignedInt,
+            Integer::Long => Integer::UnsignedLong,
+            Integer::LongLong => Integer::UnsignedLongLong,
+            Integer::Int128 => Integer::UnsignedInt128,
+            unsigned => unsigned,
+        }
     }
 
-    /// The type that compilers choose for a size and a sign.
-    pub(crate) fn sized(size: u64, signed: bool) -> Option<Integer> {
-        let found = Integer::ALL[2..].iter().copied().find(|integer| integer.size() == size)?;
-        Some(if signed { found } else { found.unsigned() })
+    pub(crate) fn spelling(self) -> &'static str {
+        match self {
+            Integer::Bool => "_Bool",
+            Integer::Char => "char",
+            Integer::SignedChar => "signed char",
+            Integer::UnsignedChar => "unsigned char",
+            Integer::Short => "short",
+            Integer::UnsignedShort => "unsigned short",
+            Integer::Int => "int",
+            Integer::UnsignedInt => "unsigned int",
+            Integer::Long => "long",
+            Integer::UnsignedLong => "unsigned long",
+            Integer::LongLong => "long long",
+            Integer::UnsignedLongLong => "unsigned long long",
+            Integer::Int128 => "__int128",
+            Integer::UnsignedInt128 => "unsigned __int128",
+        }
     }
 }
 
@@ -94,8 +115,14 @@ pub(crate) enum Real {
 impl Real {
     const ALL: [Real; 5] = [Real::Half, Real::Float, Real::Double, Real::LongDouble, Real::Quad];
 
-    pub(crate) fn size(self) -> u64 {
-        [2, 4, 8, 16, 16][self as usize]
+    pub(crate) fn spelling(self) -> &'static str {
+        match self {
+            Real::Half => "_Float16",
+            Real::Float => "float",
+            Real::Double => "double",
+            Real::LongDouble => "long double",
+            Real::Quad => "__float128",
+        }
     }
 }
 
@@ -123,9 +150,17 @@ pub(crate) enum Length {
 pub(crate) enum Shape {
     Void,
     Integer(Integer),
+    BitInt {
+        bits: u32,
+        signed: bool,
+    },
     Real(Real),
     Complex(Type),
     Pointer(Type),
+    /// Apple's `^`, to a function type.
+    Block(Type),
+    /// Microsoft's `__ptr32` or `__ptr64`, whose size is not the target's.
+    SizedPointer(Type, u64),
     Array(Type, Length),
     /// An element type and a size in bytes.
     Vector(Type, u64),
@@ -146,8 +181,8 @@ pub(crate) struct Signature {
     pub(crate) variadic: bool,
     pub(crate) prototyped: bool,
     pub(crate) noreturn: bool,
-    /// The attribute that gives it a calling convention other than the target's.
-    pub(crate) convention: Option<Symbol>,
+    /// `None` is the target's own.
+    pub(crate) convention: Option<&'static Convention>,
 }
 
 #[derive(Clone, Copy)]
@@ -178,12 +213,19 @@ impl Unit {
         let inner: usize = self.children(shape).map(|child| self.parts(child)).sum();
         let layout = match shape {
             Shape::Array(element, Length::Fixed(length)) => {
-                self.layout(element).map(|each| Layout { size: each.size.saturating_mul(length), ..each })
+                self.layout(element).map(|each| self.array_layout(each, length))
             }
             _ => None,
         };
         self.nodes.push(Node { shape, parts: u32::try_from(inner + 1).unwrap_or(u32::MAX), layout });
         Type { node: self.nodes.len() as u32 - 1, qualifiers: 0 }
+    }
+
+    /// An element may be aligned by more than its size. Only MSVC for 32 bits does not round the array up for that.
+    fn array_layout(&self, each: Layout, length: u64) -> Layout {
+        let size = each.size.saturating_mul(length);
+        let is_exact = self.target.records == RecordRules::Microsoft && self.target.pointer < 8;
+        Layout { size: if is_exact { size } else { size.checked_next_multiple_of(each.align).unwrap_or(size) }, ..each }
     }
 
     pub(crate) fn add_function(&mut self, signature: Signature) -> Type {
@@ -195,6 +237,7 @@ impl Unit {
     pub(crate) fn children(&self, shape: Shape) -> impl Iterator<Item = Type> {
         let (first, parameters) = match shape {
             Shape::Complex(inner) | Shape::Pointer(inner) | Shape::Atomic(inner) => (Some(inner), &[][..]),
+            Shape::Block(inner) | Shape::SizedPointer(inner, _) => (Some(inner), &[][..]),
             Shape::Array(inner, _) | Shape::Vector(inner, _) => (Some(inner), &[][..]),
             Shape::Function(index) => (Some(self.signatures[index].returns), &self.signatures[index].parameters[..]),
             _ => (None, &[][..]),
@@ -239,6 +282,19 @@ impl Unit {
         ty.with(qualifiers)
     }
 
+    /// As `typeof_unqual`, which also takes away `_Atomic` and the qualifiers of an array's elements.
+    pub(crate) fn without_qualifiers(&mut self, ty: Type) -> Type {
+        match self.resolved(ty) {
+            Shape::Atomic(inner) => self.without_qualifiers(inner),
+            Shape::Array(element, length) => {
+                let element = self.without_qualifiers(element);
+                self.add(Shape::Array(element, length))
+            }
+            _ if self.resolve(ty.unqualified()).qualifiers == 0 => ty.unqualified(),
+            _ => self.resolve(ty).unqualified(),
+        }
+    }
+
     pub(crate) fn signature(&self, ty: Type) -> Option<&Signature> {
         match self.resolved(ty) {
             Shape::Function(index) => Some(&self.signatures[index]),
@@ -256,33 +312,72 @@ impl Unit {
         }
     }
 
+    #[inline]
     pub(crate) fn is_signed(&self, integer: Integer) -> bool {
-        match integer {
-            Integer::Bool => false,
-            Integer::Char => self.platform.char_is_signed(),
-            other => other != other.unsigned(),
+        self.target.is_signed(integer)
+    }
+
+    #[inline]
+    pub(crate) fn integer_size(&self, integer: Integer) -> u64 {
+        self.target.integer_size(integer)
+    }
+
+    fn integer_layout(&self, integer: Integer) -> Layout {
+        match self.integer_size(integer) {
+            8 => Layout { size: 8, align: self.target.wide_align },
+            16 => Layout { size: 16, align: self.target.int128_align.unwrap_or(16) },
+            size => Layout { size, align: size },
         }
+    }
+
+    /// The type that has the same format on this target, where `long double` is just `double`.
+    pub(crate) fn plain_real(&self, real: Real) -> Real {
+        let is_double = real == Real::LongDouble && self.target.long_double.format == FloatFormat::Double;
+        if is_double { Real::Double } else { real }
+    }
+
+    /// As `__alignof__`, which for 8-byte numbers may be more than they get in a record.
+    pub(crate) fn preferred_alignment(&self, ty: Type) -> Option<u64> {
+        let align = self.member_layout(ty)?.align;
+        let number = match self.shape(self.innermost(ty)) {
+            _ if matches!(self.shape(ty), Shape::Typedef(id) if self.typedefs[id].align.is_some()) => None,
+            Shape::Enum(id) if self.enums[id].align.is_some() => None,
+            Shape::Complex(part) => Some(part),
+            Shape::Integer(_) | Shape::Enum(_) | Shape::Real(Real::Double) => Some(self.innermost(ty)),
+            _ => None,
+        };
+        Some(if number.and_then(|number| self.size_of(number)) == Some(8) { align.max(8) } else { align })
     }
 
     /// Size and alignment, if the type is complete.
     pub(crate) fn layout(&self, ty: Type) -> Option<Layout> {
-        let scalar = |size| Some(Layout { size, align: size });
+        let (target, scalar) = (&self.target, |size| Some(Layout { size, align: size }));
         match self.shape(ty) {
             Shape::Void | Shape::Function(_) | Shape::Unknown(_) => None,
-            Shape::Integer(integer) => scalar(integer.size()),
-            Shape::Real(real) => scalar(real.size()),
-            Shape::Pointer(_) => scalar(8),
+            Shape::Integer(integer) => Some(self.integer_layout(integer)),
+            Shape::BitInt { bits, .. } => {
+                let bytes = u64::from(bits).div_ceil(8);
+                let align = bytes.next_power_of_two().min(target.max_bit_int_align);
+                Some(Layout { size: bytes.next_multiple_of(align), align })
+            }
+            Shape::Real(Real::Half) => scalar(2),
+            Shape::Real(Real::Float) => scalar(4),
+            Shape::Real(Real::Double) => Some(Layout { size: 8, align: target.wide_align }),
+            Shape::Real(Real::LongDouble) => Some(target.long_double.layout),
+            Shape::Real(Real::Quad) => Some(Layout { size: 16, align: target.int128_align.unwrap_or(16) }),
+            Shape::Pointer(_) | Shape::Block(_) => scalar(target.pointer),
+            Shape::SizedPointer(_, size) => scalar(size),
             Shape::Complex(part) => self.layout(part).map(|part| Layout { size: part.size * 2, ..part }),
             Shape::Array(..) => self.nodes[ty.node as usize].layout,
-            Shape::Vector(_, size) => Some(Layout { size, align: size.min(self.platform.max_vector_align()) }),
+            Shape::Vector(_, size) => Some(Layout { size, align: size.min(target.max_vector_align) }),
             Shape::Atomic(inner) => match self.layout(inner)? {
-                Layout { size: size @ ..=16, .. } => scalar(size.next_power_of_two()),
+                small if small.size <= target.max_atomic => scalar(small.size.next_power_of_two()),
                 large => Some(large),
             },
             Shape::Record(id) => self.records[id].layout,
             Shape::Enum(id) => {
-                let size = self.enums[id].underlying?.size();
-                Some(Layout { size, align: self.enums[id].align.unwrap_or(size) })
+                let layout = self.integer_layout(self.enums[id].underlying?);
+                Some(Layout { align: self.enums[id].align.unwrap_or(layout.align), ..layout })
             }
             Shape::Typedef(id) => {
                 let typedef = &self.typedefs[id];
@@ -327,6 +422,8 @@ impl Unit {
             (Shape::Array(a, _), Shape::Array(b, _))
             | (Shape::Vector(a, _), Shape::Vector(b, _))
             | (Shape::Complex(a), Shape::Complex(b))
+            | (Shape::Block(a), Shape::Block(b))
+            | (Shape::SizedPointer(a, _), Shape::SizedPointer(b, _))
             | (Shape::Atomic(a), Shape::Atomic(b)) => self.compatible(a, b, steps),
             (Shape::Function(a), Shape::Function(b)) => {
                 let (a, b) = (&self.signatures[a], &self.signatures[b]);
@@ -339,6 +436,7 @@ impl Unit {
             (Shape::Enum(_), Shape::Integer(_)) | (Shape::Integer(_), Shape::Enum(_)) => {
                 self.integer(left) == self.integer(right)
             }
+            (a @ Shape::BitInt { .. }, b) => a == b,
             (Shape::Unknown(_), _) | (_, Shape::Unknown(_)) => true,
             _ => false,
         }

@@ -54,7 +54,7 @@ impl Unit {
     /// `number` reduced to the range of `integer`.
     #[inline]
     pub(crate) fn wrap(&self, number: i128, integer: Integer) -> i128 {
-        let spare = 128 - 8 * integer.size() as u32;
+        let spare = 128 - 8 * self.integer_size(integer) as u32;
         match integer {
             Integer::Bool => i128::from(number != 0),
             _ if self.is_signed(integer) => (number << spare) >> spare,
@@ -75,7 +75,7 @@ impl Unit {
     pub(crate) fn convert(&self, value: Value, ty: Type, pos: Pos) -> Value {
         let data = match (value.data, self.integer(ty), self.resolved(ty)) {
             (Data::Integer(number), Some(integer), _) => Data::Integer(self.wrap(number, integer)),
-            (Data::Integer(number), _, Shape::Pointer(_)) => Data::Integer(self.wrap(number, Integer::UnsignedLong)),
+            (Data::Integer(number), _, Shape::Pointer(_)) => Data::Integer(self.wrap(number, self.target.size())),
             (Data::Integer(number), _, Shape::Real(real)) => Data::Real(match (real, self.integer(value.ty)) {
                 (_, Some(Integer::UnsignedInt128)) => round(number as u128 as f64, real),
                 (Real::Float, _) => f64::from(number as f32),
@@ -87,7 +87,7 @@ impl Unit {
             }
             (Data::Real(number), _, Shape::Real(real)) => Data::Real(round(number, real)),
             (Data::Text(_), _, Shape::Pointer(target) | Shape::Array(target, _))
-                if self.integer(target).is_some_and(|integer| integer.size() == 1) =>
+                if self.integer(target).is_some_and(|integer| self.integer_size(integer) == 1) =>
             {
                 value.data
             }
@@ -98,7 +98,8 @@ impl Unit {
 
     /// Whether `number` is in the range of `integer`, and was not rounded for want of a `long double`.
     fn converts_exactly(&self, from: Type, number: f64, integer: Integer) -> bool {
-        let precise = !matches!(self.resolved(from), Shape::Real(Real::LongDouble | Real::Quad)) || number.abs() < 1e15;
+        let precise = !matches!(self.resolved(from), Shape::Real(real) if self.plain_real(real) > Real::Double)
+            || number.abs() < 1e15;
         precise && number.abs() < 1e38 && self.wrap(number as i128, integer) == number as i128
     }
 
@@ -118,12 +119,18 @@ impl Unit {
         let (Some(a), Some(b)) = (self.integer(left), self.integer(right)) else {
             return match (self.resolved(left), self.resolved(right)) {
                 (Shape::Real(a), Shape::Real(b)) => a.max(b).into(),
-                (Shape::Integer(_) | Shape::Enum(_), _) | (Shape::Real(_), Shape::Complex(_)) => right,
+                (Shape::Integer(_) | Shape::Enum(_), _)
+                | (Shape::BitInt { .. }, Shape::Real(_))
+                | (Shape::Real(_), Shape::Complex(_)) => right,
                 _ => left,
             };
         };
         let (high, low) = (a.max(b), a.min(b));
-        let common = if high.size() == low.size() && !self.is_signed(low) { high.unsigned() } else { high };
+        let common = if self.integer_size(high) == self.integer_size(low) && !self.is_signed(low) {
+            high.unsigned()
+        } else {
+            high
+        };
         match (left == Integer::Int.into(), right == Integer::Int.into()) {
             (true, _) if b == common && a != b => right,
             (_, true) if a == common && a != b => left,
@@ -209,7 +216,7 @@ impl Unit {
     }
 
     fn shift(&self, operator: Symbol, number: i128, count: i128, integer: Integer, pos: Pos) -> Data {
-        if !(0..8 * i128::from(integer.size())).contains(&count) {
+        if !(0..8 * i128::from(self.integer_size(integer))).contains(&count) {
             return Data::Unknown(pos, "this shifts by more than the width of the type, or by a negative count");
         }
         Data::Integer(match operator {
@@ -238,7 +245,7 @@ impl Unit {
 
     fn pointer_arithmetic(&self, operator: Symbol, pointer: Value, other: Value, pos: Pos) -> Value {
         let is_difference = self.integer(other.ty).is_none();
-        let ty = if is_difference { Integer::Long.into() } else { pointer.ty };
+        let ty = if is_difference { self.target.ptrdiff.into() } else { pointer.ty };
         let stride = match self.resolved(pointer.ty) {
             Shape::Pointer(target) => self.size_of(target).filter(|&size| size > 0),
             _ => None,

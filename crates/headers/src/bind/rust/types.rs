@@ -31,7 +31,7 @@ pub(super) fn spell(plan: &Plan<'_>, ty: Type) -> String {
 }
 
 /// A type that the plan has no obstacle to.
-fn write_type(plan: &Plan<'_>, ty: Type, out: &mut String) {
+pub(super) fn write_type(plan: &Plan<'_>, ty: Type, out: &mut String) {
     let unit = plan.unit;
     match plan.shape(ty) {
         Shape::Integer(integer) => out.push_str(INTEGERS[integer as usize]),
@@ -49,7 +49,7 @@ fn write_type(plan: &Plan<'_>, ty: Type, out: &mut String) {
             _ = write!(out, "; {}]", if let Length::Fixed(length) = length { length } else { 0 });
         }
         Shape::Function(index) => {
-            out.push_str("unsafe extern \"C\" fn");
+            out.extend(["unsafe extern \"", abi(&unit.signatures[index]), "\" fn"]);
             write_signature(plan, &unit.signatures[index], out);
         }
         Shape::Record(id) => out.push_str(plan.record_name(id)),
@@ -60,7 +60,10 @@ fn write_type(plan: &Plan<'_>, ty: Type, out: &mut String) {
             let standard = standard_integer(plan.header, id).map(|(rust, _)| rust);
             out.push_str(standard.or(plan.typedef_names[id].as_deref()).expect("a stand-in is standard or declared"));
         }
-        Shape::Void | Shape::Vector(..) | Shape::Unknown(_) => out.push_str(VOID),
+        Shape::Block(_) => out.extend(["*mut ", VOID]),
+        Shape::Void | Shape::Vector(..) | Shape::BitInt { .. } | Shape::SizedPointer(..) | Shape::Unknown(_) => {
+            out.push_str(VOID)
+        }
     }
 }
 
@@ -68,6 +71,11 @@ fn wrap(plan: &Plan<'_>, opening: &str, inner: Type, out: &mut String) {
     out.push_str(opening);
     write_type(plan, inner, out);
     out.push('>');
+}
+
+/// The string after `extern`, for a function that the plan has no obstacle to.
+pub(super) fn abi(signature: &Signature) -> &'static str {
+    signature.convention.and_then(|convention| convention.rust_abi).unwrap_or("C")
 }
 
 /// Whether `ty` points to a function that Rust can call.
@@ -84,7 +92,11 @@ pub(super) fn write_signature(plan: &Plan<'_>, signature: &Signature, out: &mut 
         out.push_str(": ");
         write_type(plan, plan.passed_type(parameter.ty), out);
     }
-    out.push_str(if signature.variadic { ", ...)" } else { ")" });
+    out.push_str(match (signature.variadic, signature.parameters.is_empty()) {
+        (false, _) => ")",
+        (true, false) => ", ...)",
+        (true, true) => "...)",
+    });
     if signature.noreturn {
         out.push_str(" -> !");
     } else if plan.unit.resolved(signature.returns) != Shape::Void {

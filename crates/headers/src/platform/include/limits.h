@@ -26,7 +26,7 @@
 #define UINT_MAX __UINT32_MAX__
 #define LONG_MIN (-__LONG_MAX__ - 1)
 #define LONG_MAX __LONG_MAX__
-#define ULONG_MAX __UINT64_MAX__
+#define ULONG_MAX (__LONG_MAX__ * 2UL + 1)
 #define LLONG_MIN (-__LONG_LONG_MAX__ - 1)
 #define LLONG_MAX __LONG_LONG_MAX__
 #define ULLONG_MAX (__LONG_LONG_MAX__ * 2ULL + 1)

@@ -1,5 +1,7 @@
 #pragma once
+#if __STDC_VERSION__ <= 201710L
 #define alignas _Alignas
 #define alignof _Alignof
+#endif
 #define __alignas_is_defined 1
 #define __alignof_is_defined 1

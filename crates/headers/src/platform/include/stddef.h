@@ -8,10 +8,20 @@
 #ifndef __STDDEF_H
 #define __STDDEF_H
 #define offsetof(type, member) __builtin_offsetof(type, member)
+#if defined _MSC_VER
+typedef double max_align_t;
+#elif defined __APPLE__
+typedef long double max_align_t;
+#else
 typedef struct {
-    long long __integer;
-    long double __real;
+    long long __integer __attribute__((__aligned__(__alignof__(long long))));
+    long double __real __attribute__((__aligned__(__alignof__(long double))));
 } max_align_t;
+#endif
+#if __STDC_VERSION__ > 201710L
+typedef typeof(nullptr) nullptr_t;
+#define unreachable() __builtin_unreachable()
+#endif
 #endif
 #endif
 

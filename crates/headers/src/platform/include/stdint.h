@@ -2,7 +2,9 @@
 #if __has_include_next(<stdint.h>)
 #include_next <stdint.h>
 #else
-/* There is no C library. The fast types are as glibc has them. */
+/* There is no C library. The fast types are as the platform's would have them. */
+#define __paste_suffix(n, suffix) n##suffix
+#define __with_suffix(n, suffix) __paste_suffix(n, suffix)
 
 typedef __INT8_TYPE__ int8_t;
 typedef __UINT8_TYPE__ uint8_t;
@@ -32,11 +34,11 @@ typedef __UINT16_TYPE__ uint_least16_t;
 #define INT_LEAST16_MIN (-__INT16_MAX__ - 1)
 #define INT_LEAST16_MAX __INT16_MAX__
 #define UINT_LEAST16_MAX __UINT16_MAX__
-typedef __INT64_TYPE__ int_fast16_t;
-typedef __UINT64_TYPE__ uint_fast16_t;
-#define INT_FAST16_MIN (-__INT64_MAX__ - 1)
-#define INT_FAST16_MAX __INT64_MAX__
-#define UINT_FAST16_MAX __UINT64_MAX__
+typedef __INT_LIBRARY_FAST16_TYPE__ int_fast16_t;
+typedef __UINT_LIBRARY_FAST16_TYPE__ uint_fast16_t;
+#define INT_FAST16_MIN (-__INT_LIBRARY_FAST16_MAX__ - 1)
+#define INT_FAST16_MAX __INT_LIBRARY_FAST16_MAX__
+#define UINT_FAST16_MAX __UINT_LIBRARY_FAST16_MAX__
 #define INT16_C(n) n
 #define UINT16_C(n) n
 
@@ -50,11 +52,11 @@ typedef __UINT32_TYPE__ uint_least32_t;
 #define INT_LEAST32_MIN (-__INT32_MAX__ - 1)
 #define INT_LEAST32_MAX __INT32_MAX__
 #define UINT_LEAST32_MAX __UINT32_MAX__
-typedef __INT64_TYPE__ int_fast32_t;
-typedef __UINT64_TYPE__ uint_fast32_t;
-#define INT_FAST32_MIN (-__INT64_MAX__ - 1)
-#define INT_FAST32_MAX __INT64_MAX__
-#define UINT_FAST32_MAX __UINT64_MAX__
+typedef __INT_LIBRARY_FAST32_TYPE__ int_fast32_t;
+typedef __UINT_LIBRARY_FAST32_TYPE__ uint_fast32_t;
+#define INT_FAST32_MIN (-__INT_LIBRARY_FAST32_MAX__ - 1)
+#define INT_FAST32_MAX __INT_LIBRARY_FAST32_MAX__
+#define UINT_FAST32_MAX __UINT_LIBRARY_FAST32_MAX__
 #define INT32_C(n) n
 #define UINT32_C(n) n##U
 
@@ -73,31 +75,35 @@ typedef __UINT64_TYPE__ uint_fast64_t;
 #define INT_FAST64_MIN (-__INT64_MAX__ - 1)
 #define INT_FAST64_MAX __INT64_MAX__
 #define UINT_FAST64_MAX __UINT64_MAX__
-#define INT64_C(n) n##L
-#define UINT64_C(n) n##UL
+#define INT64_C(n) __with_suffix(n, __INT64_C_SUFFIX__)
+#define UINT64_C(n) __with_suffix(n, __UINT64_C_SUFFIX__)
 
-typedef __INT64_TYPE__ intptr_t;
-typedef __UINT64_TYPE__ uintptr_t;
-#define INTPTR_MIN (-__INT64_MAX__ - 1)
-#define INTPTR_MAX __INT64_MAX__
-#define UINTPTR_MAX __UINT64_MAX__
-typedef __INT64_TYPE__ intmax_t;
-typedef __UINT64_TYPE__ uintmax_t;
-#define INTMAX_MIN (-__INT64_MAX__ - 1)
-#define INTMAX_MAX __INT64_MAX__
-#define UINTMAX_MAX __UINT64_MAX__
-#define INTMAX_C(n) n##L
-#define UINTMAX_C(n) n##UL
+typedef __INTPTR_TYPE__ intptr_t;
+typedef __UINTPTR_TYPE__ uintptr_t;
+#define INTPTR_MIN (-__INTPTR_MAX__ - 1)
+#define INTPTR_MAX __INTPTR_MAX__
+#define UINTPTR_MAX __UINTPTR_MAX__
+typedef __INTMAX_TYPE__ intmax_t;
+typedef __UINTMAX_TYPE__ uintmax_t;
+#define INTMAX_MIN (-__INTMAX_MAX__ - 1)
+#define INTMAX_MAX __INTMAX_MAX__
+#define UINTMAX_MAX __UINTMAX_MAX__
+#define INTMAX_C(n) __with_suffix(n, __INTMAX_C_SUFFIX__)
+#define UINTMAX_C(n) __with_suffix(n, __UINTMAX_C_SUFFIX__)
 
-#define PTRDIFF_MIN INT64_MIN
-#define PTRDIFF_MAX INT64_MAX
-#define SIZE_MAX UINT64_MAX
+#define PTRDIFF_MIN INTPTR_MIN
+#define PTRDIFF_MAX INTPTR_MAX
+#define SIZE_MAX __SIZE_MAX__
 #define SIG_ATOMIC_MIN INT32_MIN
 #define SIG_ATOMIC_MAX INT32_MAX
-#define WINT_MIN 0U
+#ifdef __WINT_UNSIGNED__
+#define WINT_MIN (WINT_MAX - WINT_MAX)
+#else
+#define WINT_MIN INT32_MIN
+#endif
 #define WINT_MAX __WINT_MAX__
 #ifdef __WCHAR_UNSIGNED__
-#define WCHAR_MIN 0U
+#define WCHAR_MIN (WCHAR_MAX - WCHAR_MAX)
 #else
 #define WCHAR_MIN INT32_MIN
 #endif
