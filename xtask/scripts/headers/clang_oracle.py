@@ -74,7 +74,7 @@ def tag_decls(node: Node) -> Iterator[Node]:
             yield from tag_decls(child)
 
 
-def fields(record: Node) -> Iterator[Node]:
+def fields(record: Node, by_name: dict[str, Node]) -> Iterator[Node]:
     last: Node = {}
     for child in record.get("inner", []):
         if child.get("kind") == "RecordDecl":
@@ -83,12 +83,18 @@ def fields(record: Node) -> Iterator[Node]:
             if child.get("name"):
                 yield child
             elif not child.get("isBitfield"):
-                yield from fields(last)
+                # In Microsoft's C, a record with a name can be an anonymous member too.
+                name = child["type"].get("desugaredQualType", child["type"]["qualType"]).split()[-1]
+                yield from fields(by_name.get(name, last), by_name)
 
 
 def function_type(typedef: Node) -> Node:
     """The function type node behind a typedef, skipping sugar."""
-    return next(n for n in walk(typedef) if n.get("kind") in ("FunctionProtoType", "FunctionNoProtoType"))
+    node = typedef
+    while node.get("kind") not in ("FunctionProtoType", "FunctionNoProtoType"):
+        # The last type within an attribute's is the one that it stands for.
+        node = [child for child in node["inner"] if child.get("kind", "").endswith("Type")][-1]
+    return node
 
 
 def bit_offsets(dump: str) -> dict[int, dict[str, int]]:
@@ -144,22 +150,31 @@ def main(argv: list[str]) -> None:
         pending.append((target, key))
 
     functions: dict[str, Node] = {}
+    overloaded: set[str] = set()
     for node in filter(own, children(unit, "FunctionDecl")):
-        name = node["name"]
-        if name not in functions:
-            probes.append(f"#undef {name}\ntypedef __typeof__({name}) oracle_f_{name};")
-            functions[name] = {
+        name = key = node["name"]
+        is_overload = bool(children(node, "OverloadableAttr"))
+        if is_overload:
+            key = node["mangledName"]
+            overloaded.add(name)
+        if key not in functions:
+            functions[key] = {
                 "name": name,
-                "return_type": None,
                 "params": [{"name": p.get("name"), "type": spelling(p)} for p in children(node, "ParmVarDecl")],
-                "variadic": False,
+                "variadic": bool(node.get("variadic")),
                 "prototyped": True,
                 "static": node.get("storageClass") == "static",
                 "inline": bool(node.get("inline")),
             }
         if node.get("mangledName", name) != name:
-            functions[name]["symbol"] = node["mangledName"]
+            # LLVM marks a symbol that takes no prefix.
+            functions[key]["symbol"] = node["mangledName"].lstrip("\x01")
+    for name in functions.keys() - overloaded:
+        if functions[name]["name"] == name:
+            probes.append(f"#undef {name}\ntypedef __typeof__({name}) oracle_f_{name};")
 
+    definitions = [node for node in tag_decls(unit) if node.get("completeDefinition")]
+    by_name = {node.get("name") or typedef_of.get(node["id"], ""): node for node in definitions}
     records, enums, bitfields = [], [], []
     for node in filter(own, tag_decls(unit)):
         tag, alias = node.get("name") or None, typedef_of.get(node["id"])
@@ -185,7 +200,7 @@ def main(argv: list[str]) -> None:
             probes.append(f"typedef char oracle_use{len(records)}[sizeof(struct oracle_w{len(records)})];")
             ask(record, "size", f"sizeof({c_type})")
             ask(record, "align", f"_Alignof({c_type})")
-        for member in fields(node):
+        for member in fields(node, by_name):
             field = {"name": member["name"], "type": spelling(member)}
             record["fields"].append(field)
             if member.get("isBitfield"):
@@ -197,13 +212,15 @@ def main(argv: list[str]) -> None:
                 ask(field, "offset", f"__builtin_offsetof({c_type}, {field['name']})")
 
     source = "\n".join(probes) + "\n"
-    for node in children(json.loads(clang(header, flags, dump_ast, source)), "TypedefDecl"):
+    answers = clang(header, flags, [*dump_ast, "-Xclang", "-ast-dump-filter=oracle_"], source)
+    for node in map(json.loads, re.findall(r"^\{$.*?^\}", answers, re.M | re.S)):
         name = node["name"]
         if name.startswith("oracle_f_"):
             function, signature = functions[name[len("oracle_f_") :]], function_type(node)
             function["return_type"] = spelling(signature["inner"][0])
             function["prototyped"] = signature["kind"] == "FunctionProtoType"
             function["variadic"] = bool(signature.get("variadic"))
+            function["convention"] = None if signature["cc"] == "cdecl" else signature["cc"]
         elif re.fullmatch(r"oracle_n\d+", name):
             target, key = pending[int(name[len("oracle_n") :])]
             target[key] = node["inner"][0]["size"] - 1

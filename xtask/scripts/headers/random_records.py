@@ -18,16 +18,23 @@ INTEGER_BITS = {
     "unsigned short": 16,
     "int": 32,
     "unsigned": 32,
-    "long": 64,
+    "long": 32,
+    "long long": 64,
     "unsigned long long": 64,
     "over_aligned": 32,
 }
-OTHERS = ["char", "void *", "long double", "__int128", "enum small", "enum wide", "_Complex float", "under_aligned"]
+OTHERS = ["char", "void *", "long double", "widest", "enum small", "enum wide", "_Complex float", "under_aligned"]
 PRELUDE = """
 enum __attribute__((packed)) small { SMALL = 200 };
-enum wide { WIDE = 1L << 40 };
+enum wide { WIDE = 1LL << 40 };
 typedef int over_aligned __attribute__((aligned(8)));
 typedef long under_aligned __attribute__((aligned(2)));
+/* clang 14 aligns `__int128` on IBM Z by 16, where the ABI, GCC and later clangs have 8. */
+#if defined __SIZEOF_INT128__ && !defined __s390x__
+typedef __int128 widest;
+#else
+typedef long long widest;
+#endif
 """
 Values = dict[str, float]
 

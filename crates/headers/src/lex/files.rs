@@ -15,16 +15,19 @@ pub(crate) struct File {
     pub(crate) included_at: Option<Pos>,
     /// It is the header that was asked for, or in a folder that was.
     pub(crate) own: bool,
+    /// It is built in, or was first found through a system folder or beside such a file.
+    #[allow(dead_code, reason = "bindings do not depend on it")]
+    pub(crate) system: bool,
 }
 
 #[derive(Default)]
 pub(crate) struct Files(Vec<File>);
 
 impl Files {
-    pub(crate) fn add(&mut self, source: Source, included_at: Option<Pos>, own: bool) -> FileId {
+    pub(crate) fn add(&mut self, source: Source, included_at: Option<Pos>, own: bool, system: bool) -> FileId {
         // One more than the length, so that the end of a file is a place in it.
         let base = self.0.last().map_or(0, |last| last.base + last.source.text().len() as Pos + 1);
-        self.0.push(File { source, base, included_at, own });
+        self.0.push(File { source, base, included_at, own, system });
         self.0.len() - 1
     }
 

@@ -221,13 +221,14 @@ fn word(input: Input<'_>) -> Parsed<'_, Token> {
 
 fn gnu_attribute(input: Input<'_>) -> Parsed<'_, Attributes> {
     let (input, name) = word(input)?;
-    attribute(input, name, catalogue::gnu(catalogue::bare(input.text(name.symbol))))
+    attribute(input, None, name, catalogue::gnu(catalogue::bare(input.text(name.symbol))))
 }
 
 fn bracketed_attribute(input: Input<'_>) -> Parsed<'_, Attributes> {
     let (input, (scope, name)) = (opt(terminated(word, (token(sym::COLON), token(sym::COLON)))), word).parse(input)?;
     let scope = scope.map(|scope| input.text(scope.symbol));
-    let (input, found) = attribute(input, name, catalogue::bracketed(scope, catalogue::bare(input.text(name.symbol))))?;
+    let (input, found) =
+        attribute(input, scope, name, catalogue::bracketed(scope, catalogue::bare(input.text(name.symbol))))?;
     Ok((input, Attributes { says_noreturn: scope.is_none() && found.call.noreturn, ..found }))
 }
 
@@ -235,20 +236,20 @@ fn declspec_attribute(input: Input<'_>) -> Parsed<'_, Attributes> {
     // Microsoft's source annotations are strings.
     let name = input.peek();
     match name.kind {
-        Kind::String => attribute(input.advance(), name, Some(Effect::None)),
-        _ => attribute(word(input)?.0, name, catalogue::declspec(input.text(name.symbol))),
+        Kind::String => attribute(input.advance(), None, name, Some(Effect::None)),
+        _ => attribute(word(input)?.0, None, name, catalogue::declspec(input.text(name.symbol))),
     }
 }
 
 /// From after the attribute's name.
-fn attribute(start: Input<'_>, name: Token, effect: Option<Effect>) -> Parsed<'_, Attributes> {
+fn attribute<'a>(start: Input<'a>, scope: Option<&str>, name: Token, effect: Option<Effect>) -> Parsed<'a, Attributes> {
     let (mut found, spelling) = (Attributes::default(), catalogue::bare(start.text(name.symbol)));
     let convention = |attribute: &str| start.unit().target.convention(attribute);
     let number = |input| cut(parenthesised(|input| nested(input, integer_constant))).parse(input);
     let string = |input| cut(parenthesised(text)).map(|text| text.unwrap_or_default()).parse(input);
     // clang does not know `copy`, and passes over it.
     match effect.filter(|effect| !(matches!(effect, Effect::Copy) && start.cx.is_clang)) {
-        None => start.cx.note_unknown_attribute(name),
+        None => start.cx.note_unknown_attribute(scope, name),
         Some(Effect::None) => {}
         Some(Effect::Packed) => found.placement.packed = true,
         Some(Effect::MsStruct(is_on)) => found.placement.ms_struct = Some(is_on),

@@ -41,7 +41,7 @@ pub(super) struct Context<'a> {
     /// The compiler whose macros are in force is clang, and not GCC.
     pub(super) is_clang: bool,
     /// The first use of each, up to the number that is reported.
-    pub(super) unknown_attributes: RefCell<Vec<Token>>,
+    pub(super) unknown_attributes: RefCell<Vec<(String, Pos)>>,
 }
 
 impl<'a> Context<'a> {
@@ -64,10 +64,12 @@ impl<'a> Context<'a> {
         }
     }
 
-    pub(super) fn note_unknown_attribute(&self, name: Token) {
+    pub(super) fn note_unknown_attribute(&self, scope: Option<&str>, name: Token) {
+        let scope = scope.map(|scope| format!("{scope:.60}::")).unwrap_or_default();
+        let spelling = format!("{scope}{:.60}", self.names.get(name.symbol));
         let mut seen = self.unknown_attributes.borrow_mut();
-        if seen.len() < limits::ERRORS && seen.iter().all(|other| other.symbol != name.symbol) {
-            seen.push(name);
+        if seen.len() < limits::ERRORS && seen.iter().all(|(other, _)| *other != spelling) {
+            seen.push((spelling, name.pos));
         }
     }
 

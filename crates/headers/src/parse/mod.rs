@@ -28,7 +28,7 @@ pub(crate) use input::Error;
 pub(crate) use recovery::CPP_HELP;
 
 use self::input::{Context, Input, Mode, Parsed};
-use crate::lex::{Interner, Kind, Token, sym};
+use crate::lex::{Interner, Kind, Pos, Token, sym};
 use crate::preprocess::Preprocessor;
 use crate::unit::{Unit, Value};
 use crate::{Dialect, limits};
@@ -64,10 +64,9 @@ pub(crate) fn translation_unit(
         }
         input = rest;
     }
-    let unknown = |name: &Token| {
-        let message =
-            format!("the attribute `{:.60}` is not known, and is taken to change nothing", cx.names.get(name.symbol));
-        source.place(Diagnostic::warning("c-unknown-attribute", message), name.pos)
+    let unknown = |(name, pos): &(String, Pos)| {
+        let message = format!("the attribute `{name}` is not known, and is taken to change nothing");
+        source.place(Diagnostic::warning("c-unknown-attribute", message), *pos)
     };
     errors.extend(cx.unknown_attributes.borrow().iter().map(unknown));
     errors

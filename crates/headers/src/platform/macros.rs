@@ -78,7 +78,7 @@ impl Target {
             (is_gnu && standard.version.is_some(), "__GNUC_STDC_INLINE__"),
             (is_gnu && standard.version.is_none(), "__GNUC_GNU_INLINE__"),
             (is_gnu && standard.strict, "__STRICT_ANSI__"),
-            (is_gnu && has_wide_atomics, "__GCC_ATOMIC_LLONG_LOCK_FREE=2"),
+            (is_gnu && has_wide_atomics && self.wide_align == 8, "__GCC_ATOMIC_LLONG_LOCK_FREE=2"),
             (has_wide_atomics, "__GCC_HAVE_SYNC_COMPARE_AND_SWAP_8"),
             (self.long == 8, "_LP64 __LP64__"),
             (self.pointer == 4, "_ILP32 __ILP32__"),

@@ -326,7 +326,7 @@ const fn mingw(triple: &'static str, names: &'static [&'static str], own_macros:
     Target {
         records: RecordRules::MsStruct,
         system_macros: "_WIN32 WIN32 __WIN32 __WIN32__ WINNT __WINNT __WINNT__ __MINGW32__ __MSVCRT__ \
-            __FLOAT128__ __SIZEOF_FLOAT128__=16 __declspec(a)=__attribute__((a)) \
+            __SIZEOF_FLOAT128__=16 __declspec(a)=__attribute__((a)) \
             __cdecl=__attribute__((__cdecl__)) _cdecl=__attribute__((__cdecl__)) \
             __stdcall=__attribute__((__stdcall__)) _stdcall=__attribute__((__stdcall__)) \
             __fastcall=__attribute__((__fastcall__)) _fastcall=__attribute__((__fastcall__)) \

@@ -74,8 +74,9 @@ impl Preprocessor<'_> {
                     || (bare == "blocks" && self.target.blocks)
             }
             sym::HAS_BUILTIN => {
-                let prefixes = ["__builtin_", "__sync_", "__atomic_", "__c11_atomic_", "__is_target_"];
+                let prefixes = ["__builtin_", "__sync_", "__atomic_", "__c11_atomic_"];
                 prefixes.iter().any(|prefix| word.starts_with(prefix))
+                    || (sym::IS_TARGET_ARCH..=sym::IS_TARGET_ENVIRONMENT).contains(&last.symbol)
             }
             sym::HAS_WARNING => true,
             sym::IS_IDENTIFIER => self.keywords.is_identifier(last),

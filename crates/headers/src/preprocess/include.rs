@@ -59,7 +59,7 @@ pub(crate) fn read_header(loader: &dyn Loader, path: &Path) -> std::io::Result<S
 impl Preprocessor<'_> {
     pub(super) fn add_root(&mut self, header: Source) -> FileId {
         let (path, length) = (header.path().to_owned(), header.text().len());
-        let root = self.files.add(header, None, true);
+        let root = self.files.add(header, None, true, false);
         self.includes.root = root;
         self.includes.by_path.insert(path.into(), Some(root));
         self.includes.look_alikes.insert(length, vec![root]);
@@ -132,36 +132,38 @@ impl Preprocessor<'_> {
         let (current_file, next_folder) = (current.file, current.next_folder);
         if !name.angled && !next {
             let beside = self.files.get(current_file).source.path().parent().unwrap_or(Path::new("")).join(&name.text);
-            if let Some(file) = self.load(beside, name.pos)? {
+            if let Some(file) = self.load(beside, name.pos, self.files.get(current_file).system)? {
                 return Ok(Some((file, next_folder)));
             }
         }
         let first = if name.angled { self.includes.search.quoted_only } else { 0 };
         for index in if next { next_folder.max(first) } else { first }..self.includes.search.folders.len() {
-            if let Some(file) = self.load(self.includes.search.folders[index].join(&name.text), name.pos)?
+            let (folder, is_system) =
+                (&self.includes.search.folders[index], index >= self.includes.search.first_system);
+            if let Some(file) = self.load(folder.join(&name.text), name.pos, is_system)?
                 && !(next && file == current_file)
             {
                 return Ok(Some((file, index + 1)));
             }
         }
         for path in self.includes.search.in_frameworks(&name.text, self.files.get(current_file).source.path()) {
-            if let Some(file) = self.load(path, name.pos)? {
+            if let Some(file) = self.load(path, name.pos, true)? {
                 return Ok(Some((file, next_folder)));
             }
         }
         Ok(None)
     }
 
-    fn load(&mut self, path: PathBuf, included_at: Pos) -> Fallible<Option<FileId>> {
+    fn load(&mut self, path: PathBuf, included_at: Pos, is_system: bool) -> Fallible<Option<FileId>> {
         if let Some(&known) = self.includes.by_path.get(path.as_os_str()) {
             return Ok(known);
         }
         let file = if let Ok(name) = path.strip_prefix(BUILT_IN) {
             let text = name.to_str().and_then(|name| self.target.built_in_header(name));
-            text.map(|text| self.files.add(Source::new(&path, text), Some(included_at), false))
+            text.map(|text| self.files.add(Source::new(&path, text), Some(included_at), false, true))
         } else {
             match read_header(self.includes.loader, &path) {
-                Ok(source) => Some(self.add_file(source, included_at)?),
+                Ok(source) => Some(self.add_file(source, included_at, is_system)?),
                 Err(error)
                     if matches!(
                         error.kind(),
@@ -183,7 +185,7 @@ impl Preprocessor<'_> {
         Ok(file)
     }
 
-    fn add_file(&mut self, source: Source, included_at: Pos) -> Fallible<FileId> {
+    fn add_file(&mut self, source: Source, included_at: Pos, is_system: bool) -> Fallible<FileId> {
         let loader = self.includes.loader;
         let look_alikes = self.includes.look_alikes.entry(source.text().len()).or_default();
         // Asking for an identity costs several system calls, so it is the last test.
@@ -197,7 +199,7 @@ impl Preprocessor<'_> {
             let identity = loader.identity(source.path());
             self.includes.own_folders.iter().any(|folder| identity.starts_with(folder))
         };
-        let file = self.files.add(source, Some(included_at), own);
+        let file = self.files.add(source, Some(included_at), own, is_system);
         look_alikes.push(file);
         if self.files.get(file).base as usize > limits::TEXT_BYTES {
             let message = format!("the files read are past the limit of {} MiB", limits::TEXT_BYTES >> 20);

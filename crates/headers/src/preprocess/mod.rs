@@ -115,7 +115,7 @@ impl<'a> Preprocessor<'a> {
         for (name, text) in
             [("<command line>", self.options.command_line()?), ("<built-in>", self.options.predefined())]
         {
-            let file = self.files.add(Source::new(name, text), None, false);
+            let file = self.files.add(Source::new(name, text), None, false, true);
             self.enter(file, 0);
         }
         loop {

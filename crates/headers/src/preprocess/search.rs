@@ -16,6 +16,8 @@ pub(super) struct SearchPath {
     pub(super) folders: Vec<PathBuf>,
     /// How many of them are for `#include "..."` alone.
     pub(super) quoted_only: usize,
+    /// The index of the first that is not from `-I` or `-iquote`.
+    pub(super) first_system: usize,
     frameworks: Vec<PathBuf>,
     /// The ways to the C library that led nowhere.
     tried: Vec<String>,
@@ -26,17 +28,17 @@ impl SearchPath {
         let system = options.system_folders(loader);
         let is_system = |folder: &PathBuf| system.headers.contains(folder) || options.system_include.contains(folder);
         // As in compilers, `-I` does not move a system folder ahead of the built-in headers.
-        let given = options.include.iter().filter(|folder| !is_system(folder)).chain(&options.system_include);
+        let given = options.include.iter().filter(|folder| !is_system(folder));
         let built_in = options.compiler.is_none().then(|| PathBuf::from(BUILT_IN));
-        let mut seen = FxHashSet::default();
-        let angled = given.chain(&built_in).chain(&system.headers).chain(&options.late_include);
+        let systems =
+            options.system_include.iter().chain(&built_in).chain(&system.headers).chain(&options.late_include);
+        let (mut folders, mut seen) = (options.quote_include.clone(), FxHashSet::default());
+        folders.extend(given.filter(|folder| seen.insert(*folder)).cloned());
+        let first_system = folders.len();
+        folders.extend(systems.filter(|folder| seen.insert(*folder)).cloned());
         SearchPath {
-            folders: options
-                .quote_include
-                .iter()
-                .chain(angled.filter(|folder| seen.insert(*folder)))
-                .cloned()
-                .collect(),
+            folders,
+            first_system,
             quoted_only: options.quote_include.len(),
             frameworks: [options.frameworks.clone(), system.frameworks].concat(),
             tried: system.tried,

@@ -33,6 +33,21 @@ pub(super) fn compiler() -> Result<Command> {
     Ok(clang)
 }
 
+/// clang, checking what follows the subject.
+fn after(subject: &Subject) -> Result<Command> {
+    let mut clang = compiler()?;
+    clang
+        .args(["-fsyntax-only", "-fno-caret-diagnostics"])
+        .args(subject.clang_flags())
+        .arg("-include")
+        .arg(&subject.path);
+    Ok(clang)
+}
+
+pub(super) fn accepts(subject: &Subject) -> Result<bool> {
+    Ok(after(subject)?.arg("/dev/null").output()?.status.success())
+}
+
 /// A version manager's shim is slow, so it is asked once.
 pub(super) fn python() -> Result<Command> {
     static FOUND: OnceLock<std::path::PathBuf> = OnceLock::new();
@@ -50,8 +65,13 @@ pub(super) fn declarations(subject: &Subject, ours: &Value) -> Result<String> {
     if let Some(also) = &subject.also {
         oracle.arg("--also").arg(also);
     }
-    oracle.arg(&subject.path).args(subject.platform.map(|platform| format!("--target={platform}-gnu")));
-    let theirs: Value = serde_json::from_str(&tools::run(&mut oracle)?)?;
+    oracle.arg(&subject.path).args(subject.clang_flags());
+    let mut json = tools::run(&mut oracle)?;
+    // clang spells out these conventions also where it ignores them.
+    if !subject.toolchain.as_ref().is_some_and(|toolchain| toolchain.platform.triple.starts_with("i686")) {
+        json = json.replace(" __attribute__((stdcall))", "").replace(" __attribute__((fastcall))", "");
+    }
+    let theirs: Value = serde_json::from_str(&json)?;
     agree("", ours, &theirs)?;
     for (ours, theirs) in list(&ours["functions"]).iter().zip(list(&theirs["functions"])) {
         ensure!(ours["symbol"] == theirs["symbol"], "the symbol of {} is not {}", ours["name"], ours["symbol"]);
@@ -75,35 +95,45 @@ fn agree(path: &str, ours: &Value, theirs: &Value) -> Result<()> {
             Ok(())
         }
         _ if ours == theirs => Ok(()),
-        // clang's choice between the two depends on whether it has had a warning to give.
-        Value::String(spelling) if spelling.replace("_Bool", "bool") == text(ours) => Ok(()),
+        Value::String(spelling) if essence(spelling) == essence(text(ours)) => Ok(()),
         _ => bail!("{path}: we have {ours}, clang has {theirs}"),
     }
 }
 
-/// Runs a C program that prints each integer constant and whether it has the type that we gave it.
+/// A type's spelling without the words that clang prints and we do not, where they change nothing.
+fn essence(spelling: &str) -> String {
+    const IGNORED: &str = "_Nonnull _Nullable_result _Nullable _Null_unspecified __unaligned __ptr32 __ptr64 \
+        __attribute__((cdecl))";
+    // clang's choice between these two depends on whether it has had a warning to give.
+    let plain = spelling.replace("_Bool", "bool");
+    IGNORED.split(' ').chain([" "]).fold(plain, |rest, word| rest.replace(word, ""))
+}
+
+/// Has clang assert the value and the type of each integer constant, and the type of each enum.
 pub(super) fn constants(subject: &Subject, model: &Value) -> Result<usize> {
     let is_integer = |constant: &&Value| {
         (constant["value"].is_i64() || constant["value"].is_u64()) && !text(&constant["type"]).contains("(unnamed)")
     };
     let integers: Vec<&Value> = list(&model["constants"]).iter().filter(is_integer).collect();
-    let mut program = String::from("int main(void) {\n");
-    for (name, ty) in integers.iter().map(|constant| (text(&constant["name"]), text(&constant["type"]))) {
+    let mut program = String::new();
+    for constant in &integers {
+        let (name, ty, value) = (text(&constant["name"]), text(&constant["type"]), &constant["value"]);
         let has_type = format!("__builtin_types_compatible_p(__typeof__({name}), {ty})");
-        let format = format!("(__int128)({name}) < 0 ? \"%lld %d\\n\" : \"%llu %d\\n\"");
-        writeln!(program, "__builtin_printf({format}, (unsigned long long)({name}), {has_type});")?;
+        let is_negative = u8::from(!value.is_u64());
+        let has_value = format!("(unsigned long long)({name}) == {value}ULL && (({name}) < 0) == {is_negative}");
+        // clang folds casts of addresses only within this form.
+        let has_value = format!("(__builtin_constant_p({name}) ? {has_value} : 0)");
+        writeln!(program, "_Static_assert({has_type} && {has_value}, \"{name} is not the {ty} {value}\");")?;
+    }
+    for found in list(&model["enums"]) {
+        let tagged = found["name"].as_str().map(|tag| format!("enum {tag}"));
+        if let (Some(name), ty) = (tagged.as_deref().or(found["typedef"].as_str()), text(&found["type"])) {
+            writeln!(program, "_Static_assert(__builtin_types_compatible_p({name}, {ty}), \"{name} is no {ty}\");")?;
+        }
     }
     let folder = tempfile::tempdir()?;
-    fs::write(folder.path().join("constants.c"), program + "}\n")?;
-    let mut compile = compiler()?;
-    compile.arg("-include").arg(&subject.path).args(["constants.c", "-o", "constants"]);
-    // A header's own definitions may need its library.
-    tools::run(compile.arg("-Wl,--unresolved-symbols=ignore-all,-z,lazy").arg("-static").current_dir(&folder))?;
-    let printed = tools::run(&mut Command::new(folder.path().join("constants")))?;
-    ensure!(printed.lines().count() == integers.len(), "the C program printed {printed}");
-    for (ours, theirs) in integers.iter().zip(printed.lines()) {
-        ensure!(theirs == format!("{} 1", ours["value"]), "C gives the value and type match `{theirs}` for {ours}");
-    }
+    fs::write(folder.path().join("constants.c"), program)?;
+    tools::run(after(subject)?.arg("constants.c").current_dir(&folder))?;
     none_is_missed(subject, model)?;
     Ok(integers.len())
 }
@@ -124,8 +154,8 @@ fn none_is_missed(subject: &Subject, model: &Value) -> Result<()> {
     };
     let folder = tempfile::tempdir()?;
     fs::write(folder.path().join("probes.c"), names.iter().map(probe).collect::<String>())?;
-    let mut check = compiler()?;
-    check.args(["-fsyntax-only", "-ferror-limit=0", "-fno-caret-diagnostics", "-include"]).arg(&subject.path);
+    let mut check = after(subject)?;
+    check.arg("-ferror-limit=0");
     let report = String::from_utf8(check.arg("probes.c").current_dir(&folder).output()?.stderr)?;
     let missed: BTreeSet<&str> = report.split("missed:").skip(1).filter_map(|rest| rest.split(':').next()).collect();
     ensure!(missed.is_empty(), "these macros are integer constants: {missed:?}");

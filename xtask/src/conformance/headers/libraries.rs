@@ -1,10 +1,15 @@
 //! The libraries whose headers are checked and timed.
 
+use std::fs;
 use std::path::Path;
+use std::process::Command;
 
 use anyhow::{Context, Result};
 
 use super::Subject;
+use crate::tools;
+
+const FOLDERS: [&str; 2] = ["/usr/include", "/usr/include/x86_64-linux-gnu"];
 
 pub(crate) struct Library {
     pub(crate) name: &'static str,
@@ -32,10 +37,27 @@ pub(crate) const ALL: [Library; 9] = [
 
 impl Library {
     pub(crate) fn subject(&self) -> Result<Subject> {
-        let folders = ["/usr/include", "/usr/include/x86_64-linux-gnu"].map(Path::new);
-        let folder = folders.into_iter().find(|folder| folder.join(self.header).is_file());
+        let folder = FOLDERS.map(Path::new).into_iter().find(|folder| folder.join(self.header).is_file());
         let folder = folder
             .with_context(|| format!("`{}` is missing: install Debian's {}", self.header, self.debian_package))?;
         Ok(Subject { also: self.also.map(|also| folder.join(also)), ..Subject::new(&folder.join(self.header)) })
+    }
+
+    /// A copy of its headers, away from this machine's C library.
+    pub(super) fn apart(&self) -> Result<Subject> {
+        let folder = tools::cached(&format!("headers-of-{}", self.debian_package), |folder| {
+            let files = tools::run(Command::new("dpkg").args(["--listfiles", self.debian_package]))?;
+            for file in files.lines().map(Path::new).filter(|file| file.is_file()) {
+                let Some(name) = FOLDERS.iter().rev().find_map(|include| file.strip_prefix(include).ok()) else {
+                    continue;
+                };
+                fs::create_dir_all(folder.join(name).with_file_name(""))?;
+                fs::copy(file, folder.join(name))?;
+            }
+            Ok(())
+        })?;
+        let subject =
+            Subject { also: self.also.map(|also| folder.join(also)), ..Subject::new(&folder.join(self.header)) };
+        Ok(Subject { include: Some(folder), ..subject })
     }
 }

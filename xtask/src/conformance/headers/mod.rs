@@ -3,9 +3,11 @@
 mod bindings;
 mod clang;
 pub(crate) mod libraries;
+mod platforms;
 mod pytorch;
 mod records;
 mod sweep;
+mod targets;
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -13,6 +15,7 @@ use std::process::Command;
 use anyhow::Result;
 use serde_json::Value;
 
+use self::platforms::Toolchain;
 use super::Suite;
 use crate::tools;
 
@@ -21,6 +24,12 @@ pub(super) struct HeadersOptions {
     /// Compare with clang on every C header under these folders, such as /usr/include.
     #[arg(long, value_name = "DIR", num_args = 1..)]
     sweep: Vec<PathBuf>,
+    /// The platform of the sweep, with the C library that the other checks use for it.
+    #[arg(long, value_name = "TRIPLE", requires = "sweep")]
+    sweep_platform: Option<String>,
+    /// A checkout of Android's C library, to check the Android targets with.
+    #[arg(long, value_name = "DIR")]
+    bionic: Option<PathBuf>,
     /// PyTorch's `common_with_cwrap.py`, to compare `cwrap` with on generated declarations.
     #[arg(long, value_name = "FILE")]
     cwrap_script: Option<PathBuf>,
@@ -35,13 +44,14 @@ pub(super) fn run(suite: &Suite<'_>, options: &HeadersOptions) {
     }
     suite.check("headers/cases", cases);
     suite.check("headers/calls", bindings::calls);
-    for platform in ["x86_64-linux", "aarch64-linux"] {
-        suite.check(&format!("headers/records-{platform}"), || records::layouts(platform, suite.full));
-    }
+    targets::run(suite, options.bionic.as_deref());
     suite.check("headers/records-bindings", || records::through_bindings(suite.full));
     pytorch::run(suite, options.cwrap_script.as_deref(), &options.cwrap);
     if !options.sweep.is_empty() {
-        suite.check("headers/sweep", || sweep::run(&options.sweep, suite.full));
+        suite.check("headers/sweep", || {
+            let with_library = |triple| platforms::Platform::named(triple)?.with_library(options.bionic.as_deref());
+            sweep::run(&options.sweep, options.sweep_platform.as_deref().map(with_library).transpose()?, suite.full)
+        });
     }
 }
 
@@ -68,15 +78,30 @@ fn text(value: &Value) -> &str {
 }
 
 /// A header, and how it is to be read.
+#[derive(Clone)]
 pub(crate) struct Subject {
     pub(crate) path: PathBuf,
     pub(crate) also: Option<PathBuf>,
-    platform: Option<&'static str>,
+    include: Option<PathBuf>,
+    /// `None` is this machine's.
+    toolchain: Option<Toolchain>,
 }
 
 impl Subject {
     fn new(path: &Path) -> Self {
-        Subject { path: path.to_owned(), also: None, platform: None }
+        Subject { path: path.to_owned(), also: None, include: None, toolchain: None }
+    }
+
+    fn on(self, toolchain: &Toolchain) -> Self {
+        Subject { toolchain: Some(toolchain.clone()), ..self }
+    }
+
+    fn include_flag(&self) -> Option<String> {
+        self.include.as_ref().map(|folder| format!("-I{}", folder.display()))
+    }
+
+    fn clang_flags(&self) -> Vec<String> {
+        self.toolchain.iter().flat_map(Toolchain::clang_flags).chain(self.include_flag()).collect()
     }
 
     /// Adds the arguments that generate `target`.
@@ -85,7 +110,7 @@ impl Subject {
         if let Some(also) = &self.also {
             lockstep.arg("--also").arg(also);
         }
-        lockstep.args(self.platform.map(|platform| format!("--platform={platform}")));
+        lockstep.args(self.include_flag()).args(self.toolchain.iter().flat_map(Toolchain::our_flags));
         lockstep
     }
 
@@ -97,10 +122,15 @@ impl Subject {
         Ok(serde_json::from_str(&self.generate("json")?)?)
     }
 
-    fn check_everything(&self) -> Result<String> {
+    fn agrees_with_clang(&self) -> Result<String> {
         let model = self.model()?;
         let (declarations, constants) = (clang::declarations(self, &model)?, clang::constants(self, &model)?);
+        Ok(format!("{declarations} and {constants} integers agree with clang"))
+    }
+
+    fn check_everything(&self) -> Result<String> {
+        let agreement = self.agrees_with_clang()?;
         bindings::are_valid(self)?;
-        Ok(format!("{declarations} and {constants} integers agree with clang; the Rust compiles; the ctypes imports"))
+        Ok(format!("{agreement}; the Rust compiles; the ctypes imports"))
     }
 }

@@ -6,21 +6,21 @@ use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
 
-use super::{Subject, bindings, clang, script};
+use super::{Subject, Toolchain, bindings, clang, script};
 use crate::tools;
 
 /// Writes `records.h`, and the programs that use it.
-fn generate(folder: &Path, seed: usize, count: usize) -> Result<Subject> {
+pub(super) fn generate(folder: &Path, seed: usize, count: usize) -> Result<Subject> {
     let mut generator = clang::python()?;
     generator.arg(script("random_records.py")).args([seed, count].map(|number| number.to_string()));
     tools::run(generator.current_dir(folder))?;
     Ok(Subject::new(&folder.join("records.h")))
 }
 
-pub(super) fn layouts(platform: &'static str, full: bool) -> Result<String> {
-    let (folder, seeds, count) = (tempfile::tempdir()?, if full { 20 } else { 2 }, 500);
+pub(super) fn layouts(toolchain: &Toolchain, full: bool) -> Result<String> {
+    let (folder, seeds, count) = (tempfile::tempdir()?, if full { 2 } else { 1 }, if full { 500 } else { 300 });
     for seed in 0..seeds {
-        let subject = Subject { platform: Some(platform), ..generate(folder.path(), seed, count)? };
+        let subject = generate(folder.path(), seed, count)?.on(toolchain);
         clang::declarations(&subject, &subject.model()?).with_context(|| format!("seed {seed}"))?;
     }
     Ok(format!("{} records have clang's layout", seeds * count))

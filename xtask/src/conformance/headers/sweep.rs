@@ -6,22 +6,23 @@ use std::thread;
 
 use anyhow::{Result, ensure};
 
-use super::{Subject, clang};
+use super::{Subject, Toolchain, clang};
 use crate::tools;
 
-/// With `full`, the constants are compared and the bindings are compiled too.
-pub(super) fn run(folders: &[PathBuf], full: bool) -> Result<String> {
+/// With `full`, the constants are compared and this machine's bindings are compiled too.
+pub(super) fn run(folders: &[PathBuf], toolchain: Option<Toolchain>, full: bool) -> Result<String> {
     let mut headers = Vec::new();
     folders.iter().try_for_each(|folder| gather(folder, &mut headers))?;
     let (next, checked, failed) = (AtomicUsize::new(0), AtomicUsize::new(0), AtomicUsize::new(0));
     let work = || {
         while let Some(header) = headers.get(next.fetch_add(1, Ordering::Relaxed)) {
-            if clang::compiler().and_then(|mut clang| tools::run(clang.arg("-fsyntax-only").arg(header))).is_err() {
+            let subject = Subject { toolchain: toolchain.clone(), ..Subject::new(header) };
+            if !clang::accepts(&subject).unwrap_or(false) {
                 continue;
             }
             checked.fetch_add(1, Ordering::Relaxed);
-            let subject = Subject::new(header);
             let outcome = match full {
+                true if toolchain.is_some() => subject.agrees_with_clang(),
                 true => subject.check_everything(),
                 false => subject.model().and_then(|model| clang::declarations(&subject, &model)),
             };

@@ -1,4 +1,10 @@
 #pragma once
+/* These libraries add to it. The macro keeps MinGW's from looking for a compiler's. */
+#if (defined __APPLE__ || defined _WIN32) && __has_include_next(<float.h>)
+#define __CLANG_FLOAT_H
+#include_next <float.h>
+#endif
+
 #define FLT_RADIX __FLT_RADIX__
 #define FLT_ROUNDS (__builtin_flt_rounds())
 #define FLT_EVAL_METHOD __FLT_EVAL_METHOD__

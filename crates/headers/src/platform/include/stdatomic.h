@@ -1,4 +1,7 @@
 #pragma once
+#if defined __ANDROID__ && __has_include_next(<stdatomic.h>)
+#include_next <stdatomic.h>
+#else
 #include <stddef.h>
 #include <stdint.h>
 
@@ -65,3 +68,4 @@ typedef struct atomic_flag {
 #define ATOMIC_LONG_LOCK_FREE 2
 #define ATOMIC_LLONG_LOCK_FREE 2
 #define ATOMIC_POINTER_LOCK_FREE 2
+#endif
