@@ -1,7 +1,9 @@
 #![doc = include_str!("../README.md")]
 
+mod arithmetic;
 mod cache;
 mod classes;
+mod constant;
 pub mod eval;
 pub mod inspect;
 mod lower;
@@ -16,10 +18,13 @@ mod syntax;
 pub use num_bigint::BigInt;
 
 pub use classes::{mangle, merge_orders};
+pub use constant::{Constants, EnumMember, Float, Records, Value};
 pub use lower::MAX_EXPR_DEPTH;
 pub use model::*;
 pub use module::Module;
-pub use project::{Ancestor, Answer, ClassRef, DunderAll, Field, MAX_ANCESTORS, Member, Project, Symbol};
+pub use project::{
+    Ancestor, Answer, ClassRef, Decorator, DunderAll, EnumEntry, Field, MAX_ANCESTORS, Member, Project, Role, Symbol,
+};
 pub use repr::{clean_docstring, repr_bytes, repr_float, repr_str};
 pub use scopes::{FunctionScope, MethodStatement, NameScope, NameUse, Node, Scopes, SuperCall};
 pub use standard::is_builtin;

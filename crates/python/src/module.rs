@@ -7,6 +7,7 @@ use std::sync::{Arc, OnceLock};
 use lockstep_core::{Diagnostic, Source, Span};
 
 use crate::lower::{ExprLowering, Frames, lower_module};
+use crate::scopes::Edit;
 use crate::syntax::{self, Detail, Opening, SyntaxError, TypeComments};
 use crate::{
     Binding, Bindings, Deferred, Docstring, Expr, ExprKind, Function, Import, OtherExpr, Scopes, Stmt, cache,
@@ -124,6 +125,14 @@ impl Module {
     pub fn scopes(&self) -> Result<&Scopes, Diagnostic> {
         let scopes = self.0.parsed.scopes.get_or_init(|| Scopes::new(self.source().text()));
         scopes.as_ref().map_err(|error| error.clone().in_source(self.source()))
+    }
+
+    /// The places that may change the variable `name`. One that is written only once spares the parse of bodies.
+    pub(crate) fn edits(&self, name: &str) -> Result<&[Edit], Diagnostic> {
+        if self.0.parsed.scopes.get().is_none() && self.source().text().matches(name).nth(1).is_none() {
+            return Ok(&[]);
+        }
+        Ok(self.scopes()?.edits.of(name))
     }
 
     /// Like [`Self::frames`], with the locals of functions.

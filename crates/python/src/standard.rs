@@ -95,6 +95,41 @@ const ALIASES: &[(&str, &str)] = &[
     ("Type", "type"),
 ];
 
+/// What `import *` takes from the modules that declarations use most.
+const STAR_NAMES: &[(&str, &str)] = &[
+    (
+        "dataclasses",
+        "Field FrozenInstanceError InitVar KW_ONLY MISSING asdict astuple dataclass field fields \
+        is_dataclass make_dataclass replace",
+    ),
+    ("datetime", "MAXYEAR MINYEAR UTC date datetime time timedelta timezone tzinfo"),
+    (
+        "enum",
+        "CONFORM CONTINUOUS DynamicClassAttribute EJECT Enum EnumCheck EnumMeta EnumType Flag FlagBoundary IntEnum \
+        IntFlag KEEP NAMED_FLAGS ReprEnum STRICT StrEnum UNIQUE auto global_enum member nonmember property unique verify",
+    ),
+    (
+        "typing",
+        "AbstractSet Annotated Any AnyStr AsyncContextManager AsyncGenerator AsyncIterable AsyncIterator \
+        Awaitable BinaryIO ByteString Callable ChainMap ClassVar Collection Concatenate Container ContextManager \
+        Coroutine Counter DefaultDict Deque Dict Final ForwardRef FrozenSet Generator Generic Hashable IO ItemsView \
+        Iterable Iterator KeysView List Literal LiteralString Mapping MappingView Match MutableMapping MutableSequence \
+        MutableSet NamedTuple Never NewType NoReturn NotRequired Optional OrderedDict ParamSpec ParamSpecArgs \
+        ParamSpecKwargs Pattern Protocol ReadOnly Required Reversible Self Sequence Set Sized SupportsAbs SupportsBytes \
+        SupportsComplex SupportsFloat SupportsIndex SupportsInt SupportsRound TYPE_CHECKING Text TextIO Tuple Type \
+        TypeAlias TypeAliasType TypeGuard TypeIs TypeVar TypeVarTuple TypedDict Union Unpack ValuesView assert_never \
+        assert_type cast dataclass_transform final get_args get_origin get_overloads get_type_hints is_typeddict \
+        no_type_check overload override reveal_type runtime_checkable",
+    ),
+];
+
+/// The names that `from module import *` binds, if they are known.
+pub(crate) fn star_names(module: &str) -> Option<&'static FxHashSet<&'static str>> {
+    static NAMES: LazyLock<FxHashMap<&str, FxHashSet<&str>>> =
+        LazyLock::new(|| STAR_NAMES.iter().map(|(module, names)| (*module, names.split(' ').collect())).collect());
+    NAMES.get(module)
+}
+
 /// Whether `name` is in Python 3.14's `builtins`.
 pub fn is_builtin(name: &str) -> bool {
     static NAMES: LazyLock<FxHashSet<&str>> = LazyLock::new(|| {

@@ -7,13 +7,12 @@ mod lock;
 mod model;
 mod stage;
 mod ty;
-mod value;
 
 pub use check::{Approval, Baseline, Check, Mode, Outcome, Policy, RULES, SchemaGuard, Snapshot};
 pub use generate::{RenderOptions, Target};
 pub use lockstep_core::prelude::*;
 pub use lockstep_core::{Bump, Finding, Rule, Template, Verdict};
+pub use lockstep_python::{Float, Value};
 pub use model::{Body, Definition, Field, Member, Schema, Version};
 pub use stage::LoadOptions;
 pub use ty::Type;
-pub use value::{Float, Value};

@@ -4,7 +4,8 @@ use num_bigint::BigInt;
 use num_traits::{FromPrimitive, Signed, ToPrimitive, Zero};
 
 use super::call::Arguments;
-use super::machine::{Item, Kind, MAX_INT_BITS, Machine, Outcome, Stop, Value};
+use super::machine::{Item, Kind, Machine, Outcome, Stop, Value};
+use crate::arithmetic::MAX_INT_BITS;
 
 pub(super) const FUNCTIONS: &[&str] =
     &["dict", "enumerate", "float", "hex", "int", "len", "list", "range", "repr", "str", "tuple", "zip"];

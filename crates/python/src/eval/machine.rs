@@ -9,12 +9,12 @@ use rustc_hash::FxHashMap;
 use rustpython_parser::ast::Ranged;
 
 use super::{Host, Object};
+use crate::arithmetic::MAX_INT_BITS;
 use crate::syntax::span_of;
 
 const MAX_STEPS: usize = 5_000_000;
 const MAX_BYTES: usize = 256 << 20;
 const MAX_DEPTH: usize = 100;
-pub(super) const MAX_INT_BITS: u64 = 1024;
 
 /// How many bytes can be hashed, compared or searched for the price of a step.
 const BYTES_PER_STEP: usize = 32;

@@ -3,37 +3,28 @@
 use std::cmp::Ordering;
 
 use num_bigint::BigInt;
-use num_traits::{FromPrimitive, Signed, ToPrimitive, Zero};
+use num_traits::FromPrimitive;
 use rustpython_parser::ast::{CmpOp, Operator, UnaryOp};
 
-use super::machine::{Kind, MAX_INT_BITS, Machine, Outcome, Value};
-
-/// Integers up to here are floats too, so dividing them as floats rounds as Python does.
-const EXACT_FLOAT_BITS: u64 = f64::MANTISSA_DIGITS as u64;
+use super::machine::{Kind, Machine, Outcome, Stop, Value};
+use crate::arithmetic::{self, Fault, Number};
+use crate::lower::{binary_operator, unary_operator};
 
 impl Machine<'_> {
     pub(super) fn unary(&mut self, operator: UnaryOp, operand: &Value) -> Outcome {
-        match (operator, operand) {
-            (UnaryOp::Not, _) => Ok(Value::Bool(!self.is_true(operand))),
-            (UnaryOp::UAdd, Value::Float(value)) => Ok(Value::Float(*value)),
-            (UnaryOp::USub, Value::Float(value)) => Ok(Value::Float(-value)),
-            (UnaryOp::UAdd, _) => self.int(self.integer(operand)?),
-            (UnaryOp::USub, _) => self.int(-self.integer(operand)?),
-            (UnaryOp::Invert, _) => self.int(!self.integer(operand)?),
+        if operator == UnaryOp::Not {
+            return Ok(Value::Bool(!self.is_true(operand)));
         }
+        self.computed(arithmetic::unary(unary_operator(operator), &self.number(operand)?))
     }
 
     pub(super) fn binary(&mut self, left: &Value, operator: Operator, right: &Value) -> Outcome {
         use {Kind::*, Operator::*, Value::*};
         match (left, operator, right) {
-            (Bool(left), BitAnd, Bool(right)) => Ok(Bool(left & right)),
-            (Bool(left), BitOr, Bool(right)) => Ok(Bool(left | right)),
-            (Bool(left), BitXor, Bool(right)) => Ok(Bool(left ^ right)),
-            (Int(_) | Bool(_), _, Int(_) | Bool(_)) => {
-                self.integer_arithmetic(self.integer(left)?, operator, self.integer(right)?)
-            }
-            (Int(_) | Bool(_) | Float(_), Add | Sub | Mult | Div | Pow, Int(_) | Bool(_) | Float(_)) => {
-                self.float_arithmetic(self.float(left)?, operator, self.float(right)?)
+            (Int(_) | Bool(_) | Float(_), _, Int(_) | Bool(_) | Float(_)) => {
+                let bits = |value: &Value| if let Int(integer) = value { integer.bits() as usize } else { 0 };
+                self.spend_steps(1 + (bits(left) + bits(right)) / 64)?;
+                self.computed(arithmetic::binary(&self.number(left)?, binary_operator(operator), &self.number(right)?))
             }
             (Str(template), Mod, _) => self.percent_format(template, right),
             (Str(left), Add, Str(right)) => {
@@ -57,67 +48,42 @@ impl Machine<'_> {
                 let items = self.heap[*index].iter().cycle().take(length).cloned().collect();
                 self.container(*kind, items)
             }
-            _ => Err(self.unsupported(&format!("`{} {} {}`", left.type_name(), symbol(operator), right.type_name()))),
+            _ => Err(self.unsupported(&format!(
+                "`{} {} {}`",
+                left.type_name(),
+                binary_operator(operator).symbol(),
+                right.type_name()
+            ))),
         }
     }
 
-    fn integer_arithmetic(&mut self, left: BigInt, operator: Operator, right: BigInt) -> Outcome {
-        self.spend_steps(1 + (left.bits() + right.bits()) as usize / 64)?;
-        let result = match operator {
-            Operator::Add => left + right,
-            Operator::Sub => left - right,
-            Operator::Mult => left * right,
-            Operator::BitAnd => left & right,
-            Operator::BitOr => left | right,
-            Operator::BitXor => left ^ right,
-            Operator::FloorDiv | Operator::Mod if right.is_zero() => return Err(self.error("division by zero")),
-            Operator::FloorDiv => (&left - floored_remainder(&left, &right)) / right,
-            Operator::Mod => floored_remainder(&left, &right),
-            Operator::LShift | Operator::RShift if right.is_negative() => {
-                return Err(self.error("a shift count cannot be negative"));
-            }
-            Operator::LShift => left << right.to_u64().unwrap_or(u64::MAX).min(MAX_INT_BITS),
-            Operator::RShift => left >> right.to_u64().unwrap_or(u64::MAX).min(MAX_INT_BITS),
-            Operator::Pow if !right.is_negative() => match right.to_u32() {
-                Some(exponent) if left.bits().saturating_sub(1) * u64::from(exponent) <= MAX_INT_BITS => {
-                    left.pow(exponent)
-                }
-                _ => return Err(self.integer_too_large()),
-            },
-            Operator::Div if !is_exact_float(&left) || !is_exact_float(&right) => {
-                return Err(self.unsupported("`/` on an integer that is not exact as a float"));
-            }
-            Operator::Pow | Operator::Div => {
-                return self.float_arithmetic(self.int_to_float(&left)?, operator, self.int_to_float(&right)?);
-            }
-            Operator::MatMult => return Err(self.unsupported("`int @ int`")),
-        };
-        self.int(result)
-    }
-
-    fn float_arithmetic(&self, left: f64, operator: Operator, right: f64) -> Outcome {
-        Ok(Value::Float(match operator {
-            Operator::Add => left + right,
-            Operator::Sub => left - right,
-            Operator::Mult => left * right,
-            Operator::Div if right == 0.0 => return Err(self.error("division by zero")),
-            Operator::Div => left / right,
-            _ => Some(left.powf(right))
-                .filter(|power| power.is_finite())
-                .ok_or_else(|| self.error("the power is not a finite real number"))?,
-        }))
-    }
-
-    pub(super) fn float(&self, value: &Value) -> Outcome<f64> {
-        match (value, value.as_int()) {
-            (Value::Float(value), _) => Ok(*value),
-            (_, Some(integer)) => self.int_to_float(&integer),
+    fn number(&self, value: &Value) -> Outcome<Number> {
+        match value {
+            Value::Bool(value) => Ok(Number::Bool(*value)),
+            Value::Int(value) => Ok(Number::Int(BigInt::clone(value))),
+            Value::Float(value) => Ok(Number::Float(*value)),
             _ => Err(self.error(format!("expected a number, found `{}`", value.type_name()))),
         }
     }
 
-    fn int_to_float(&self, integer: &BigInt) -> Outcome<f64> {
-        integer.to_f64().filter(|float| float.is_finite()).ok_or_else(|| self.error("the int is too large for a float"))
+    fn computed(&mut self, result: Result<Number, Fault>) -> Outcome {
+        match result.map_err(|fault| self.stop(fault))? {
+            Number::Bool(value) => Ok(Value::Bool(value)),
+            Number::Int(value) => self.int(value),
+            Number::Float(value) => Ok(Value::Float(value)),
+        }
+    }
+
+    fn stop(&self, fault: Fault) -> Stop {
+        match fault {
+            Fault::Raises(message) => self.error(message),
+            Fault::Unsupported(what) => self.unsupported(&what),
+            Fault::TooLarge => self.integer_too_large(),
+        }
+    }
+
+    pub(super) fn float(&self, value: &Value) -> Outcome<f64> {
+        self.number(value)?.float().map_err(|fault| self.stop(fault))
     }
 
     pub(super) fn compare(&mut self, left: &Value, operator: CmpOp, right: &Value) -> Outcome<bool> {
@@ -198,38 +164,10 @@ impl Machine<'_> {
     }
 }
 
-fn is_exact_float(integer: &BigInt) -> bool {
-    integer.bits() - integer.trailing_zeros().unwrap_or(0) <= EXACT_FLOAT_BITS
-}
-
-/// The remainder that has the sign of the divisor.
-fn floored_remainder(dividend: &BigInt, divisor: &BigInt) -> BigInt {
-    let remainder = dividend % divisor;
-    if !remainder.is_zero() && remainder.sign() != divisor.sign() { remainder + divisor } else { remainder }
-}
-
 /// Compares without rounding the integer.
 fn order_exactly(integer: &BigInt, float: f64) -> Option<Ordering> {
     match BigInt::from_f64(float.trunc()) {
         Some(whole) => Some(integer.cmp(&whole).then(0.0.partial_cmp(&float.fract())?)),
         None => 0.0.partial_cmp(&float),
-    }
-}
-
-fn symbol(operator: Operator) -> &'static str {
-    match operator {
-        Operator::Add => "+",
-        Operator::Sub => "-",
-        Operator::Mult => "*",
-        Operator::MatMult => "@",
-        Operator::Div => "/",
-        Operator::Mod => "%",
-        Operator::Pow => "**",
-        Operator::LShift => "<<",
-        Operator::RShift => ">>",
-        Operator::BitOr => "|",
-        Operator::BitXor => "^",
-        Operator::BitAnd => "&",
-        Operator::FloorDiv => "//",
     }
 }

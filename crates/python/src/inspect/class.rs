@@ -80,6 +80,6 @@ fn field_report(field: Field) -> FieldReport {
         default_factory: field.default_factory.as_ref().map(text),
         init: field.init,
         kw_only: field.kw_only,
-        name: mangle(&field.owner.class.name, &field.name).into_owned(),
+        name: field.attribute(),
     }
 }

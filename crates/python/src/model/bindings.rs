@@ -233,7 +233,7 @@ impl Collector {
     }
 }
 
-fn for_each_name(target: &Expr, visit: &mut impl FnMut(&str, Span)) {
+pub(crate) fn for_each_name(target: &Expr, visit: &mut impl FnMut(&str, Span)) {
     match &target.kind {
         ExprKind::Name(name) => visit(name, target.span),
         ExprKind::Tuple(items) | ExprKind::List(items) => items.iter().for_each(|item| for_each_name(item, visit)),
@@ -242,7 +242,7 @@ fn for_each_name(target: &Expr, visit: &mut impl FnMut(&str, Span)) {
     }
 }
 
-fn value_when_type_checking(test: &Expr) -> Option<bool> {
+pub(crate) fn value_when_type_checking(test: &Expr) -> Option<bool> {
     match &test.kind {
         ExprKind::Unary(Operator::Not, operand) => value_when_type_checking(operand).map(|value| !value),
         _ => (test.last_name() == Some("TYPE_CHECKING")).then_some(true),

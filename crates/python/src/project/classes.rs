@@ -8,7 +8,7 @@ use lockstep_core::Diagnostic;
 use rustc_hash::FxHashSet;
 use serde::Serialize;
 
-use super::resolve::Search;
+use super::resolve::{Lookup, Search};
 use super::{Project, Symbol};
 use crate::lower::Frames;
 use crate::{Binding, Class, Expr, ExprKind, Module, mangle, merge_orders, standard};
@@ -277,7 +277,10 @@ impl Search<'_, '_> {
         }
         let (cuts, open) = (self.cuts, std::mem::take(&mut self.open));
         self.open_classes.push(class.clone());
+        // Orders are shared by all questions, so they are always worked out in the same way.
+        let (lookup, doubt) = (std::mem::replace(&mut self.lookup, Lookup::Lenient), self.doubt.take());
         let inherited = self.inherited_orders(class);
+        (self.lookup, self.doubt) = (lookup, doubt);
         self.open_classes.pop();
         self.open = open;
         let order = linearise(Ancestor::Class(class.clone()), &inherited?)

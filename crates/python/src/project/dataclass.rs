@@ -1,13 +1,15 @@
-//! The fields of dataclasses, as `dataclasses.fields` would list them.
+//! Annotated attributes, and the fields of dataclasses as `dataclasses.fields` would list them.
+
+use std::sync::Arc;
 
 use indexmap::IndexMap;
 use lockstep_core::Span;
-use rustc_hash::FxHashMap;
 
-use super::{Ancestor, ClassRef, Project};
-use crate::{Binding, Call, Expr, ExprKind, Module, Stmt, StmtKind};
+use super::{Ancestor, ClassRef, Decorator, Project};
+use crate::model::value_when_type_checking;
+use crate::{Binding, Call, Expr, ExprKind, Module, OtherExpr, Stmt, StmtKind, clean_docstring, mangle};
 
-/// A field of a dataclass.
+/// A field of a dataclass, or another annotated attribute of a class.
 #[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
 pub struct Field {
@@ -29,120 +31,202 @@ pub struct Field {
     pub init: bool,
     /// Whether `__init__` takes it by keyword only.
     pub kw_only: bool,
+    /// The call of `field(...)`, for its other arguments.
+    pub specifier: Option<Call>,
+    /// The string on the line below it.
+    pub doc: Option<String>,
+    /// Whether it stands under a condition or in a loop, and so may not exist.
+    pub is_conditional: bool,
+    /// What its annotation makes of it.
+    pub role: Role,
 }
 
-/// `ClassVar` and `InitVar` entries are `None`: they hide an inherited field, and keep its place.
-type Table = IndexMap<String, Option<Field>>;
+/// What an annotation makes of a class's attribute.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Role {
+    /// An ordinary field.
+    Field,
+    /// `ClassVar`
+    ClassVar,
+    /// `InitVar`
+    InitVar,
+    /// `KW_ONLY`
+    KeywordOnlyMarker,
+}
+
+/// `__dataclass_fields__`, in which a `ClassVar` or an `InitVar` hides an inherited field and keeps its place.
+pub(crate) type Table = IndexMap<String, Arc<Field>>;
+
+impl Field {
+    /// The attribute's name: `__x` in `A` is `_A__x`.
+    pub fn attribute(&self) -> String {
+        mangle(&self.owner.class.name, &self.name).into_owned()
+    }
+}
 
 impl Project<'_> {
     /// The fields, inherited ones first, or `None` if neither the class nor an ancestor is a dataclass.
     ///
     /// `ClassVar`, `InitVar` and `KW_ONLY` entries are not fields.
     pub fn dataclass_fields(&self, class: &ClassRef) -> Option<Vec<Field>> {
-        let order_of = |class: &ClassRef| self.search().mro_or_alone(class);
-        let mut tables: FxHashMap<ClassRef, Table> = FxHashMap::default();
-        // Each class's `__dataclass_fields__`, its own or inherited, as the class whose table that is.
-        let mut providers: FxHashMap<ClassRef, ClassRef> = FxHashMap::default();
-        for current in order_of(class).iter().rev().filter_map(Ancestor::as_class) {
-            let order = order_of(current);
-            let ancestors = order[1..].iter().filter_map(Ancestor::as_class);
-            let decorator = self.dataclass_decorator(current);
-            if decorator.is_none() {
-                let nearest = ancestors.clone().find(|ancestor| tables.contains_key(ancestor));
-                providers.extend(nearest.map(|nearest| (current.clone(), nearest.clone())));
-                continue;
+        let table = self.dataclass_table(class)?;
+        Some(table.values().filter(|field| field.role == Role::Field).map(|field| (**field).clone()).collect())
+    }
+
+    /// The decorator that makes this very class a dataclass.
+    pub fn dataclass_decorator(&self, class: &ClassRef) -> Option<Decorator> {
+        let is_dataclass = |name: String| name == "dataclasses.dataclass" || name.ends_with(".dataclasses.dataclass");
+        self.decorators(class).into_iter().find(|decorator| decorator.target.full_name().is_some_and(is_dataclass))
+    }
+
+    /// The table that the class has of its own, or inherits.
+    pub(crate) fn dataclass_table(&self, class: &ClassRef) -> Option<Arc<Table>> {
+        self.search().mro_or_alone(class).iter().filter_map(Ancestor::as_class).find_map(|it| self.own_table(it))
+    }
+
+    fn own_table(&self, class: &ClassRef) -> Option<Arc<Table>> {
+        self.dataclasses.get_or(class, || {
+            let mut kw_only = self.dataclass_decorator(class)?.flag("kw_only").unwrap_or(false);
+            let order = self.search().mro_or_alone(class);
+            let mut table = Table::new();
+            for inherited in order[1..].iter().rev().filter_map(|base| self.dataclass_table(base.as_class()?)) {
+                table.extend(inherited.iter().map(|(name, field)| (name.clone(), field.clone())));
             }
-            let inherited = ancestors.rev().filter_map(|ancestor| tables.get(providers.get(ancestor)?));
-            let inherited: IndexMap<_, _> = inherited.flatten().collect();
-            let mut table = inherited.into_iter().map(|(name, field)| (name.clone(), field.clone())).collect();
-            let kw_only = decorator.and_then(|decorator| decorator.as_call()?.keyword("kw_only")?.as_bool());
-            self.add_own_fields(current, &order, kw_only.unwrap_or(false), &mut table);
-            tables.insert(current.clone(), table);
-            providers.insert(current.clone(), current.clone());
-        }
-        Some(tables.remove(providers.get(class)?)?.into_values().flatten().collect())
-    }
-
-    fn dataclass_decorator<'c>(&self, class: &'c ClassRef) -> Option<&'c Expr> {
-        let names = ["dataclasses.dataclass", "pydantic.dataclasses.dataclass"];
-        class.class.decorators.iter().find(|decorator| self.means(class, decorator.head(), &names))
-    }
-
-    /// Whether `expr`, in or on `class`, is one of `names`.
-    fn means(&self, class: &ClassRef, expr: &Expr, names: &[&str]) -> bool {
-        let is_listed = |name: Option<String>| name.is_some_and(|name| names.contains(&name.as_str()));
-        is_listed(class.module.qualify(expr))
-            || is_listed(self.search().expr(&class.module, class.frames(), expr).full_name())
-    }
-
-    fn add_own_fields(&self, class: &ClassRef, order: &[Ancestor], mut kw_only: bool, table: &mut Table) {
-        let mut annotated = IndexMap::new();
-        Stmt::walk(&class.class.body, &mut |statement| {
-            if let StmtKind::Assign(assign) = &statement.kind
-                && let (Some(name), Some(annotation)) = (assign.name(), &assign.annotation)
-            {
-                annotated.insert(name, (assign.span, annotation));
+            for mut field in self.annotated_attributes(class) {
+                kw_only |= field.role == Role::KeywordOnlyMarker;
+                if field.role != Role::KeywordOnlyMarker {
+                    field.kw_only = kw_only;
+                    self.apply_specifier(&mut field);
+                    self.inherit_default(&mut field, &order[1..]);
+                    table.insert(field.attribute(), Arc::new(field));
+                }
             }
-        });
-        for (name, (span, annotation)) in annotated {
-            let unquoted = annotation.as_str().and_then(|_| class.module.parse_quoted(annotation).ok());
-            let head = unquoted.as_ref().unwrap_or(annotation).head();
-            let markers =
-                ["dataclasses.KW_ONLY", "dataclasses.InitVar", "typing.ClassVar", "typing_extensions.ClassVar"];
-            // Resolving an ordinary type would read its module for nothing.
-            let qualified = class.module.qualify(head).unwrap_or_default();
-            let marker = markers.iter().find(|marker| {
-                marker.rsplit('.').next()
-                    == qualified.rsplit('.').next().filter(|last| !last.is_empty()).or(head.last_name())
-                    && self.means(class, head, &[marker])
-            });
-            match marker {
-                Some(&"dataclasses.KW_ONLY") => kw_only = true,
-                Some(_) => _ = table.insert(name.to_owned(), None),
-                None => {
-                    let mut field = Field {
+            Some(Arc::new(table))
+        })
+    }
+
+    /// The class's own `__annotations__`, each with the value that its body leaves under that name as `default`.
+    pub fn annotated_attributes(&self, class: &ClassRef) -> Vec<Field> {
+        let mut found = IndexMap::new();
+        self.add_annotated(class, &class.class.body, false, &mut found);
+        found.into_values().collect()
+    }
+
+    fn add_annotated(&self, class: &ClassRef, body: &[Stmt], is_conditional: bool, all: &mut IndexMap<String, Field>) {
+        for (index, statement) in body.iter().enumerate() {
+            match &statement.kind {
+                // `(name): T` is not recorded as an annotation.
+                StmtKind::Assign(assign) if assign.targets[0].span.start == assign.span.start => {
+                    let (Some(name), Some(annotation)) = (assign.name(), &assign.annotation) else { continue };
+                    let field = Field {
                         name: name.to_owned(),
                         owner: class.clone(),
-                        span,
+                        span: assign.span,
                         annotation: annotation.clone(),
-                        default: None,
+                        default: self.own_value(class, name),
                         default_module: class.module.clone(),
                         default_factory: None,
                         init: true,
-                        kw_only,
+                        kw_only: false,
+                        specifier: None,
+                        doc: doc_below(body, index),
+                        is_conditional,
+                        role: self.role(class, annotation),
                     };
-                    self.apply_class_attribute(&mut field, order);
-                    table.insert(name.to_owned(), Some(field));
+                    all.insert(name.to_owned(), field);
                 }
+                StmtKind::If(branches) => {
+                    let for_checkers = branches[0].test.as_ref().and_then(value_when_type_checking);
+                    let runs = |&(place, _): &(usize, _)| for_checkers.is_none_or(|holds| holds != (place == 0));
+                    for (_, branch) in branches.iter().enumerate().filter(runs) {
+                        self.add_annotated(class, &branch.body, is_conditional || for_checkers.is_none(), all);
+                    }
+                }
+                StmtKind::Try(attempt) => {
+                    let handlers = attempt.handlers.iter().map(|handler| &handler.body);
+                    let bodies = [&attempt.body, &attempt.otherwise, &attempt.finally].into_iter().chain(handlers);
+                    bodies.for_each(|body| self.add_annotated(class, body, true, all));
+                }
+                StmtKind::Block(block) => self.add_annotated(class, &block.body, true, all),
+                _ => {}
             }
         }
     }
 
-    /// A field's default is the class attribute of its name, which may be inherited.
-    fn apply_class_attribute(&self, field: &mut Field, order: &[Ancestor]) {
-        for class in order.iter().filter_map(Ancestor::as_class) {
-            let bindings = class.class.bindings.all(&field.name);
-            let Some(binding) = bindings.iter().rfind(|binding| !binding.is_annotation_only()) else { continue };
-            let by_name = Expr { span: binding.span(), kind: ExprKind::Name(field.name.clone()) };
-            let value = match binding {
-                Binding::Assign(assign) => assign.value.as_ref().unwrap_or(&by_name),
-                _ => &by_name,
-            };
-            let is_field = |call: &&Call| self.means(class, &call.function, &["dataclasses.field"]);
-            let options = value.as_call().filter(is_field);
-            field.default = options.map_or(Some(value), |options| options.keyword("default")).cloned();
-            if let Some(options) = options.filter(|_| *class == field.owner) {
-                let flag = |name| options.keyword(name).and_then(Expr::as_bool);
-                field.default_factory = options.keyword("default_factory").cloned();
-                field.init = flag("init").unwrap_or(true);
-                field.kw_only = flag("kw_only").unwrap_or(field.kw_only);
-                return;
-            }
-            // `field()` without a default leaves no attribute behind.
-            if field.default.is_some() {
-                field.default_module = class.module.clone();
-                return;
-            }
+    /// What the body of a class leaves under `name`. Anything but a plain assignment gives an expression of no form.
+    pub fn own_value(&self, class: &ClassRef, name: &str) -> Option<Expr> {
+        let formless = |span| Some(Expr { span, kind: ExprKind::Other(OtherExpr::Invalid) });
+        match self.writes(&class.module, Some(&class.class)).last(name) {
+            Ok(None) => None,
+            Ok(Some(Binding::Assign(assign))) => assign.value.clone(),
+            Ok(Some(other)) => formless(other.span()),
+            Err(span) => formless(span),
         }
+    }
+
+    fn role(&self, class: &ClassRef, annotation: &Expr) -> Role {
+        let unquoted = annotation.as_str().and_then(|_| class.module.parse_quoted(annotation).ok());
+        let head = unquoted.as_ref().unwrap_or(annotation).head();
+        // Resolving an ordinary type would read its module for nothing.
+        let qualified = class.module.qualify(head);
+        let (role, module) = match qualified.as_deref().and_then(|name| name.rsplit('.').next()).or(head.last_name()) {
+            Some("ClassVar") => (Role::ClassVar, "typing"),
+            Some("InitVar") => (Role::InitVar, "dataclasses."),
+            Some("KW_ONLY") => (Role::KeywordOnlyMarker, "dataclasses."),
+            _ => return Role::Field,
+        };
+        if self.full_name(class, head).starts_with(module) { role } else { Role::Field }
+    }
+
+    /// What a name in or on `class` leads to, or the empty string.
+    pub(super) fn full_name(&self, class: &ClassRef, expr: &Expr) -> String {
+        self.search().expr(&class.module, class.frames(), expr).full_name().unwrap_or_default()
+    }
+
+    fn specifier<'e>(&self, class: &ClassRef, value: &'e Expr) -> Option<(&'e Call, [Option<&'e Expr>; 2])> {
+        let call = value.as_call().filter(|call| self.full_name(class, &call.function) == "dataclasses.field")?;
+        let given = |name| call.keyword(name).filter(|value| self.full_name(class, value) != "dataclasses.MISSING");
+        // `field(**options)` may hold a default.
+        let hidden = call.keywords.iter().any(|keyword| keyword.name.is_none()).then_some(value);
+        Some((call, [given("default").or(hidden), given("default_factory")]))
+    }
+
+    fn apply_specifier(&self, field: &mut Field) {
+        let Some(value) = field.default.clone() else { return };
+        let Some((call, [default, factory])) = self.specifier(&field.owner, &value) else { return };
+        let flag = |name| call.keyword(name).and_then(Expr::as_bool);
+        (field.default, field.default_factory) = (default.cloned(), factory.cloned());
+        (field.init, field.kw_only) = (flag("init").unwrap_or(true), flag("kw_only").unwrap_or(field.kw_only));
+        field.specifier = Some(call.clone());
+    }
+
+    /// A field's default is the class attribute of its name, which may be inherited.
+    fn inherit_default(&self, field: &mut Field, ancestors: &[Ancestor]) {
+        let attribute = field.attribute();
+        let is_settled = |field: &Field| field.default.is_some() || field.specifier.is_some();
+        for base in ancestors.iter().filter_map(Ancestor::as_class) {
+            if is_settled(field) {
+                return;
+            }
+            let has_slots = self.dataclass_decorator(base).and_then(|it| it.flag("slots")) == Some(true);
+            let table = self.own_table(base).filter(|_| has_slots);
+            if table.is_some_and(|table| table.get(&attribute).is_some_and(|it| it.role == Role::Field)) {
+                return;
+            }
+            let value = self.own_value(base, &field.name).filter(|_| attribute == field.name);
+            // `field()` leaves only its plain default behind.
+            let left = |value: Expr| self.specifier(base, &value).map_or(Some(&value), |(_, [it, _])| it).cloned();
+            field.default = value.and_then(left);
+            field.default_module = if field.default.is_some() { &base.module } else { &field.owner.module }.clone();
+        }
+    }
+}
+
+/// The string that follows the statement at `index`.
+pub(super) fn doc_below(body: &[Stmt], index: usize) -> Option<String> {
+    match &body.get(index + 1)?.kind {
+        StmtKind::Expr(expr) => expr.as_str().map(clean_docstring),
+        _ => None,
     }
 }

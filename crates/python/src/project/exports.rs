@@ -1,15 +1,13 @@
-//! `__all__`, and what `import *` binds.
-
-use std::sync::Arc;
+//! `__all__`.
 
 use indexmap::IndexSet;
-use rustc_hash::{FxBuildHasher, FxHashSet};
+use rustc_hash::FxBuildHasher;
 
 use super::resolve::Search;
 use super::{Project, Symbol};
 use crate::{Binding, Call, Expr, ExprKind, Module, Operator, Stmt, StmtKind};
 
-pub(super) type Names = IndexSet<String, FxBuildHasher>;
+type Names = IndexSet<String, FxBuildHasher>;
 
 const ALL: &str = "__all__";
 
@@ -31,38 +29,6 @@ impl Project<'_> {
         search.follows_stars = false;
         let list = search.dunder_all(module)?;
         Some(DunderAll { names: list.names.into_iter().collect(), is_complete: !list.has_gaps })
-    }
-
-    /// Whether `from module import *` binds `name`.
-    pub fn is_star_name(&self, module: &Module, name: &str) -> bool {
-        self.star_name_set(module).contains(name)
-    }
-
-    pub(super) fn star_name_set(&self, module: &Module) -> Arc<Names> {
-        self.star_names.get_or(module, || {
-            let mut names = Names::default();
-            let mut seen = FxHashSet::from_iter([module.clone()]);
-            let mut pending = vec![module.clone()];
-            while let Some(next) = pending.pop() {
-                let all = self.dunder_all(&next);
-                let is_complete = all.as_ref().is_some_and(|all| all.is_complete);
-                let listed = all.into_iter().flat_map(|all| all.names);
-                names.extend(listed.filter(|name| next == *module || !name.starts_with('_')));
-                if is_complete {
-                    continue;
-                }
-                let is_public = |name: &&str| !name.starts_with('_') && next.bindings().get(name).is_some();
-                names.extend(next.bindings().names().filter(is_public).map(str::to_owned));
-                for star in next.star_imports().iter().rev() {
-                    if let Symbol::Module(from) = self.search().import_source(&next, star)
-                        && seen.insert(from.clone())
-                    {
-                        pending.push(from);
-                    }
-                }
-            }
-            Arc::new(names)
-        })
     }
 }
 
@@ -105,8 +71,13 @@ impl Search<'_, '_> {
         match &statement.kind {
             StmtKind::Assign(assign) if assign.targets.iter().any(is_list) => {
                 let Some(value) = &assign.value else { return };
+                // Copying the list for each `__all__ = __all__ + [...]` would be quadratic.
+                let (keeps, value) = match &value.kind {
+                    ExprKind::Binary(left, Operator::Add, right) if is_list(left) => (true, &**right),
+                    _ => (false, value),
+                };
                 let value = self.strings(module, value, (name, list));
-                if always_runs {
+                if always_runs && !keeps {
                     *list = List::default();
                 }
                 list.extend(value);

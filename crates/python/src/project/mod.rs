@@ -2,20 +2,28 @@
 
 mod classes;
 mod dataclass;
+mod decorators;
+mod enums;
+mod exact;
 mod exports;
+mod nearby;
 mod resolve;
+mod stars;
 
 use std::hash::Hash;
 use std::path::{Component, Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 use lockstep_core::{Diagnostic, EntryKind, Loader, Source};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use self::classes::{Ancestor, Answer, ClassRef, MAX_ANCESTORS, Member};
-pub use self::dataclass::Field;
+pub use self::dataclass::{Field, Role};
+pub use self::decorators::Decorator;
+pub use self::enums::EnumEntry;
+pub(crate) use self::enums::enum_base;
 pub use self::exports::DunderAll;
-use self::exports::Names;
+pub(crate) use self::resolve::Lookup;
 pub use self::resolve::Symbol;
 use crate::Module;
 
@@ -26,7 +34,14 @@ pub struct Project<'a> {
     extensions: [&'static str; 2],
     by_path: Memo<PathBuf, Arc<OnceLock<Result<Module, Diagnostic>>>>,
     by_name: Memo<String, Result<Option<Module>, Diagnostic>>,
-    star_names: Memo<Module, Arc<Names>>,
+    nearby: Option<nearby::Nearby>,
+    exports: Memo<Module, Arc<stars::Exports>>,
+    stars: Memo<Module, Arc<stars::Stars>>,
+    /// For a name, modules that are known not to export it.
+    star_misses: Memo<String, FxHashSet<Module>>,
+    /// By module and the start of a class.
+    writes: Memo<(Module, Option<u32>), Arc<exact::Writes>>,
+    dataclasses: Memo<ClassRef, Option<Arc<dataclass::Table>>>,
     orders: Memo<ClassRef, Arc<[Ancestor]>>,
 }
 
@@ -72,7 +87,12 @@ impl<'a> Project<'a> {
             extensions: ["py", "pyi"],
             by_path: Memo::new(),
             by_name: Memo::new(),
-            star_names: Memo::new(),
+            exports: Memo::new(),
+            stars: Memo::new(),
+            star_misses: Memo::new(),
+            writes: Memo::new(),
+            dataclasses: Memo::new(),
+            nearby: None,
             orders: Memo::new(),
         }
     }
@@ -128,6 +148,9 @@ impl<'a> Project<'a> {
     }
 
     fn place(&self, path: &Path) -> Placement {
+        if let Some(nearby) = &self.nearby {
+            return nearby.place(self.loader, path);
+        }
         let below = |path: &Path, root: &Path| {
             let rest = without_dot(path).strip_prefix(without_dot(root)).ok()?;
             rest.components().all(|part| matches!(part, Component::Normal(_))).then(|| rest.to_owned())

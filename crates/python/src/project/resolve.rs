@@ -1,10 +1,13 @@
 //! Follows a name through imports and aliases to its definition.
 
+use std::ops::Range;
 use std::sync::Arc;
 
-use super::{ClassRef, Project};
+use lockstep_core::Diagnostic;
+
+use super::{ClassRef, Member, Project};
 use crate::lower::{Frames, Owner};
-use crate::{Binding, Expr, ExprKind, Function, Import, Module, is_builtin};
+use crate::{Binding, Class, Expr, ExprKind, Function, Import, Module, is_builtin};
 
 /// The most imports, aliases and bases that one question may have open at once.
 const MAX_DEPTH: usize = 150;
@@ -67,14 +70,6 @@ impl<'a> Project<'a> {
         self.search().expr(module, module.local_frames(), expr)
     }
 
-    /// Whether an `import *` from under the roots binds `name` in `module`.
-    pub(crate) fn is_star_imported(&self, module: &Module, name: &str) -> bool {
-        module.star_imports().iter().any(|star| match self.search().import_source(module, star) {
-            Symbol::Module(from) => self.star_name_set(&from).contains(name),
-            _ => false,
-        })
-    }
-
     /// What `dotted` means in `module` once that has run.
     pub fn resolve_name(&self, module: &Module, dotted: &str) -> Symbol {
         let mut search = self.search();
@@ -103,8 +98,15 @@ impl<'a> Project<'a> {
     }
 
     pub(super) fn search(&self) -> Search<'_, 'a> {
+        self.exact_search(Lookup::Lenient)
+    }
+
+    pub(crate) fn exact_search(&self, lookup: Lookup) -> Search<'_, 'a> {
         Search {
             project: self,
+            lookup,
+            doubt: None,
+            trail: Vec::new(),
             open: Vec::new(),
             open_classes: Vec::new(),
             depth: 0,
@@ -115,9 +117,25 @@ impl<'a> Project<'a> {
     }
 }
 
+/// How names are looked up. All but `Lenient` note where the answer is in doubt.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Lookup {
+    /// As a type checker does, which picks one of several definitions.
+    Lenient,
+    Value,
+    /// In an annotation.
+    Type,
+    /// In a lambda, once the module has run.
+    Deferred,
+}
+
 /// One question, with what it needs to end on cyclic or huge input.
-pub(super) struct Search<'p, 'a> {
+pub(crate) struct Search<'p, 'a> {
     pub(super) project: &'p Project<'a>,
+    pub(super) lookup: Lookup,
+    pub(super) doubt: Option<Diagnostic>,
+    /// The names that an exact lookup has passed through.
+    pub(crate) trail: Vec<(Module, String)>,
     /// The bindings being followed, each by its module and offset.
     pub(super) open: Vec<(Module, u32)>,
     pub(super) open_classes: Vec<ClassRef>,
@@ -144,7 +162,11 @@ impl Search<'_, '_> {
     pub(super) fn step(&mut self) -> bool {
         self.steps += 1;
         let may_go_on = self.depth < MAX_DEPTH && self.steps <= MAX_STEPS;
-        self.cuts += usize::from(!may_go_on);
+        if !may_go_on {
+            self.cuts += 1;
+            let message = format!("this leads through more than {MAX_DEPTH} imports and aliases");
+            self.doubt.get_or_insert(Diagnostic::error("too-deep", message));
+        }
         may_go_on
     }
 
@@ -159,7 +181,7 @@ impl Search<'_, '_> {
         Some(result)
     }
 
-    pub(super) fn expr(&mut self, module: &Module, frames: &Frames, expr: &Expr) -> Symbol {
+    pub(crate) fn expr(&mut self, module: &Module, frames: &Frames, expr: &Expr) -> Symbol {
         let mut attributes = Vec::new();
         let mut root = expr;
         while let ExprKind::Attribute(value, name) = &root.kind {
@@ -172,26 +194,38 @@ impl Search<'_, '_> {
     }
 
     fn name(&mut self, module: &Module, frames: &Frames, name: &str, offset: u32) -> Symbol {
+        if self.lookup == Lookup::Deferred {
+            self.lookup = Lookup::Value;
+            return self.global(module, name, u32::MAX);
+        }
         // What has run when the name is looked up: a function runs after what is around it.
         let mut run_up_to = offset;
         for (distance, owner) in frames.around(offset).enumerate() {
             let binding = match owner {
-                Owner::Class(class) if distance == 0 => {
-                    class.bindings.at(name, offset).filter(|binding| !binding.is_annotation_only())
-                }
+                Owner::Class(class) if distance == 0 => self.in_class_body(module, class, name, offset),
                 Owner::Class(_) => None,
                 Owner::Function(locals) => {
                     let offset = std::mem::replace(&mut run_up_to, u32::MAX);
-                    locals
-                        .as_ref()
-                        .and_then(|locals| locals.bindings.at(name, offset).or(locals.bindings.all(name).last()))
+                    let bindings = locals.as_ref().map(|locals| &locals.bindings);
+                    bindings.and_then(|all| all.at(name, offset).or(all.all(name).last())).cloned()
                 }
             };
             if let Some(binding) = binding {
-                return self.binding(module, frames, name, binding).unwrap_or(Symbol::Unknown);
+                return self.binding(module, frames, name, &binding).unwrap_or(Symbol::Unknown);
             }
         }
-        self.global(module, name, run_up_to)
+        match self.global(module, name, run_up_to) {
+            Symbol::Unknown if self.lookup == Lookup::Type => nested_class(module, frames, name, offset),
+            symbol => symbol,
+        }
+    }
+
+    fn in_class_body(&mut self, module: &Module, class: &Class, name: &str, offset: u32) -> Option<Binding> {
+        if self.lookup == Lookup::Type {
+            return class.bindings.all(name).iter().rfind(|binding| may_be_type(binding, offset)).cloned();
+        }
+        let chosen = class.bindings.at(name, offset).filter(|binding| !binding.is_annotation_only());
+        self.settle((module, Some(class)), name, offset, chosen)
     }
 
     fn global(&mut self, module: &Module, name: &str, offset: u32) -> Symbol {
@@ -207,29 +241,49 @@ impl Search<'_, '_> {
     /// What `module` binds `name` to, itself or through `import *`.
     fn bound_in(&mut self, module: &Module, name: &str, offset: u32) -> Option<Symbol> {
         let own = module.binding_at(name, offset);
-        let own_start = own.map(|binding| binding.span().start).filter(|&start| start < offset).unwrap_or(0);
-        let stars = module.star_imports().iter().rev().filter(|_| self.follows_stars);
-        let stars: Vec<_> =
-            stars.filter(|star| own.is_none() || (own_start..offset).contains(&star.span.start)).collect();
-        for star in stars {
-            if let Symbol::Module(from) = self.import_source(module, star)
-                && self.project.star_name_set(&from).contains(name)
-                && let Some(Some(symbol)) = self.guarded(module, star.span.start, |this| this.attribute(&from, name))
-            {
+        if self.follows_stars && !module.star_imports().is_empty() {
+            let own_start = own.map(|binding| binding.span().start).filter(|&start| start < offset).unwrap_or(0);
+            let overriding = if own.is_some() { own_start..offset } else { 0..u32::MAX };
+            if let Some(symbol) = self.through_star(module, name, &overriding) {
                 return Some(symbol);
             }
+            if matches!(own, Some(Binding::Assign(_))) {
+                self.doubt_unread_star(module, name, &overriding);
+            }
         }
-        self.binding(module, module.frames(), name, own?)
+        let own = self.settle((module, None), name, offset, own)?;
+        self.binding(module, module.frames(), name, &own)
+    }
+
+    /// What the last of the star imports at `offsets` that binds `name` binds it to.
+    fn through_star(&mut self, module: &Module, name: &str, offsets: &Range<u32>) -> Option<Symbol> {
+        let stars = self.project.stars(module);
+        for index in stars.candidates(name) {
+            let (start, source) = (module.star_imports()[index].span.start, &stars.sources[index]);
+            let Some(origin) = offsets.contains(&start).then(|| self.project.star_origin(source, name)).flatten()
+            else {
+                continue;
+            };
+            let found = match (source, origin) {
+                (_, Symbol::External(from)) => Some(Symbol::External(format!("{from}.{name}"))),
+                (Symbol::Module(from), _) => self.guarded(module, start, |this| this.attribute(from, name)).flatten(),
+                _ => None,
+            };
+            if found.is_some() {
+                self.doubt_star(module, name, index);
+                return found;
+            }
+        }
+        None
     }
 
     /// A name that nothing else binds must come from the one `import *` that cannot be read, if there is just one.
     fn through_unread_star(&mut self, module: &Module, name: &str) -> Option<Symbol> {
-        let mut unread = module.star_imports().iter().filter_map(|star| match self.import_source(module, star) {
-            Symbol::External(from) => Some(from),
+        let stars = (self.follows_stars && !module.star_imports().is_empty()).then(|| self.project.stars(module))?;
+        match stars.unread[..] {
+            [only] => Some(Symbol::External(format!("{}.{name}", stars.sources[only].full_name()?))),
             _ => None,
-        });
-        let only = unread.next().filter(|_| unread.next().is_none())?;
-        Some(Symbol::External(format!("{only}.{name}")))
+        }
     }
 
     /// `None` if the binding is already being followed.
@@ -249,7 +303,10 @@ impl Search<'_, '_> {
                 let is_alias = assign.annotation.as_ref().is_none_or(|hint| hint.last_name() == Some("TypeAlias"));
                 let target = assign.value.as_ref().filter(|value| is_alias && value.last_name().is_some());
                 let follow = |value| self.guarded(module, assign.span.start, |this| this.expr(module, frames, value));
-                target.and_then(follow).filter(|symbol| !matches!(symbol, Symbol::Unknown)).unwrap_or_else(variable)
+                // An exact lookup stops at each variable, whose value may be an enum's member or may be changed.
+                let found = target.and_then(follow);
+                let stops = |it: &Symbol| self.lookup != Lookup::Lenient && matches!(it, Symbol::Variable(..));
+                found.filter(|symbol| *symbol != Symbol::Unknown && !stops(symbol)).unwrap_or_else(variable)
             }
             Binding::TypeAlias(_) | Binding::Other(_) => variable(),
         })
@@ -257,9 +314,11 @@ impl Search<'_, '_> {
 
     fn import(&mut self, module: &Module, import: &Import) -> Symbol {
         let Some(name) = &import.name else {
-            return self.module(if import.alias.is_some() { &import.module } else { import.bound_name() });
+            let dotted = if import.alias.is_some() { &import.module } else { import.bound_name() };
+            return self.nearby(module, 0, dotted).unwrap_or_else(|| self.module(dotted));
         };
-        if import.module.is_empty() && module.absolute_module(import).is_none() && is_beside_root(module, import) {
+        let is_sibling = import.module.is_empty() && module.absolute_module(import).is_none();
+        if is_sibling && is_beside_root(module, import) && self.project.nearby.is_none() {
             return self.module(name);
         }
         match self.import_source(module, import) {
@@ -269,7 +328,10 @@ impl Search<'_, '_> {
     }
 
     /// The module after `from`.
-    pub(super) fn import_source(&self, module: &Module, import: &Import) -> Symbol {
+    pub(super) fn import_source(&mut self, module: &Module, import: &Import) -> Symbol {
+        if let Some(found) = self.nearby(module, import.level, &import.module) {
+            return found;
+        }
         match module.absolute_module(import) {
             Some(name) => self.module(&name),
             None if is_beside_root(module, import) => self.module(&import.module),
@@ -281,8 +343,18 @@ impl Search<'_, '_> {
         self.project.import(dotted).ok().flatten().map_or_else(|| Symbol::External(dotted.to_owned()), Symbol::Module)
     }
 
-    fn submodule(&self, package: &Module, name: &str) -> Option<Symbol> {
+    /// `None` unless the project looks for imports around the importer.
+    fn nearby(&mut self, importer: &Module, level: u32, dotted: &str) -> Option<Symbol> {
+        let found = self.project.nearby.as_ref()?.import(self.project, importer, level, dotted);
+        let found = found.map_err(|error| self.doubt.get_or_insert(error)).ok().flatten();
+        Some(found.map_or_else(|| Symbol::External(".".repeat(level as usize) + dotted), Symbol::Module))
+    }
+
+    fn submodule(&mut self, package: &Module, name: &str) -> Option<Symbol> {
         let dotted = package.is_package().then(|| format!("{}.{name}", package.name()))?;
+        if let Some(found) = self.nearby(package, 1, name) {
+            return matches!(found, Symbol::Module(_)).then_some(found);
+        }
         self.project.import(&dotted).map_or(Some(Symbol::External(dotted)), |found| found.map(Symbol::Module))
     }
 
@@ -298,13 +370,36 @@ impl Search<'_, '_> {
             Symbol::Module(module) => {
                 self.attribute(module, name).or_else(|| Some(Symbol::External(format!("{}.{name}", module.name()))))
             }
-            Symbol::Class(class) => self
-                .lookup(class, name)
-                .and_then(|member| self.binding(&member.owner.module, member.owner.frames(), name, &member.binding)),
+            Symbol::Class(class) => self.lookup(class, name).and_then(|Member { owner, binding, is_certain }| {
+                let is_exact = self.lookup != Lookup::Lenient;
+                let binding = self.settle((&owner.module, Some(&owner.class)), name, u32::MAX, Some(&binding));
+                self.binding(&owner.module, owner.frames(), name, &binding.filter(|_| is_certain || !is_exact)?)
+            }),
             Symbol::External(owner) => Some(Symbol::External(format!("{owner}.{name}"))),
             _ => None,
         };
         found.unwrap_or(Symbol::Unknown)
+    }
+}
+
+/// Whether an annotation at `offset` of a class body may mean this binding, which a field or a method is not.
+fn may_be_type(binding: &Binding, offset: u32) -> bool {
+    let is_constant = |hint: &Expr| matches!(hint.head().last_name(), Some("ClassVar" | "Final" | "TypeAlias"));
+    match binding {
+        Binding::Assign(it) => it.span.end <= offset && it.value.is_some() && it.annotation.iter().all(is_constant),
+        other => matches!(other, Binding::Class(_) | Binding::TypeAlias(_) | Binding::Import(_)),
+    }
+}
+
+/// A class that one of the classes around `offset` defines, as a quoted annotation may name.
+fn nested_class(module: &Module, frames: &Frames, name: &str, offset: u32) -> Symbol {
+    let found = frames.around(offset).find_map(|owner| match owner {
+        Owner::Class(class) => class.bindings.get(name),
+        Owner::Function(_) => None,
+    });
+    match found {
+        Some(Binding::Class(class)) => Symbol::Class(ClassRef::new(module, class)),
+        _ => Symbol::Unknown,
     }
 }
 

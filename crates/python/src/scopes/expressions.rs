@@ -32,6 +32,7 @@ impl<'a> Walker<'a> {
             }
         };
         self.note(self.extent(node), kind, false);
+        self.edits.expression(node);
     }
 
     /// rustpython gives a `match` statement's tuple the whole statement, an f-string's tuple the brace before it, and

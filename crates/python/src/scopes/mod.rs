@@ -1,5 +1,6 @@
 //! Every function and lambda of a file, with what its names refer to.
 
+mod edits;
 mod expressions;
 mod table;
 mod walk;
@@ -9,6 +10,7 @@ use std::sync::Arc;
 use lockstep_core::{Source, Span};
 use serde::Serialize;
 
+pub(crate) use self::edits::{Edit, EditKind, Edits};
 use crate::lower::{Frames, lower_module};
 use crate::syntax::{self, Detail, SyntaxError};
 use crate::{Class, Expr, Operator, Parameter};
@@ -19,6 +21,7 @@ use crate::{Class, Expr, Operator, Parameter};
 pub struct Scopes {
     functions: Vec<FunctionScope>,
     pub(crate) frames: Frames,
+    pub(crate) edits: Edits,
 }
 
 /// A function or a lambda, and what its body does. Comprehensions count as part of it; nested definitions do not.
@@ -124,9 +127,9 @@ pub struct Node {
 impl Scopes {
     pub(crate) fn new(text: &str) -> Result<Self, SyntaxError> {
         syntax::with_module(text, Detail::Names, |tree, findings, _| {
-            let table = walk::walk_module(text, &tree);
+            let (table, edits) = walk::walk_module(text, &tree);
             let frames = lower_module(text, tree, findings, Detail::Names).frames;
-            Self { functions: table.resolve(&frames), frames }
+            Self { functions: table.resolve(&frames), frames, edits }
         })
     }
 

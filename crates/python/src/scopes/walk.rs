@@ -4,7 +4,7 @@ use lockstep_core::Span;
 use rustpython_parser::ast::{self, Ranged};
 
 use super::table::{Declaration, Scope, ScopeKind, Table};
-use super::{FunctionScope, MethodStatement, Node};
+use super::{Edits, FunctionScope, MethodStatement, Node};
 use crate::lower::{ExprLowering, binary_operator, pattern_parts};
 use crate::mangle;
 use crate::syntax::{newer, span_of, statement_span};
@@ -12,6 +12,7 @@ use crate::syntax::{newer, span_of, statement_span};
 pub(super) struct Walker<'a> {
     pub(super) text: &'a str,
     pub(super) table: Table,
+    pub(super) edits: Edits,
     pub(super) scope: usize,
     /// The name of the nearest class, for mangling.
     class: &'a str,
@@ -28,15 +29,15 @@ pub(super) struct Header<'a> {
     pub(super) is_method: bool,
 }
 
-pub(super) fn walk_module(text: &str, tree: &[ast::Stmt]) -> Table {
+pub(super) fn walk_module(text: &str, tree: &[ast::Stmt]) -> (Table, Edits) {
     let skips_annotations = tree.iter().filter_map(ast::Stmt::as_import_from_stmt).any(|import| {
         import.module.as_deref() == Some("__future__") && import.names.iter().any(|name| &name.name == "annotations")
     });
     let table = Table { scopes: Vec::new(), functions: Vec::new(), uses: Vec::new() };
-    let mut walker = Walker { text, table, scope: 0, class: "", skips_annotations };
+    let mut walker = Walker { text, table, edits: Edits::default(), scope: 0, class: "", skips_annotations };
     walker.push_scope(ScopeKind::Module, None, String::new());
     walker.statements(tree);
-    walker.table
+    (walker.table, walker.edits)
 }
 
 macro_rules! kind_name {
@@ -103,6 +104,7 @@ impl<'a> Walker<'a> {
             Nonlocal Expr Pass Break Continue);
         let span = statement_span(node, self.text);
         self.note(span, kind, true);
+        self.edits.statement(node, span);
         let outer = self.scope;
         match node {
             Stmt::FunctionDef(ast::StmtFunctionDef {

@@ -265,7 +265,7 @@ fn same_when_stored(old: &Value, new: &Value) -> bool {
             old.len() == new.len() && old.iter().all(is_kept)
         }
         // A field that only one of them has is reported on its own class.
-        (Value::Instance { owner: was, fields: old, .. }, Value::Instance { owner, fields: new, is_union }) => {
+        (Value::Instance { owner: was, fields: old, .. }, Value::Instance { owner, fields: new, is_union, .. }) => {
             let new: HashMap<_, _> = new.iter().map(|(name, value)| (name, value)).collect();
             was == owner
                 && old.iter().all(|(name, old)| new.get(name).map_or(!is_union, |new| same_when_stored(old, new)))

@@ -6,9 +6,9 @@ use lockstep_core::language::cpp::{doc_comment, is_reserved, string_literal};
 use lockstep_core::{Result, Template};
 use serde::Serialize;
 
+use super::comma_separated;
 use super::layout::{Init, Item, Layout, Shape, Slot, Ty};
 use super::names::distinct;
-use crate::value::comma_separated;
 use crate::{Value, graph};
 
 /// What the generated code itself names beside the types.

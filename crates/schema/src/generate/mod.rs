@@ -97,3 +97,7 @@ fn namespace_parts(name: &str) -> Result<Vec<&str>, Diagnostic> {
     }
     Err(Diagnostic::error("bad-option", format!("`{name}` is not a namespace such as `runtime.graph`")))
 }
+
+fn comma_separated(items: impl IntoIterator<Item = String>) -> String {
+    items.into_iter().collect::<Vec<_>>().join(", ")
+}

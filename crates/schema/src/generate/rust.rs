@@ -7,10 +7,10 @@ use lockstep_core::language::rust::{doc_comment, is_raw_keyword, is_reserved};
 use lockstep_core::{Diagnostic, Diagnostics, Result, Template};
 use serde::Serialize;
 
+use super::comma_separated;
 use super::layout::{Init, Item, Layout, Shape, Slot, Ty};
 use super::names::distinct;
 use crate::Value;
-use crate::value::comma_separated;
 
 /// What the generated code itself names where a type could hide it.
 const USED_NAMES: [&str; 13] =

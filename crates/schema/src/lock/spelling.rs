@@ -1,9 +1,8 @@
 //! Reads back the types and defaults that a lock holds as text.
 
 use lockstep_core::Source;
-use lockstep_python::{Expr, ExprKind, Literal, Module, StmtKind};
+use lockstep_python::{Expr, ExprKind, Literal, Module, Operator, StmtKind};
 
-use crate::stage::{constant, unary};
 use crate::{Float, Type, Value};
 
 /// The type that displays as `text`. `is_defined` tells a type of the schema that is named `Any` from `Any`.
@@ -60,8 +59,11 @@ fn to_value(expr: &Expr, member: &dyn Fn(&str, &str) -> Option<Value>) -> Option
     let one = |expr| to_value(expr, member);
     let all = |exprs: &[Expr]| exprs.iter().map(|expr| to_value(expr, member)).collect::<Option<Vec<_>>>();
     Some(match &expr.kind {
-        ExprKind::Literal(literal) => constant(literal)?,
-        ExprKind::Unary(operator, operand) => unary(*operator, &one(operand)?)?,
+        ExprKind::Literal(literal) => Value::of_literal(literal)?,
+        ExprKind::Unary(Operator::USub, operand) => match one(operand)? {
+            Value::Int(number) => Value::Int(-number),
+            number => Value::Float(Float(-number.as_float()?)),
+        },
         ExprKind::Name(name) => Value::Float(Float(name.parse().ok()?)),
         ExprKind::Attribute(owner, name) => member(owner.as_name()?, name)?,
         ExprKind::List(items) => Value::List(all(items)?),
@@ -74,7 +76,7 @@ fn to_value(expr: &Expr, member: &dyn Fn(&str, &str) -> Option<Value>) -> Option
         ExprKind::Call(call) => {
             let fields = call.keywords.iter().map(|keyword| keyword.name.clone().zip(one(&keyword.value)));
             let owner = call.function.as_name()?.to_owned();
-            Value::Instance { owner, fields: fields.collect::<Option<_>>()?, is_union: false }
+            Value::instance(owner, fields.collect::<Option<_>>()?)
         }
         _ => return None,
     })

@@ -1,145 +1,130 @@
-//! What kind of type a class is, by its bases and decorators.
-
-use std::rc::Rc;
+//! What kind of type a class is, and its fields or members.
 
 use lockstep_core::Diagnostic;
-use lockstep_python::{ClassRef, StmtKind, merge_orders};
+use lockstep_python::{self as python, Ancestor, ClassRef, Project, Records, Role};
 
-use super::names::{Scope, Symbol, UNION_BASE};
-use super::{MAX_DEPTH, Stager, too_deep};
+use super::types::FIND_HELP;
+use super::{STANDARD_MODULES, Stager, error};
+use crate::{Field, Member, Value};
+
+/// The base class that makes a union. It is known by name, wherever it comes from.
+const UNION_BASE: &str = "_Union";
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Kind {
     Struct,
     Union,
-    Enum {
-        is_flags: bool,
-    },
+    Enum,
     /// Not part of a schema.
     Plain,
 }
 
-pub(super) struct Lineage {
-    pub(super) kind: Kind,
-    /// Those whose source was read, in method resolution order.
-    pub(super) ancestors: Vec<ClassRef>,
-    /// The last names of the others.
-    outside: Vec<String>,
-    /// The error for a base that could not be read, and so may have fields or members of its own.
-    pub(super) unknown_base: Option<Diagnostic>,
-    /// Whether its own annotations are fields.
-    pub(super) is_dataclass: bool,
-    /// Whether it declares fields as a record does, dataclass or not.
-    pub(super) looks_like_data: bool,
-}
+pub(super) struct Classes<'p>(pub(super) &'p Project<'p>);
 
-impl Lineage {
-    /// Whether it derives from one of these classes of the standard library.
-    pub(super) fn has_base(&self, names: &[&str]) -> bool {
-        self.outside.iter().any(|base| names.contains(&base.as_str()))
+impl Classes<'_> {
+    /// Whether one of the class's ancestors has one of these last names.
+    pub(super) fn has_base(&self, class: &ClassRef, names: &[&str]) -> bool {
+        let is_named = |ancestor: &Ancestor| ancestor.name().rsplit('.').next().is_some_and(|it| names.contains(&it));
+        self.0.mro(class).is_ok_and(|order| order[1..].iter().any(is_named))
+    }
+
+    pub(super) fn kind(&self, class: &ClassRef) -> Kind {
+        match () {
+            () if self.0.is_enum(class) => Kind::Enum,
+            () if self.has_base(class, &[UNION_BASE]) => Kind::Union,
+            () if self.0.dataclass_fields(class).is_some() => Kind::Struct,
+            () => Kind::Plain,
+        }
+    }
+
+    /// A union's arms are its annotations, whatever its decorator.
+    fn declared(&self, class: &ClassRef) -> Vec<python::Field> {
+        if self.kind(class) != Kind::Union || self.0.dataclass_decorator(class).is_some() {
+            return self.0.dataclass_fields(class).unwrap_or_default();
+        }
+        let order = self.0.mro(class).unwrap_or_default();
+        let unions = order.iter().rev().filter_map(Ancestor::as_class).filter(|it| self.kind(it) == Kind::Union);
+        let arms = unions.flat_map(|union| self.0.annotated_attributes(union)).filter(|arm| arm.role == Role::Field);
+        indexmap::IndexMap::<_, _>::from_iter(arms.map(|arm| (arm.attribute(), arm))).into_values().collect()
+    }
+
+    /// Whether the class annotates attributes as a record does, and they are not guarded as its fields.
+    pub(super) fn has_unguarded_fields(&self, class: &ClassRef) -> bool {
+        let is_wrapped = self.kind(class) == Kind::Struct && !self.0.decorators(class).is_empty();
+        let is_behaviour = self.has_base(class, &["Protocol", "BaseException"])
+            || (self.has_base(class, &["ABC"]) && self.0.decorators(class).is_empty())
+            || class.class.bindings.get("__init__").is_some();
+        let is_field = |it: &python::Field| it.role == Role::Field && it.annotation.head().last_name() != Some("Final");
+        (self.kind(class) == Kind::Plain || is_wrapped)
+            && !is_behaviour
+            && self.0.dataclass_decorator(class).is_none()
+            && self.0.annotated_attributes(class).iter().any(is_field)
     }
 }
 
-pub(super) fn is_enum_base(name: &str) -> bool {
-    ["Enum", "IntEnum", "StrEnum", "ReprEnum", "Flag", "IntFlag"].contains(&name)
+impl Records for Classes<'_> {
+    fn fields(&self, class: &ClassRef) -> Option<Vec<python::Field>> {
+        self.0.dataclass_fields(class).filter(|_| self.kind(class) == Kind::Struct)
+    }
+
+    fn makes_union(&self, class: &ClassRef, method: &str, arm: &str) -> bool {
+        method == "create" && self.kind(class) == Kind::Union && self.declared(class).iter().any(|it| it.name == arm)
+    }
 }
 
 impl Stager<'_> {
-    pub(super) fn lineage(&mut self, class: &ClassRef) -> Result<Rc<Lineage>, Diagnostic> {
-        if let Some(known) = self.lineages.get(class) {
-            return known.clone();
-        }
-        let scope = Scope::of_module(&class.module);
-        let lineage = self.nested(&scope, class.class.name_span, |stager| stager.trace(&scope, class)).map(Rc::new);
-        self.lineages.insert(class.clone(), lineage.clone());
-        lineage
-    }
-
-    fn trace(&mut self, scope: &Scope, class: &ClassRef) -> Result<Lineage, Diagnostic> {
-        let (mut lines, mut outside, mut unknown_base) = (Vec::new(), Vec::new(), None);
-        let mut inherits_fields = false;
-        for base in &class.class.bases {
-            let last_name = |name: &str| name.rsplit('.').next().unwrap_or_default().to_owned();
-            match self.names.resolve(scope, base.head())? {
-                Symbol::Class(parent) => {
-                    let lineage = self.lineage(&parent)?;
-                    self.spend(lineage.ancestors.len(), scope, base.span)?;
-                    inherits_fields |= lineage.kind == Kind::Struct;
-                    outside.extend_from_slice(&lineage.outside);
-                    unknown_base = unknown_base.or_else(|| lineage.unknown_base.clone());
-                    lines.push(std::iter::once(&parent).chain(&lineage.ancestors).cloned().collect::<Vec<_>>());
-                }
-                Symbol::Standard(name) => outside.push(last_name(&name)),
-                // Backports of StrEnum keep its name.
-                Symbol::Foreign(name) if is_enum_base(&last_name(&name)) => outside.push(last_name(&name)),
-                _ => {
-                    let text = scope.module.text(base.span);
-                    let message = format!("cannot find the base class `{text}`, which may have fields of its own");
-                    unknown_base =
-                        Some(scope.error("unresolved-import", base.span, message).help(super::types::FIND_HELP));
-                }
+    /// The fields that could be staged. The errors of the others are kept.
+    pub(super) fn fields(&mut self, class: &ClassRef) -> Result<Vec<Field>, Diagnostic> {
+        self.refuse_unknown_base(class)?;
+        let mut fields = Vec::new();
+        for declared in self.classes.declared(class) {
+            if self.has_given_up() {
+                break;
+            }
+            let (module, name) = (&declared.owner.module, declared.attribute());
+            self.spend(1 + (name.len() + declared.doc.as_ref().map_or(0, String::len)) / 32, module, declared.span)?;
+            if declared.is_conditional {
+                let message = format!("whether `{}` has this is decided only when Python runs", class.class.name);
+                return Err(error(module, "conditional-definition", declared.span, message));
+            }
+            let annotated = self.annotation(module, &declared.annotation);
+            let default = self.constants.default_of(&declared).transpose();
+            if let (Some((ty, id)), Some(default)) = (self.errors.keep(annotated), self.errors.keep(default)) {
+                let span =
+                    lockstep_core::Span { end: declared.span.start + declared.name.len() as u32, ..declared.span };
+                fields.push(Field { name, doc: declared.doc, ty, id, default, location: module.source().at(span) });
             }
         }
-        outside.sort();
-        outside.dedup();
-        if lines.iter().map(Vec::len).max().max(Some(lines.len())) > Some(MAX_DEPTH) {
-            return Err(too_deep().at(scope.module.source().at(class.class.name_span)));
-        }
-        lines.push(lines.iter().map(|line| line[0].clone()).collect());
-        let merged = merge_orders(lines.iter().map(Vec::as_slice)).map(Option::<&_>::cloned);
-        let ancestors = merged.collect::<Option<_>>().ok_or_else(|| {
-            let message = format!("the bases of `{}` have no consistent order", class.class.name);
-            scope.error("bad-bases", class.class.name_span, message)
-        })?;
-
-        let mut lineage = Lineage {
-            kind: Kind::Plain,
-            ancestors,
-            outside,
-            unknown_base,
-            is_dataclass: false,
-            looks_like_data: false,
-        };
-        lineage.is_dataclass = lineage.has_base(&[UNION_BASE]) || self.has_dataclass_decorator(scope, class)?;
-        lineage.kind = if lineage.outside.iter().any(|base| is_enum_base(base)) {
-            Kind::Enum { is_flags: lineage.has_base(&["Flag", "IntFlag"]) }
-        } else if lineage.has_base(&[UNION_BASE]) {
-            Kind::Union
-        } else if lineage.is_dataclass || inherits_fields {
-            Kind::Struct
-        } else {
-            Kind::Plain
-        };
-        let is_behaviour = lineage.has_base(&["Protocol", "ABC"])
-            || lineage
-                .outside
-                .iter()
-                .any(|base| ["Error", "Exception", "Warning"].iter().any(|end| base.ends_with(end)))
-            || class.class.bindings.get("__init__").is_some();
-        lineage.looks_like_data = !is_behaviour && has_annotations(class);
-        Ok(lineage)
+        Ok(fields)
     }
 
-    fn has_dataclass_decorator(&mut self, scope: &Scope, class: &ClassRef) -> Result<bool, Diagnostic> {
-        for decorator in &class.class.decorators {
-            let is_dataclass = match self.names.resolve(scope, decorator.head())? {
-                Symbol::Standard(name) | Symbol::Foreign(name) => name.ends_with(".dataclass"),
-                _ => false,
-            };
-            if is_dataclass {
-                return Ok(true);
+    fn refuse_unknown_base(&self, class: &ClassRef) -> Result<(), Diagnostic> {
+        let is_known = |name: &str| {
+            name.ends_with(UNION_BASE) || name.split('.').next().is_some_and(|top| STANDARD_MODULES.contains(&top))
+        };
+        let order = self.project.mro(class)?;
+        let Some(base) = order.iter().find(|it| it.as_class().is_none() && !is_known(&it.name())) else {
+            return Ok(());
+        };
+        let message = format!("cannot find the base class `{}`, which may have fields of its own", base.name());
+        Err(error(&class.module, "unresolved-import", class.class.name_span, message).help(FIND_HELP))
+    }
+
+    pub(super) fn members(&mut self, class: &ClassRef) -> Result<Vec<Member>, Diagnostic> {
+        let stage = |member: &python::EnumMember| {
+            let python::EnumMember { entry, value, aliases, .. } = member.clone();
+            let refuse = |message| Err(error(&class.module, "bad-enum-value", entry.span, message));
+            match value {
+                Value::Int(number) if i64::try_from(number).is_err() => {
+                    return refuse("this does not fit in 64 signed bits");
+                }
+                Value::Int(_) | Value::Str(_) | Value::Bool(_) => {}
+                Value::Float(number) if number.0.is_finite() => {}
+                _ => return refuse("an enum is stored as its value, which must be a number, a string or a bool"),
             }
-        }
-        Ok(false)
+            let location = class.module.source().at(entry.span);
+            Ok(Member { name: entry.name, doc: entry.doc, value, aliases, location })
+        };
+        self.constants.enum_members(class)?.iter().map(stage).collect()
     }
-}
-
-fn has_annotations(class: &ClassRef) -> bool {
-    class.class.body.iter().any(|statement| match &statement.kind {
-        StmtKind::Assign(assign) => {
-            let annotation = assign.annotation.as_ref();
-            annotation.is_some_and(|annotation| !matches!(annotation.head().last_name(), Some("ClassVar" | "Final")))
-        }
-        _ => false,
-    })
 }

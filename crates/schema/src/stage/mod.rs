@@ -1,25 +1,16 @@
 //! From Python source to a [`Schema`].
 
 mod classes;
-mod enums;
-mod fields;
-mod names;
 mod types;
-mod values;
 
 use std::collections::{BTreeMap, HashMap, HashSet, VecDeque};
 use std::path::{Path, PathBuf};
-use std::rc::Rc;
 
 use lockstep_core::{Diagnostic, Diagnostics, Loader, Location, MemoryLoader, Result, Source, Span, on_large_stack};
-use lockstep_python::{Binding, ClassRef, Expr, Module, clean_docstring};
+use lockstep_python::{Ancestor, Binding, ClassRef, Constants, Expr, Module, Project, Symbol, clean_docstring};
 
-use self::classes::{Kind, Lineage};
-use self::enums::Members;
-use self::fields::Declarations;
-use self::names::{Names, Scope, Symbol};
+use self::classes::{Classes, Kind};
 use self::types::{Alias, Expansion};
-pub(crate) use self::values::{constant, unary};
 use crate::{Body, Definition, Schema, Type, Value, Version, graph};
 
 /// How deeply types, values, aliases, imports and base classes may nest.
@@ -28,6 +19,23 @@ const MAX_DEPTH: usize = 100;
 const MAX_EXTRA_STEPS: usize = 1_000_000;
 const MAX_ERRORS: usize = 100;
 const TOO_LARGE: &str = "schema-too-large";
+
+/// Modules whose names are known without reading them. A file beside the schema does not hide them.
+const STANDARD_MODULES: [&str; 13] = [
+    "__future__",
+    "abc",
+    "builtins",
+    "collections",
+    "copy",
+    "dataclasses",
+    "enum",
+    "functools",
+    "math",
+    "sys",
+    "types",
+    "typing",
+    "typing_extensions",
+];
 
 /// Where a schema's imports are looked for.
 #[derive(Clone, Debug, Default)]
@@ -42,25 +50,27 @@ pub struct LoadOptions {
 impl Schema {
     /// Stages a schema that is one file.
     pub fn parse(source: &Source) -> Result<Schema> {
-        stage(&MemoryLoader::new(), source.path(), source, &LoadOptions::default())
+        stage(&MemoryLoader::new(), source, &LoadOptions::default())
     }
 
     /// Stages the public types of the file at `path`, and the private and imported ones that they use.
     pub fn load(loader: &dyn Loader, path: &Path, options: &LoadOptions) -> Result<Schema> {
-        stage(loader, path, &loader.read(path)?, options)
+        stage(loader, &loader.read(path)?, options)
     }
 }
 
-fn stage(loader: &dyn Loader, path: &Path, source: &Source, options: &LoadOptions) -> Result<Schema> {
+fn stage(loader: &dyn Loader, source: &Source, options: &LoadOptions) -> Result<Schema> {
     on_large_stack(|| {
-        let module = Module::parse(source)?;
+        let project = Project::nearby(loader, options.python_path.clone(), &STANDARD_MODULES);
+        let module = project.add(source)?;
+        options.copy_of.iter().for_each(|original| project.stand_in(&module, original));
+        let classes = Classes(&project);
         let stager = Stager {
-            names: Names::new(loader, options, path, &module),
+            project: &project,
+            classes: &classes,
+            constants: Constants::new(&project, Some(&classes)),
             steps_left: MAX_EXTRA_STEPS + source.text().len(),
             depth: 0,
-            lineages: HashMap::new(),
-            declarations: HashMap::new(),
-            members: HashMap::new(),
             expansions: Vec::new(),
             alias_names: BTreeMap::new(),
             claimed: HashMap::new(),
@@ -78,12 +88,11 @@ enum Pending {
 }
 
 struct Stager<'a> {
-    names: Names<'a>,
+    project: &'a Project<'a>,
+    classes: &'a Classes<'a>,
+    constants: Constants<'a>,
     steps_left: usize,
     depth: usize,
-    lineages: HashMap<ClassRef, Result<Rc<Lineage>, Diagnostic>>,
-    declarations: HashMap<ClassRef, Rc<Declarations>>,
-    members: HashMap<ClassRef, Members>,
     expansions: Vec<Expansion>,
     alias_names: BTreeMap<Type, String>,
     /// Where each name of the schema is defined.
@@ -94,12 +103,11 @@ struct Stager<'a> {
 
 impl Stager<'_> {
     fn run(mut self, module: &Module) -> Result<Schema> {
-        let scope = Scope::of_module(module);
         let start = module.source().at(module.source().line_span(1));
-        let (version, location) = self.constant(&scope, "SCHEMA_VERSION", "a pair such as (1, 1)", as_version).unzip();
+        let (version, location) = self.constant(module, "SCHEMA_VERSION", "a pair such as (1, 1)", as_version).unzip();
         let (treespec_version, treespec_location) =
-            self.constant(&scope, "TREESPEC_VERSION", "a positive integer", as_positive).unzip();
-        self.claim_public_types(&scope);
+            self.constant(module, "TREESPEC_VERSION", "a positive integer", as_positive).unzip();
+        self.claim_public_types(module);
 
         let mut definitions = Vec::new();
         while let Some(pending) = self.pending.pop_front().filter(|_| !self.has_given_up()) {
@@ -144,71 +152,75 @@ impl Stager<'_> {
 
     fn constant<T>(
         &mut self,
-        scope: &Scope,
+        module: &Module,
         name: &str,
         expected: &str,
         convert: fn(&Value) -> Option<T>,
     ) -> Option<(T, Location)> {
-        let span = scope.module.bindings().get(name)?.span();
-        let value = self.value_named(scope, name, span).and_then(|value| {
+        let span = module.bindings().get(name)?.span();
+        let value = self.constants.named(module, name)?.and_then(|value| {
             let message = || format!("`{name}` must be {expected}, not `{}`", value.repr());
-            convert(&value).ok_or_else(|| scope.error("bad-version", span, message()))
+            convert(&value).ok_or_else(|| error(module, "bad-version", span, message()))
         });
-        Some((self.errors.keep(value)?, scope.module.source().at(span)))
+        Some((self.errors.keep(value)?, module.source().at(span)))
     }
 
-    fn claim_public_types(&mut self, scope: &Scope) {
-        let bindings = scope.module.bindings();
-        let exported = match bindings.get("__all__") {
-            Some(Binding::Assign(assign)) => assign.value.iter().flat_map(listed_strings).collect(),
-            _ => HashSet::new(),
-        };
-        let mut plain_classes = Vec::new();
-        let mut bases = HashSet::new();
-        for name in bindings.names().filter(|name| !name.starts_with('_')) {
-            let claimed = match bindings.get(name) {
-                Some(Binding::Class(_)) => self.public_class(scope, name),
-                Some(Binding::Import(_)) if exported.contains(name) => self.public_class(scope, name),
-                Some(Binding::Assign(assign)) => self.refuse_built_class(scope, assign.value.as_ref()).map(|()| None),
-                _ => Ok(None),
-            };
-            if let Some((class, lineage)) = self.errors.keep(claimed).flatten() {
-                bases.extend(lineage.ancestors.iter().cloned());
-                if lineage.kind == Kind::Plain && lineage.looks_like_data {
-                    plain_classes.push(class);
+    fn claim_public_types(&mut self, module: &Module) {
+        let exported = HashSet::<_>::from_iter(self.project.dunder_all(module).into_iter().flat_map(|all| all.names));
+        let mut classes = Vec::new();
+        for name in module.bindings().names().filter(|name| !name.starts_with('_')) {
+            let defined = module.bindings().all(name).iter().rev().find_map(|binding| match binding {
+                Binding::Class(class) => Some(ClassRef::new(module, class)),
+                _ => None,
+            });
+            match (module.bindings().get(name), defined) {
+                (Some(Binding::Import(_)), _) if exported.contains(name) => {
+                    if let Symbol::Class(class) = self.project.resolve_name(module, name) {
+                        classes.push(class);
+                    }
                 }
+                (Some(Binding::Class(_) | Binding::Assign(_)), Some(class)) => classes.push(class),
+                (Some(Binding::Assign(assign)), None) => {
+                    self.errors.extend(self.built_class(module, assign.value.as_ref()))
+                }
+                _ => {}
             }
-            if self.has_given_up() {
-                break;
-            }
+        }
+        let mut next = 0;
+        while let Some(outer) = classes.get(next).cloned().filter(|_| !self.has_given_up()) {
+            next += 1;
+            let names = outer.class.bindings.names().filter(|name| !name.starts_with('_'));
+            classes.extend(names.filter_map(|name| match outer.class.bindings.get(name)? {
+                Binding::Class(inner) => Some(ClassRef::new(&outer.module, inner)),
+                _ => None,
+            }));
+            let claimed = self.project.mro(&outer).and_then(|_| match self.classes.kind(&outer) {
+                Kind::Plain => Ok(()),
+                _ => self.claim_class(&outer).map(drop),
+            });
+            self.errors.keep(claimed);
         }
         // Leaving out a class that holds data would leave it unguarded in silence.
-        let unstaged = plain_classes.into_iter().filter(|class| !bases.contains(class));
-        self.errors.extend(unstaged.map(|class| {
+        let bases: HashSet<_> = classes.iter().flat_map(|class| self.ancestors(class)).collect();
+        for class in classes.iter().filter(|class| !bases.contains(class) && self.classes.has_unguarded_fields(class)) {
             let message = format!("`{}` has fields, but is not a dataclass", class.class.name);
-            let error = Scope::of_class(&class).error("not-a-dataclass", class.class.name_span, message);
-            error.help("add `@dataclass`, or start its name with `_` if it is not stored")
-        }));
+            let error = error(&class.module, "not-a-dataclass", class.class.name_span, message);
+            self.errors.push(error.help("add `@dataclass`, or start its name with `_` if it is not stored"));
+        }
     }
 
-    fn public_class(&mut self, scope: &Scope, name: &str) -> Result<Option<(ClassRef, Rc<Lineage>)>, Diagnostic> {
-        let Symbol::Class(class) = self.names.resolve_dotted(scope, name, END_OF_FILE)? else { return Ok(None) };
-        let lineage = self.lineage(&class)?;
-        if lineage.kind != Kind::Plain {
-            self.claim_class(&class)?;
-        }
-        Ok(Some((class, lineage)))
+    fn ancestors(&self, class: &ClassRef) -> Vec<ClassRef> {
+        self.project.mro(class).unwrap_or_default().iter().skip(1).filter_map(Ancestor::as_class).cloned().collect()
     }
 
-    fn refuse_built_class(&mut self, scope: &Scope, value: Option<&Expr>) -> Result<(), Diagnostic> {
-        let Some(function) = value.and_then(Expr::as_call).map(|call| &call.function) else { return Ok(()) };
-        let name = scope.module.qualify(function).unwrap_or_default();
-        if name == "dataclasses.make_dataclass" || name.strip_prefix("enum.").is_some_and(classes::is_enum_base) {
-            let error =
-                scope.error("unsupported-type", function.span, "a class that is built by a call cannot be staged");
-            return Err(error.help("write it as a `class` statement"));
-        }
-        Ok(())
+    fn built_class(&self, module: &Module, value: Option<&Expr>) -> Option<Diagnostic> {
+        let makers = ["make_dataclass", "NamedTuple", "TypedDict", "Enum", "IntEnum", "StrEnum", "Flag", "IntFlag"];
+        let function = &value?.as_call()?.function;
+        let Symbol::External(name) = self.project.resolve(module, function) else { return None };
+        makers.contains(&name.rsplit('.').next()?).then(|| {
+            error(module, "unsupported-type", function.span, "a class that is built by a call cannot be staged")
+                .help("write it as a `class` statement")
+        })
     }
 
     fn claim_class(&mut self, class: &ClassRef) -> Result<String, Diagnostic> {
@@ -238,10 +250,9 @@ impl Stager<'_> {
     }
 
     fn define_class(&mut self, class: &ClassRef) -> Result<Definition, Diagnostic> {
-        let lineage = self.lineage(class)?;
-        let body = match lineage.kind {
-            Kind::Enum { is_flags: true, .. } => Body::Flags(self.enum_members(class)?.to_vec()),
-            Kind::Enum { .. } => Body::Enum(self.enum_members(class)?.to_vec()),
+        let body = match self.classes.kind(class) {
+            Kind::Enum if self.classes.has_base(class, &["Flag", "IntFlag"]) => Body::Flags(self.members(class)?),
+            Kind::Enum => Body::Enum(self.members(class)?),
             Kind::Union => Body::Union(self.fields(class)?),
             Kind::Struct | Kind::Plain => Body::Struct(self.fields(class)?),
         };
@@ -250,7 +261,7 @@ impl Stager<'_> {
             name: class.class.name.clone(),
             doc,
             body,
-            bases: lineage.ancestors.iter().map(|base| base.class.name.clone()).collect(),
+            bases: self.ancestors(class).iter().map(|base| base.class.name.clone()).collect(),
             order: 0,
             location: class.module.source().at(class.class.name_span),
         })
@@ -260,12 +271,12 @@ impl Stager<'_> {
         self.errors.len() >= MAX_ERRORS || (self.steps_left == 0 && !self.errors.is_empty())
     }
 
-    fn spend(&mut self, steps: usize, scope: &Scope, span: Span) -> Result<(), Diagnostic> {
+    fn spend(&mut self, steps: usize, module: &Module, span: Span) -> Result<(), Diagnostic> {
         self.steps_left = self.steps_left.saturating_sub(steps);
         if self.steps_left == 0 {
             let message =
                 format!("aliases, constants and inheritance expand past the limit of {MAX_EXTRA_STEPS} steps");
-            return Err(scope.error(TOO_LARGE, span, message));
+            return Err(error(module, TOO_LARGE, span, message));
         }
         Ok(())
     }
@@ -273,13 +284,13 @@ impl Stager<'_> {
     /// Runs one level of a recursion, within the limits on depth and steps.
     fn nested<T>(
         &mut self,
-        scope: &Scope,
+        module: &Module,
         span: Span,
         work: impl FnOnce(&mut Self) -> Result<T, Diagnostic>,
     ) -> Result<T, Diagnostic> {
-        self.spend(1, scope, span)?;
+        self.spend(1, module, span)?;
         if self.depth == MAX_DEPTH {
-            return Err(too_deep().at(scope.module.source().at(span)));
+            return Err(too_deep().at(module.source().at(span)));
         }
         self.depth += 1;
         let result = work(self);
@@ -288,17 +299,12 @@ impl Stager<'_> {
     }
 }
 
-/// Where a name has its final meaning.
-const END_OF_FILE: Span = Span { start: u32::MAX, end: u32::MAX };
+fn error(module: &Module, code: &'static str, span: Span, message: impl Into<String>) -> Diagnostic {
+    Diagnostic::error(code, message).at(module.source().at(span))
+}
 
 fn too_deep() -> Diagnostic {
     Diagnostic::error("too-deep", format!("this refers to itself, or nests past the limit of {MAX_DEPTH} levels"))
-}
-
-fn listed_strings(list: &Expr) -> Vec<&str> {
-    let mut strings = Vec::new();
-    list.for_each_child(|item| strings.extend(item.as_str()));
-    strings
 }
 
 fn as_positive(value: &Value) -> Option<u32> {
@@ -337,7 +343,7 @@ fn bottomless_aliases(definitions: &[Definition]) -> Vec<Diagnostic> {
 }
 
 /// A short expression in backticks, for a message. The excerpt shows a long one.
-fn quote(scope: &Scope, span: Span) -> String {
-    let text = scope.module.text(span);
+fn quote(module: &Module, span: Span) -> String {
+    let text = module.text(span);
     if text.len() > 60 || text.contains('\n') { "this".to_owned() } else { format!("`{text}`") }
 }

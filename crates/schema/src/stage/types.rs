@@ -3,11 +3,10 @@
 use std::collections::VecDeque;
 
 use lockstep_core::{Diagnostic, Location, Span};
-use lockstep_python::{Binding, Expr, ExprKind, Literal, Operator};
+use lockstep_python::{Binding, Expr, ExprKind, Literal, Module, Operator, Symbol};
 
 use super::classes::Kind;
-use super::names::{Scope, Symbol};
-use super::{Pending, Stager};
+use super::{Pending, STANDARD_MODULES, Stager, error};
 use crate::{Body, Definition, Type, Value};
 
 pub(super) const FIND_HELP: &str =
@@ -19,7 +18,7 @@ type Annotated = (Type, Option<i128>);
 /// A variable that is used as a type.
 #[derive(Clone)]
 pub(super) struct Alias {
-    scope: Scope,
+    module: Module,
     name: String,
     binding: Binding,
 }
@@ -72,15 +71,9 @@ fn form(name: &str) -> Option<Form> {
     })
 }
 
-pub(super) fn is_typing_name(name: &str) -> bool {
-    let others =
-        ["ClassVar", "NewType", "TypeVar", "Generic", "Protocol", "Callable", "NamedTuple", "TypedDict", "Type"];
-    name.starts_with(char::is_uppercase) && (others.contains(&name) || form(&format!("typing.{name}")).is_some())
-}
-
 impl Alias {
     fn location(&self) -> Location {
-        self.scope.module.source().at(self.binding.span())
+        self.module.source().at(self.binding.span())
     }
 
     fn value(&self) -> Option<&Expr> {
@@ -93,10 +86,10 @@ impl Alias {
 }
 
 impl Stager<'_> {
-    pub(super) fn annotation(&mut self, scope: &Scope, expr: &Expr) -> Result<Annotated, Diagnostic> {
-        self.nested(scope, expr.span, |stager| match &expr.kind {
+    pub(super) fn annotation(&mut self, module: &Module, expr: &Expr) -> Result<Annotated, Diagnostic> {
+        self.nested(module, expr.span, |stager| match &expr.kind {
             ExprKind::Literal(Literal::None) => Ok((Type::None, None)),
-            ExprKind::Literal(Literal::Str(_)) => stager.annotation(scope, &scope.module.parse_quoted(expr)?),
+            ExprKind::Literal(Literal::Str(_)) => stager.annotation(module, &module.parse_quoted(expr)?),
             ExprKind::Binary(_, Operator::BitOr, _) => {
                 // The chain leans left, and may be longer than the limit on depth.
                 let (mut operands, mut rest) = (Vec::new(), expr);
@@ -105,65 +98,83 @@ impl Stager<'_> {
                     rest = left;
                 }
                 operands.push(rest);
-                Ok((Type::union(stager.types(scope, operands.into_iter().rev())?), None))
+                Ok((Type::union(stager.types(module, operands.into_iter().rev())?), None))
             }
-            ExprKind::Subscript(head, index) => stager.named(scope, expr.span, head, Some(index)),
-            ExprKind::Name(_) | ExprKind::Attribute(..) => stager.named(scope, expr.span, expr, None),
-            _ => Err(unsupported(scope, expr.span, "is not a type that can be worked out without running Python")),
+            ExprKind::Subscript(head, index) => stager.named(module, expr.span, head, Some(index)),
+            ExprKind::Name(_) | ExprKind::Attribute(..) => stager.named(module, expr.span, expr, None),
+            _ => Err(unsupported(module, expr.span, "is not a type that can be worked out without running Python")),
         })
     }
 
-    fn types<'e>(&mut self, scope: &Scope, exprs: impl IntoIterator<Item = &'e Expr>) -> Result<Vec<Type>, Diagnostic> {
-        exprs.into_iter().map(|expr| Ok(self.annotation(scope, expr)?.0)).collect()
+    fn types<'e>(
+        &mut self,
+        module: &Module,
+        exprs: impl IntoIterator<Item = &'e Expr>,
+    ) -> Result<Vec<Type>, Diagnostic> {
+        exprs.into_iter().map(|expr| Ok(self.annotation(module, expr)?.0)).collect()
     }
 
     /// `head` or `head[index]`, which covers `span`.
-    fn named(&mut self, scope: &Scope, span: Span, head: &Expr, index: Option<&Expr>) -> Result<Annotated, Diagnostic> {
-        self.spend(head.span.range().len() / 16, scope, span)?;
+    fn named(
+        &mut self,
+        module: &Module,
+        span: Span,
+        head: &Expr,
+        index: Option<&Expr>,
+    ) -> Result<Annotated, Diagnostic> {
+        self.spend(head.span.range().len() / 16, module, span)?;
         if let Some(ty) = head.as_name().and_then(|name| self.bound_variable(name)) {
-            self.spend(ty.parts().count(), scope, span)?;
+            self.spend(ty.parts().count(), module, span)?;
             if depth(&ty) + self.depth > super::MAX_DEPTH {
-                return Err(super::too_deep().at(scope.module.source().at(span)));
+                return Err(super::too_deep().at(module.source().at(span)));
             }
             return Ok((ty, None));
         }
-        match self.names.resolve(scope, head)? {
-            Symbol::Standard(name) => match form(&name) {
-                Some(form) => self.apply(scope, span, form, index),
-                None => Err(unsupported(scope, head.span, "has no stored form")),
-            },
+        match self.project.resolve_type(module, head)? {
+            Symbol::External(name) if STANDARD_MODULES.contains(&name.split('.').next().unwrap_or_default()) => {
+                match form(&name.replace("typing_extensions.", "typing.")) {
+                    Some(form) => self.apply(module, span, form, index),
+                    None => Err(unsupported(module, head.span, "has no stored form")),
+                }
+            }
             Symbol::Variable(home, name, binding) => {
-                let arguments = self.types(scope, index.map(Expr::items).unwrap_or_default())?;
-                self.expand(scope, span, Alias { scope: home, name, binding }, arguments)
+                let arguments = self.types(module, index.map(Expr::items).unwrap_or_default())?;
+                self.expand(module, span, Alias { module: home, name, binding }, arguments)
             }
             Symbol::Class(_) if index.is_some() => {
-                Err(unsupported(scope, span, "is a generic class, which is not supported"))
+                Err(unsupported(module, span, "is a generic class, which is not supported"))
             }
-            Symbol::Class(class) if self.lineage(&class)?.kind == Kind::Plain => {
+            Symbol::Class(class) if self.classes.kind(&class) == Kind::Plain => {
                 let definition = class.module.source().at(class.class.name_span);
-                Err(unsupported(scope, span, "is not a dataclass or an enum").also(definition, "defined here"))
+                Err(unsupported(module, span, "is not a dataclass or an enum").also(definition, "defined here"))
             }
             Symbol::Class(class) => Ok((Type::Named(self.claim_class(&class)?), None)),
-            Symbol::Foreign(name) => {
+            Symbol::External(name) => {
                 let message = format!("cannot find the module that defines `{name}`");
-                Err(scope.error("unresolved-import", head.span, message).help(FIND_HELP))
+                Err(error(module, "unresolved-import", head.span, message).help(FIND_HELP))
             }
             // The check reports this as a dangling reference, beside its other findings.
-            Symbol::Undefined if index.is_none() => Ok((Type::Named(self.dangling_name(scope, head)), None)),
-            Symbol::Undefined => Err(unsupported(scope, head.span, "is not defined")),
-            Symbol::Attribute(..) | Symbol::Opaque => Err(unsupported(scope, head.span, "is not a type")),
+            Symbol::Unknown if index.is_none() => Ok((Type::Named(self.dangling_name(module, head)), None)),
+            Symbol::Unknown => Err(unsupported(module, head.span, "is not defined")),
+            _ => Err(unsupported(module, head.span, "is not a type")),
         }
     }
 
     /// A name that no staged type has, even if another module defines one that is spelled the same.
-    fn dangling_name(&self, scope: &Scope, head: &Expr) -> String {
+    fn dangling_name(&self, module: &Module, head: &Expr) -> String {
         let name = head.dotted_name().unwrap_or_default();
-        if self.claimed.contains_key(&name) { format!("{}.{name}", scope.module.name()) } else { name }
+        if self.claimed.contains_key(&name) { format!("{}.{name}", module.name()) } else { name }
     }
 
-    fn apply(&mut self, scope: &Scope, span: Span, form: Form, index: Option<&Expr>) -> Result<Annotated, Diagnostic> {
+    fn apply(
+        &mut self,
+        module: &Module,
+        span: Span,
+        form: Form,
+        index: Option<&Expr>,
+    ) -> Result<Annotated, Diagnostic> {
         let any = || Box::new(Type::Any);
-        let mut one = |expr: &Expr| self.annotation(scope, expr).map(|(ty, _)| Box::new(ty));
+        let mut one = |expr: &Expr| self.annotation(module, expr).map(|(ty, _)| Box::new(ty));
         let ty = match (form, index.map(Expr::items)) {
             (Form::Simple(ty), None) => ty.clone(),
             (Form::List, None) => Type::List(any()),
@@ -177,25 +188,25 @@ impl Stager<'_> {
             (Form::Tuple, Some([item, last])) if last.as_literal() == Some(&Literal::Ellipsis) => {
                 Type::OpenTuple(one(item)?)
             }
-            (Form::Tuple, Some(items)) => Type::Tuple(self.types(scope, items)?),
-            (Form::Union, Some(items @ [_, ..])) => Type::union(self.types(scope, items)?),
+            (Form::Tuple, Some(items)) => Type::Tuple(self.types(module, items)?),
+            (Form::Union, Some(items @ [_, ..])) => Type::union(self.types(module, items)?),
             (Form::Literal, Some(items @ [_, ..])) => {
-                Type::union(items.iter().map(|item| self.literal(scope, item)).collect::<Result<Vec<_>, _>>()?)
+                Type::union(items.iter().map(|item| self.literal(module, item)).collect::<Result<Vec<_>, _>>()?)
             }
-            (Form::Final, Some([inner])) => return self.annotation(scope, inner),
+            (Form::Final, Some([inner])) => return self.annotation(module, inner),
             (Form::Annotated, Some([inner, metadata @ ..])) if !metadata.is_empty() => {
-                let (ty, inner_id) = self.annotation(scope, inner)?;
-                return Ok((ty, if inner_id.is_some() { inner_id } else { self.field_id(scope, metadata)? }));
+                let (ty, inner_id) = self.annotation(module, inner)?;
+                return Ok((ty, if inner_id.is_some() { inner_id } else { self.field_id(module, metadata)? }));
             }
-            _ => return Err(unsupported(scope, span, "has the wrong number of arguments")),
+            _ => return Err(unsupported(module, span, "has the wrong number of arguments")),
         };
         Ok((ty, None))
     }
 
     /// The first integer among `Annotated`'s metadata. Calls and strings belong to other tools.
-    fn field_id(&mut self, scope: &Scope, metadata: &[Expr]) -> Result<Option<i128>, Diagnostic> {
+    fn field_id(&mut self, module: &Module, metadata: &[Expr]) -> Result<Option<i128>, Diagnostic> {
         for expr in metadata.iter().filter(|expr| expr.as_call().is_none()) {
-            match self.value(scope, expr) {
+            match self.constants.of(module, expr) {
                 Ok(value) => {
                     if let Value::Int(id) = value.stored() {
                         return Ok(Some(*id));
@@ -208,17 +219,17 @@ impl Stager<'_> {
         Ok(None)
     }
 
-    fn literal(&mut self, scope: &Scope, expr: &Expr) -> Result<Type, Diagnostic> {
-        match self.value(scope, expr).as_ref().map(Value::stored) {
+    fn literal(&mut self, module: &Module, expr: &Expr) -> Result<Type, Diagnostic> {
+        match self.constants.of(module, expr).as_ref().map(Value::stored) {
             Ok(Value::Int(number)) if i64::try_from(*number).is_err() => {
-                Err(unsupported(scope, expr.span, "does not fit in 64 signed bits"))
+                Err(unsupported(module, expr.span, "does not fit in 64 signed bits"))
             }
             Ok(value @ (Value::None | Value::Bool(_) | Value::Int(_) | Value::Str(_))) => {
                 Ok(Type::Literal(vec![value.clone()]))
             }
-            Ok(_) => Err(unsupported(scope, expr.span, "is not an integer, a string, a bool or `None`")),
+            Ok(_) => Err(unsupported(module, expr.span, "is not an integer, a string, a bool or `None`")),
             // Another `Literal` may stand inside this one.
-            Err(error) => match self.annotation(scope, expr) {
+            Err(error) => match self.annotation(module, expr) {
                 Ok((ty, _)) if matches!(ty.alternatives(), [Type::Literal(_)]) => Ok(ty),
                 _ => Err(error.clone()),
             },
@@ -233,24 +244,26 @@ impl Stager<'_> {
     /// A use of `alias` at `span`. One that refers to itself stays a name, and is staged as a type of its own.
     fn expand(
         &mut self,
-        scope: &Scope,
+        module: &Module,
         span: Span,
         alias: Alias,
         arguments: Vec<Type>,
     ) -> Result<Annotated, Diagnostic> {
         let location = alias.location();
-        if alias.value().and_then(|value| self.outermost_name(&alias.scope, value)).as_deref() == Some("typing.TypeVar")
+        if alias.value().and_then(|value| self.outermost_name(&alias.module, value)).as_deref()
+            == Some("typing.TypeVar")
         {
             let bound = self.expansions.last_mut().and_then(|expansion| {
                 let ty = expansion.arguments.pop_front()?;
                 expansion.variables.push((alias.name, ty.clone()));
                 Some((ty, None))
             });
-            return bound.ok_or_else(|| unsupported(scope, span, "is a type variable, so what is stored is not known"));
+            return bound
+                .ok_or_else(|| unsupported(module, span, "is a type variable, so what is stored is not known"));
         }
         if let Some(start) = self.expansions.iter().position(|expansion| expansion.alias.location() == location) {
             if !arguments.is_empty() {
-                return Err(unsupported(scope, span, "is both generic and recursive, which is not supported"));
+                return Err(unsupported(module, span, "is both generic and recursive, which is not supported"));
             }
             let cycle: Vec<Alias> = self.expansions[start..].iter().map(|expansion| expansion.alias.clone()).collect();
             for alias in cycle {
@@ -261,7 +274,7 @@ impl Stager<'_> {
         if !is_recursive(self) {
             let (expanded, unused_arguments) = self.aliased(&alias, arguments)?;
             if unused_arguments > 0 {
-                return Err(unsupported(scope, span, "has the wrong number of arguments"));
+                return Err(unsupported(module, span, "has the wrong number of arguments"));
             }
             if !is_recursive(self) {
                 self.remember_name(&expanded.0, &alias.name);
@@ -273,10 +286,10 @@ impl Stager<'_> {
 
     /// What `alias` stands for, and how many of the arguments it has no use for.
     fn aliased(&mut self, alias: &Alias, arguments: Vec<Type>) -> Result<(Annotated, usize), Diagnostic> {
-        let scope = &alias.scope;
-        let mut value = alias.value().ok_or_else(|| unsupported(scope, alias.location().span, "has no value"))?;
+        let module = &alias.module;
+        let mut value = alias.value().ok_or_else(|| unsupported(module, alias.location().span, "has no value"))?;
         if let Some(base) = value.as_call().and_then(|call| call.argument(1, "tp"))
-            && self.outermost_name(scope, value).as_deref() == Some("typing.NewType")
+            && self.outermost_name(module, value).as_deref() == Some("typing.NewType")
         {
             value = base;
         }
@@ -289,9 +302,14 @@ impl Stager<'_> {
             }
         }
         self.expansions.push(expansion);
-        let annotated = self.annotation(scope, value);
+        let annotated = self.annotation(module, value);
         let unused = self.expansions.pop().map_or(0, |expansion| expansion.arguments.len());
         Ok((annotated?, unused))
+    }
+
+    /// The standard library's name for what `expr` calls or subscripts.
+    fn outermost_name(&self, module: &Module, expr: &Expr) -> Option<String> {
+        Some(self.project.resolve(module, expr.head()).full_name()?.replace("typing_extensions.", "typing."))
     }
 
     fn remember_name(&mut self, ty: &Type, name: &str) {
@@ -315,6 +333,6 @@ fn depth(ty: &Type) -> usize {
     1 + ty.arguments().iter().map(depth).max().unwrap_or(0)
 }
 
-fn unsupported(scope: &Scope, span: Span, why: &str) -> Diagnostic {
-    scope.error("unsupported-type", span, format!("{} {why}", super::quote(scope, span)))
+fn unsupported(module: &Module, span: Span, why: &str) -> Diagnostic {
+    error(module, "unsupported-type", span, format!("{} {why}", super::quote(module, span)))
 }

@@ -43,7 +43,7 @@ fn every_form_of_import_brings_only_the_types_that_are_used() {
         ("import pkg.sub.shared", "pkg.sub.shared.Base"),
         ("from pkg.sub import shared as s", "'s.Base'"),
         ("from pkg import Base", "Base"),
-        ("from checkout_name.pkg.sub.shared import Base", "Base"),
+        ("from repo.pkg.sub.shared import Base", "Base"),
         ("import typing\nif typing.TYPE_CHECKING:\n    from .shared import Base", "'Base'"),
     ] {
         let schema = load(&[

@@ -207,7 +207,7 @@ class Maybe:
         x: int";
     let found = errors(try_stage(text));
     let lines: Vec<_> = found.iter().map(|(_, line)| *line).collect();
-    assert_eq!(lines, [5, 6, 7, 8, 9, 10, 13, 15, 16, 18, 23], "{found:?}");
+    assert_eq!(lines, [5, 6, 7, 8, 9, 10, 13, 16, 18, 23], "{found:?}");
     assert_eq!(found[..3], [("unsupported-type", 5), ("unresolved-import", 6), ("not-constant", 7)]);
 }
 

@@ -6,6 +6,7 @@ mod samples;
 
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::process::Command;
 
 use anyhow::{Result, ensure};
 
@@ -23,6 +24,9 @@ pub(super) struct SchemaOptions {
 pub(super) fn run(suite: &Suite<'_>, options: &SchemaOptions) {
     releases::run(suite);
     suite.check("schema/thrift-compiler", thrift_compiler);
+    suite.check("schema/random-modules", || {
+        seeded(&python()?, "random_modules.py", if suite.full { 5000 } else { 500 })
+    });
     let compilers: &[&str] = if suite.full { &["g++", "clang++"] } else { &["g++"] };
     for (name, sample) in samples::ALL {
         suite.check(&format!("schema/rust-{name}"), || readers::rust(&sample()?));
@@ -48,6 +52,13 @@ fn script(name: &str) -> PathBuf {
 /// The interpreter for the scripts.
 fn python() -> Result<PathBuf> {
     tools::virtualenv("3.13", &["jsonschema==4.26.0", "PyYAML==6.0.5"])
+}
+
+/// Runs a script that tries Lockstep on `count` seeded inputs.
+fn seeded(python: &Path, name: &str, count: usize) -> Result<String> {
+    let mut command = Command::new(python);
+    command.arg("-B").arg(script(name)).arg(tools::lockstep().get_program()).arg(count.to_string());
+    Ok(tools::run(&mut command)?.trim().to_owned())
 }
 
 fn thrift_compiler() -> Result<String> {

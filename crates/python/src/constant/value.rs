@@ -1,10 +1,12 @@
 //! Defaults and enum values, as Python prints them and as JSON stores them.
 
 use std::cmp::Ordering;
+use std::collections::BTreeMap;
 
 use base64::Engine;
-use lockstep_python::{repr_bytes, repr_float, repr_str};
 use serde::{Serialize, Serializer};
+
+use crate::{Literal, repr_bytes, repr_float, repr_str};
 
 /// A value that was worked out without running Python. It serialises as it would be stored.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -80,7 +82,7 @@ impl PartialEq for Float {
 impl Eq for Float {}
 
 impl Value {
-    /// Python's `str()`, which is what the lock holds.
+    /// Python's `str()`.
     pub fn str(&self) -> String {
         match self {
             Value::Str(text) => text.clone(),
@@ -119,7 +121,7 @@ impl Value {
     }
 
     /// An enum member's value, or else the value itself.
-    pub(crate) fn stored(&self) -> &Value {
+    pub fn stored(&self) -> &Value {
         match self {
             Value::Member { value, .. } => value,
             _ => self,
@@ -127,29 +129,99 @@ impl Value {
     }
 
     /// The items of a list, a tuple or a set.
-    pub(crate) fn items(&self) -> Option<&[Value]> {
+    pub fn items(&self) -> Option<&[Value]> {
         match self {
             Value::List(items) | Value::Tuple(items) | Value::Set(items) => Some(items),
             _ => None,
         }
     }
 
-    pub(crate) fn as_float(&self) -> Option<f64> {
+    /// The value of a number.
+    pub fn as_float(&self) -> Option<f64> {
         match self.stored() {
+            Value::Bool(value) => Some(f64::from(*value)),
             Value::Int(value) => Some(*value as f64),
             Value::Float(value) => Some(value.0),
             _ => None,
         }
     }
 
-    pub(crate) fn set(mut items: Vec<Value>) -> Value {
+    /// An instance of the class `owner`.
+    pub fn instance(owner: String, fields: Vec<(String, Value)>) -> Value {
+        Value::Instance { owner, fields, is_union: false }
+    }
+
+    /// The value of a literal, unless it is imaginary, `...` or past 128 bits.
+    pub fn of_literal(literal: &Literal) -> Option<Value> {
+        Some(match literal {
+            Literal::None => Value::None,
+            Literal::Bool(value) => Value::Bool(*value),
+            Literal::Int(value) => Value::Int(value.try_into().ok()?),
+            Literal::Float(value) => Value::Float(Float(*value)),
+            Literal::Str(text) => Value::Str(text.clone()),
+            Literal::Bytes(bytes) => Value::Bytes(bytes.clone()),
+            _ => return None,
+        })
+    }
+
+    /// A set of these items. Of equal ones, such as `1` and `True`, the first is kept.
+    pub fn set(items: Vec<Value>) -> Value {
+        let distinct = BTreeMap::from_iter(items.into_iter().rev().map(|item| (item.key(), item)));
+        let mut items = Vec::from_iter(distinct.into_values());
         items.sort();
-        items.dedup();
         Value::Set(items)
     }
 
+    /// A repeated key keeps its first place and its last value.
+    pub(super) fn dict(pairs: impl IntoIterator<Item = (Value, Value)>) -> Value {
+        let (mut places, mut entries) = (BTreeMap::new(), Vec::<(Value, Value)>::new());
+        for (key, value) in pairs {
+            let place = *places.entry(key.key()).or_insert(entries.len());
+            match entries.get_mut(place) {
+                Some(entry) => entry.1 = value,
+                None => entries.push((key, value)),
+            }
+        }
+        Value::Dict(entries)
+    }
+
+    /// The same for values that Python finds equal.
+    pub(super) fn key(&self) -> Value {
+        match self {
+            Value::Bool(value) => Value::Int((*value).into()),
+            Value::Float(Float(value)) if (*value as i128) as f64 == *value => Value::Int(*value as i128),
+            Value::Member { value, prints_value: true, .. } => value.key(),
+            Value::Tuple(items) => Value::Tuple(items.iter().map(Value::key).collect()),
+            _ => self.clone(),
+        }
+    }
+
+    /// What a loop over it sees. The order of a larger set depends on its hashes.
+    pub(super) fn iterated(&self) -> Option<Vec<Value>> {
+        match self {
+            Value::Set(items) if items.len() > 1 => None,
+            _ => self.items().map(<[_]>::to_vec),
+        }
+    }
+
+    pub(super) fn attribute(self, name: &str) -> Option<Value> {
+        match (self, name) {
+            (Value::Member { value, .. }, "value") => Some(*value),
+            (Value::Member { name, .. }, "name") => Some(Value::Str(name)),
+            (Value::Instance { fields, .. }, _) => fields.into_iter().find(|(it, _)| it == name).map(|it| it.1),
+            _ => None,
+        }
+    }
+
+    pub(super) fn is_mutable(&self) -> bool {
+        match self {
+            Value::Tuple(items) => items.iter().any(Value::is_mutable),
+            _ => matches!(self, Value::List(_) | Value::Set(_) | Value::Dict(_) | Value::Instance { .. }),
+        }
+    }
+
     /// Roughly how many words of memory a string, bytes or a member takes.
-    pub(crate) fn size(&self) -> usize {
+    pub(super) fn size(&self) -> usize {
         match self {
             Value::Str(text) => text.len() / 8,
             Value::Bytes(bytes) => bytes.len() / 8,
@@ -159,7 +231,7 @@ impl Value {
     }
 }
 
-pub(crate) fn comma_separated(items: impl IntoIterator<Item = String>) -> String {
+fn comma_separated(items: impl IntoIterator<Item = String>) -> String {
     items.into_iter().collect::<Vec<_>>().join(", ")
 }
 
