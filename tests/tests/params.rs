@@ -104,6 +104,10 @@ fn bindings_come_with_their_stub() {
     sandbox.write("a.py", PUMP).run(&["params", "a.py", "-t", "pybind11", "-o", "out/ops.cpp"]).exits(0);
     assert!(sandbox.read("out/ops.cpp").contains("PYBIND11_MODULE(ops,"));
     assert!(sandbox.read("out/ops.pyi").contains("class Pump("));
+    let bindings = ["params", "a.py", "-t", "pybind11", "-o", "out/ops.cpp"];
+    sandbox.run(&bindings).exits(0);
+    sandbox.write("out/ops.pyi", "def mine(): ...").run(&bindings).exits(2).says("hand-written");
+    sandbox.run(&[&bindings[..], &["--stub", "out/ops.pyi"]].concat()).exits(0);
 }
 
 #[test]

@@ -32,3 +32,22 @@ fn endless_work_and_growth_are_refused() {
     }
     assert!(render("{% macro m() %}{{ m() }}{% endmacro %}{{ m() }}").unwrap_err().message().contains("recursion"));
 }
+
+#[test]
+fn a_chain_is_rendered_up_to_the_limit_and_refused_past_it() {
+    let chains = [
+        ("{{ 1", "+1", " }}"),
+        ("{{ '}}'", "~'}}'", " }}"),
+        ("{{ {'a': {'b': 1}}", "|string", " }}"),
+        ("{% set a = 1", " or 1", " %}"),
+        ("{{ 1", " if 0 else 1", " }}"),
+        ("{% raw %}{{ '{% endraw %}{% if 0 %}", "{%- elif 0 %}{% if 1 %}{% endif %}", "{% endif %}"),
+    ];
+    for (start, link, end) in chains {
+        let chain = |links| render(&format!("{start}{}{end}", link.repeat(links)));
+        // minijinja refuses some chains sooner, and in its own words.
+        assert!(chain(4_990).err().is_none_or(|error| error.message().contains("recursion")), "{link}");
+        assert!(chain(5_001).unwrap_err().message().contains("limit of 5000"), "{link}");
+    }
+    assert!(render(&format!("{{{{ '{0}' }}}}{{# {0} #}}{0}", "+".repeat(9_000))).is_ok());
+}

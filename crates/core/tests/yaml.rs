@@ -67,3 +67,10 @@ proptest! {
         prop_assert_eq!(loaded[&text].as_str(), Some(text.as_str()));
     }
 }
+
+#[test]
+fn a_document_with_too_many_values_is_refused_before_it_is_parsed() {
+    let source = Source::new("big.yaml", format!("a: 1\nb: [{}]", "1,".repeat(2_000_000)));
+    let error = yaml::load::<serde::de::IgnoredAny>(&source).unwrap_err();
+    assert_eq!((error.line(), error.message().contains("limit of 2000000")), (Some(2), true));
+}

@@ -15,6 +15,9 @@ const KEYWORDS: &str = "alignas alignof and and_eq asm auto bitand bitor bool br
 /// The object-like macros that generated headers see on Linux, and those of `<cmath>`, `<climits>` and `<cfloat>`.
 const MACROS: &str = include_str!("cpp_macros.txt");
 
+/// The functions, types and variables that those headers declare outside any namespace.
+const GLOBALS: &str = include_str!("cpp_globals.txt");
+
 /// Whether `name` is a keyword of C++20 or of its GNU dialect.
 pub fn is_keyword(name: &str) -> bool {
     static WORDS: LazyLock<HashSet<&str>> = LazyLock::new(|| KEYWORDS.split(' ').collect());
@@ -25,6 +28,12 @@ pub fn is_keyword(name: &str) -> bool {
 pub fn is_reserved(name: &str) -> bool {
     static WORDS: LazyLock<HashSet<&str>> = LazyLock::new(|| MACROS.split_whitespace().collect());
     is_keyword(name) || WORDS.contains(name)
+}
+
+/// Whether the standard headers declare `name` outside any namespace, as they do `FILE` and `time`.
+pub fn is_global(name: &str) -> bool {
+    static WORDS: LazyLock<HashSet<&str>> = LazyLock::new(|| GLOBALS.split_whitespace().collect());
+    WORDS.contains(name)
 }
 
 /// A literal that means the same in any source encoding, and holds no trigraph.

@@ -1,7 +1,11 @@
-//! What every generator must know to keep users' names and text harmless in C++ and Rust.
+//! What every generator must know to keep users' names and text harmless in C++, Python and Rust.
 
 pub mod cpp;
+mod names;
+pub mod python;
 pub mod rust;
+
+pub use names::{Language, Renaming};
 
 /// Whether `character` ends a line for some tool, or is one that rustc or g++ refuses in a comment.
 pub fn breaks_comment(character: char) -> bool {

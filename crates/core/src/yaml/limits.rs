@@ -13,6 +13,19 @@ const MAX_ALIAS_BYTES: usize = 16 << 20;
 /// The scanner takes time quadratic in this depth before the library's own limit of 128 applies.
 const MAX_OPEN_BRACKETS: usize = 500;
 
+/// The library holds a few hundred bytes for each value of a document, before any of it is deserialised.
+pub(super) const MAX_VALUES: usize = 2_000_000;
+
+/// Where `text` passes [`MAX_VALUES`]. Every value but the first follows one of the marks that are counted.
+pub(super) fn past_last_value(text: &str) -> Option<usize> {
+    let bytes = text.as_bytes();
+    let starts_value = |&at: &usize| match bytes[at] {
+        b'-' | b'?' => bytes.get(at + 1) == Some(&b' '),
+        byte => b"\n,:[{".contains(&byte),
+    };
+    (bytes.len() > MAX_VALUES).then(|| (0..bytes.len()).filter(starts_value).nth(MAX_VALUES))?
+}
+
 /// The offset of the first bracket that is nested far too deeply.
 pub(super) fn runaway_bracket(text: &str) -> Option<usize> {
     let (mut depth, mut previous, mut skip_to) = (0usize, b'\n', None);

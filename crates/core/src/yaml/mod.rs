@@ -25,8 +25,19 @@ pub fn load_part<T: DeserializeOwned>(source: &Source, part: Span) -> Result<T, 
     load_within(source, part, Keys::MayRepeat)
 }
 
+/// Refuses text with so many values that loading it would take too much memory. Every load does this for its own part.
+///
+/// A caller that keeps the values of many parts calls it for the whole file.
+pub fn check_size(source: &Source, part: Span) -> Result<(), Diagnostic> {
+    let Some(offset) = limits::past_last_value(source.slice(part)) else { return Ok(()) };
+    let start = part.start as usize + offset;
+    let message = format!("the YAML has more than the limit of {} lines, keys and list items", limits::MAX_VALUES);
+    Err(Diagnostic::error("yaml", message).at(source.at(Span::new(start, start + 1))))
+}
+
 fn load_within<T: DeserializeOwned>(source: &Source, part: Span, keys: Keys) -> Result<T, Diagnostic> {
     let text = source.slice(part);
+    check_size(source, part)?;
     if let Some(offset) = limits::runaway_bracket(text) {
         let start = part.start as usize + offset;
         let location = source.at(Span::new(start, start + 1));

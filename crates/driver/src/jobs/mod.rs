@@ -59,6 +59,8 @@ pub(crate) struct Record {
 #[derive(Default)]
 pub(crate) struct Outcome {
     pub(crate) outputs: Vec<Output>,
+    /// Outputs that the job could not make this time, because it went on past a bad input. They are not pruned.
+    pub(crate) kept: Vec<PathBuf>,
     /// Warnings and notes.
     pub(crate) diagnostics: Diagnostics,
     /// A guard's conclusion about the file that it checked. If it has not passed, no job's output is written.

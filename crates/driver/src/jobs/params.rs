@@ -126,6 +126,11 @@ impl Job for ParamsJob {
         let mut outcome = Outcome::from(Output::generated(output.cloned(), text));
         let beside_output = || output.map(|path| path.with_file_name(format!("{}.pyi", options.module)));
         if let Some(path) = self.stub.clone().or_else(beside_output).filter(|_| self.is(TargetName::Pybind11)) {
+            if self.stub.is_none() && old_text(context, &path).is_some_and(|old| !is_generated(&old)) {
+                let message = format!("the stub would replace `{}`, which Lockstep did not write", path.display());
+                let error = Diagnostic::error("hand-written", message).in_file(path);
+                return Err(error.help("say where the stub goes with `stub`, even if it is this file").into());
+            }
             outcome.outputs.push(Output::generated(Some(path), definitions.render(Target::Pybind11Stub, &options)?));
         }
         // A user's template may well write about `pdef`.

@@ -6,7 +6,7 @@ use lockstep_core::language::cpp;
 use lockstep_core::{Diagnostic, Diagnostics, Location, Result, Source};
 use serde::Serialize;
 
-use super::language::Language;
+use super::language::{Cpp, Output};
 use crate::{Constant, Definitions, Field, Param, Type};
 
 #[derive(Serialize)]
@@ -127,7 +127,7 @@ fn field_type(field: &Field) -> &str {
 }
 
 fn scalar_type(ty: Type) -> &'static str {
-    Language::Cpp.scalar_type(ty).trim_start_matches("std::")
+    Cpp::scalar_type(ty).trim_start_matches("std::")
 }
 
 fn alignment(ty: Type) -> &'static str {

@@ -2,7 +2,6 @@
 
 mod language;
 mod megengine;
-mod names;
 mod structs;
 
 use lockstep_core::language::cpp;
@@ -10,7 +9,7 @@ use lockstep_core::{Diagnostic, Result, Template};
 use lockstep_templates::params as templates;
 use serde::Serialize;
 
-use self::language::Language;
+use self::language::{Cpp, Python, Rust};
 use self::structs::Structs;
 use crate::Definitions;
 use crate::model::is_identifier;
@@ -78,15 +77,14 @@ struct Bindings<'a> {
 impl Definitions {
     /// The text of one target.
     pub fn render(&self, target: Target, options: &RenderOptions) -> Result<String> {
-        let structs = |language| Structs::new(self, language);
         match target {
             Target::MegEngineCpp => fill("opdef.h", templates::MEGENGINE_CPP, &megengine::structs(self)?),
             Target::MegEnginePybind11 => fill("opdef.inl", templates::MEGENGINE_PYBIND11, &megengine::bindings(self)?),
-            Target::CppStructs => header(&structs(Language::Cpp), options, false),
-            Target::PythonStructs => fill("structs.py", templates::PYTHON, &structs(Language::Python)),
-            Target::RustStructs => fill("structs.rs", templates::RUST, &structs(Language::Rust)),
+            Target::CppStructs => header(&Structs::new::<Cpp>(self), options, false),
+            Target::PythonStructs => fill("structs.py", templates::PYTHON, &Structs::new::<Python>(self)),
+            Target::RustStructs => fill("structs.rs", templates::RUST, &Structs::new::<Rust>(self)),
             Target::Pybind11 => self.bindings(options),
-            Target::Pybind11Stub => fill("bindings.pyi", templates::PYBIND11_STUB, &structs(Language::Python)),
+            Target::Pybind11Stub => fill("bindings.pyi", templates::PYBIND11_STUB, &Structs::new::<Python>(self)),
             Target::Json => Ok(serde_json::to_string_pretty(self).expect("the model's keys are strings") + "\n"),
         }
     }
@@ -99,14 +97,14 @@ impl Definitions {
         if let Some(path) = include.filter(|path| path.is_empty() || path.contains(['"', '\n', '\r'])) {
             return Err(bad_option(format!("{path:?} cannot be the path of an `#include`")));
         }
-        let cpp = &Structs::new(self, Language::Cpp);
+        let cpp = &Structs::new::<Cpp>(self);
         let bindings = Bindings {
             namespace: namespace(options)?,
             module,
             header: include,
             embedded_header: include.is_none().then(|| header(cpp, options, true)).transpose()?,
             cpp,
-            python: Structs::new(self, Language::Pybind11),
+            python: Structs::with_docs::<Python>(self, |lines| vec![cpp::string_literal(&lines.join("\n"))]),
         };
         fill("bindings.cpp", templates::PYBIND11, &bindings)
     }
@@ -120,7 +118,8 @@ fn header(structs: &Structs<'_>, options: &RenderOptions, is_embedded: bool) -> 
 
 fn namespace(options: &RenderOptions) -> Result<&str> {
     let is_usable = |part: &str| is_identifier(part) && !cpp::is_reserved(part) && part != "std";
-    if options.namespace.split("::").all(is_usable) {
+    let mut parts = options.namespace.split("::");
+    if parts.clone().all(is_usable) && !parts.next().is_some_and(cpp::is_global) {
         Ok(&options.namespace)
     } else {
         Err(bad_option(format!("`{}` cannot be the name of a C++ namespace", options.namespace)))

@@ -3,12 +3,12 @@
 //! Enums are declared at the top level as `ParamEnum`, because a param may borrow one from a later param.
 
 use std::collections::{HashMap, HashSet};
+use std::marker::PhantomData;
 
 use indexmap::IndexMap;
 use serde::Serialize;
 
-use super::language::Language;
-use super::names::{Level, Reserved};
+use super::language::{Level, Output, Reserved, clean_lines, literal};
 use crate::dtypes::DTYPE_ENUM;
 use crate::{Definitions, Field, Member, Param, Type, Value};
 
@@ -81,8 +81,12 @@ struct ValueView<'a> {
     size: usize,
 }
 
-struct Builder<'a> {
-    language: Language,
+/// Turns the lines of a doc into lines of code.
+type DocStyle = fn(&[String]) -> Vec<String>;
+
+struct Builder<'a, L> {
+    language: PhantomData<L>,
+    doc_style: DocStyle,
     in_params: Reserved,
     in_enums: Reserved,
     /// By the model's key.
@@ -92,18 +96,24 @@ struct Builder<'a> {
 }
 
 impl<'a> Structs<'a> {
-    pub(super) fn new(definitions: &'a Definitions, language: Language) -> Self {
+    pub(super) fn new<L: Output>(definitions: &'a Definitions) -> Self {
+        Structs::with_docs::<L>(definitions, L::doc_lines)
+    }
+
+    /// One language's names and values, with documentation written for another.
+    pub(super) fn with_docs<L: Output>(definitions: &'a Definitions, doc_style: DocStyle) -> Self {
         let mut builder = Builder {
-            language,
-            in_params: Reserved::new(language, Level::Param),
-            in_enums: Reserved::new(language, Level::Enum),
+            language: PhantomData::<L>,
+            doc_style,
+            in_params: Reserved::new::<L>(Level::Param),
+            in_enums: Reserved::new::<L>(Level::Enum),
             enums: IndexMap::new(),
-            outer_ids: outer_ids(definitions, language),
+            outer_ids: outer_ids::<L>(definitions),
         };
         if definitions.uses_dtypes() {
             let members: Vec<_> = definitions.dtypes.iter().map(|(name, number)| (name, number, "")).collect();
             let mut view = builder.enum_view(DTYPE_ENUM.into(), DTYPE_ENUM.into(), &members, members.len());
-            view.doc = language.doc("The element type of a tensor.");
+            view.doc = builder.doc("The element type of a tensor.");
             builder.enums.insert(DTYPE_ENUM, view);
         }
         for (key, model) in &definitions.enums {
@@ -111,7 +121,7 @@ impl<'a> Structs<'a> {
             let members: Vec<_> = model.members.iter().chain(&model.aliases).map(parts).collect();
             let id = builder.outer_ids[&(model.param.as_str(), Some(model.name.as_str()))].clone();
             let view = builder.enum_view(key.clone(), id, &members, model.members.len());
-            let view = EnumView { doc: language.doc(&model.doc), is_bits: model.is_bits, mask: model.mask(), ..view };
+            let view = EnumView { doc: builder.doc(&model.doc), is_bits: model.is_bits, mask: model.mask(), ..view };
             builder.enums.insert(key, view);
         }
         let params = definitions.params.iter().map(|param| builder.param_view(param)).collect();
@@ -119,15 +129,14 @@ impl<'a> Structs<'a> {
     }
 }
 
-fn outer_ids(definitions: &Definitions, language: Language) -> HashMap<(&str, Option<&str>), String> {
-    let reserved = Reserved::new(language, Level::Module);
+fn outer_ids<L: Output>(definitions: &Definitions) -> HashMap<(&str, Option<&str>), String> {
+    let reserved = Reserved::new::<L>(Level::Module);
     let params: Vec<&str> = definitions.params.iter().map(|param| param.name.as_str()).collect();
     let param_ids = reserved.escape(&params, |_| false);
     let enums: Vec<(&str, &str)> =
         definitions.params.iter().flat_map(|param| enum_names(param).map(|name| (&*param.name, name))).collect();
     let mut taken: HashSet<&str> = param_ids.iter().map(String::as_str).collect();
-    if language != Language::Rust {
-        // An enum is named inside classes, where a member of the same name would hide it.
+    if L::MEMBERS_HIDE_TYPES {
         taken.extend(definitions.params.iter().flat_map(member_names));
         let members = definitions.enums().flat_map(|model| model.members.iter().chain(&model.aliases));
         taken.extend(members.map(|member| member.name.as_str()));
@@ -148,7 +157,12 @@ fn member_names(param: &Param) -> impl Iterator<Item = &str> {
     fields.chain(param.constants.iter().map(|constant| constant.name.as_str())).chain(enum_names(param))
 }
 
-impl<'a> Builder<'a> {
+impl<'a, L: Output> Builder<'a, L> {
+    fn doc(&self, text: &str) -> Vec<String> {
+        let lines = clean_lines(text);
+        if lines.is_empty() { lines } else { (self.doc_style)(&lines) }
+    }
+
     fn enum_view(&self, name: String, id: String, all: &[(&'a str, u32, &str)], first_alias: usize) -> EnumView<'a> {
         let escaped = self.in_enums.escape(&all.iter().map(|&(name, ..)| name).collect::<Vec<_>>(), |_| false);
         let (mut ids, mut members) = (HashMap::new(), Vec::with_capacity(all.len()));
@@ -156,15 +170,14 @@ impl<'a> Builder<'a> {
             let same_as = ids.get(&value).cloned();
             ids.entry(value).or_insert_with(|| id.clone());
             let is_alias = members.len() >= first_alias;
-            members.push(MemberView { name, id, doc: self.language.doc(doc), value, is_alias, same_as });
+            members.push(MemberView { name, id, doc: self.doc(doc), value, is_alias, same_as });
         }
         EnumView { name, id, doc: Vec::new(), is_bits: false, mask: 0, members, ids }
     }
 
     fn param_view(&self, param: &'a Param) -> ParamView<'a> {
         let id = self.outer_ids[&(param.name.as_str(), None)].clone();
-        // In C++ a member cannot have the name of its class.
-        let is_class_name = |name: &str| self.language == Language::Cpp && name == id;
+        let is_class_name = |name: &str| !L::MEMBER_MAY_BE_NAMED_AS_CLASS && name == id;
         let mut ids = self.in_params.escape(&member_names(param).collect::<Vec<_>>(), is_class_name).into_iter();
         let fields = param.fields.iter().zip(ids.by_ref()).map(|(field, id)| {
             let view = self.value_view(&field.name, id, &field.doc, field.ty, field.enum_key.as_deref(), field.default);
@@ -184,7 +197,7 @@ impl<'a> Builder<'a> {
             name: &param.name,
             enums: enums.collect(),
             id,
-            doc: self.language.doc(&param.doc),
+            doc: self.doc(&param.doc),
             tag: format!("0x{:08X}", param.tag),
             size: param.size,
             packing: packing(param),
@@ -202,20 +215,18 @@ impl<'a> Builder<'a> {
         enum_key: Option<&str>,
         value: Value,
     ) -> ValueView<'a> {
-        let language = self.language;
         let (ty, value) = match (enum_key.or((kind == Type::Dtype).then_some(DTYPE_ENUM)), value) {
             (Some(key), Value::Integer(number)) => {
                 let EnumView { id, ids, .. } = &self.enums[key];
                 let value = match ids.get(&(number as u32)) {
-                    Some(member) => format!("{id}{}{member}", language.choose("::", ".", "::")),
-                    None if language == Language::Cpp => format!("{id}{{{number}}}"),
-                    None => format!("{id}({number})"),
+                    Some(member) => L::member(id, member),
+                    None => L::combination(id, number),
                 };
                 (id.clone(), value)
             }
-            _ => (language.scalar_type(kind).to_owned(), language.literal(kind, value)),
+            _ => (L::scalar_type(kind).to_owned(), literal::<L>(kind, value)),
         };
-        ValueView { name, id, doc: language.doc(doc), kind, ty, value, offset: 0, size: kind.size() }
+        ValueView { name, id, doc: self.doc(doc), kind, ty, value, offset: 0, size: kind.size() }
     }
 }
 

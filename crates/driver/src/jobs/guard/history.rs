@@ -9,7 +9,7 @@ use lockstep_core::{Diagnostic, Diagnostics, Entry, EntryKind, FsLoader, Loader,
 use lockstep_guard::{Baseline, Guard};
 
 use super::git::Revision;
-use super::{Context, GuardJob, Old, Side};
+use super::{Context, GuardJob, Model, Old, Side};
 use crate::paths::portable;
 
 /// How many of the files that two versions share a warning names.
@@ -47,7 +47,7 @@ impl<J: GuardJob> History<'_, J> {
         }
         let disk = Watched::new(&self.context.loader);
         let model = self.job.load(self.context, &disk, Side::Copy(path), self.warnings)?;
-        self.warn_of_shared_files(name, disk);
+        self.warn_of_shared_files(name, &model, disk);
         Ok(vec![Baseline::new(name, self.job.guard().source_snapshot(model))])
     }
 
@@ -63,17 +63,16 @@ impl<J: GuardJob> History<'_, J> {
             Err(errors) => return Err(submodules.into_iter().chain(errors.into_iter().map(as_of_then)).collect()),
         };
         self.warnings.extend(submodules.into_iter().chain(warnings.into_iter().map(as_of_then)));
-        self.warn_of_shared_files(label, disk);
+        self.warn_of_shared_files(label, &model, disk);
         Ok(Baseline::new(label, self.job.guard().source_snapshot(model)).at_revision(name))
     }
 
     /// An older version that reads one of today's files cannot differ from today's in anything that the file defines.
-    fn warn_of_shared_files(&mut self, label: &str, disk: Watched<'_>) {
+    fn warn_of_shared_files(&mut self, label: &str, old: &Model<J>, disk: Watched<'_>) {
         let own = self.context.loader.identity(Path::new(label));
         let is_shared = |path: &&PathBuf| {
             let identity = self.context.loader.identity(path);
-            // An absolute path leads to the system's files, such as the C library's headers.
-            path.is_relative() && !identity.starts_with(&own) && self.todays_files.contains(&identity)
+            !J::is_system_file(old, path) && !identity.starts_with(&own) && self.todays_files.contains(&identity)
         };
         let read = disk.read.into_inner().unwrap_or_else(PoisonError::into_inner);
         let shared: Vec<_> = read.iter().filter(is_shared).map(|path| format!("`{}`", portable(path))).collect();

@@ -52,6 +52,11 @@ pub(crate) trait GuardJob: HasOptions + Sync + Sized {
         self.input().with_extension("yaml")
     }
 
+    /// Whether a file that an older version read belongs to the system, so that all versions are meant to share it.
+    fn is_system_file(_old: &Model<Self>, _path: &Path) -> bool {
+        false
+    }
+
     /// Files that hold what the job's own lock leaves out.
     fn with_own_lock(&self, _context: &Context<'_>, _lock: &Path, _exists: bool) -> Result<Vec<Old<Self>>> {
         Ok(Vec::new())

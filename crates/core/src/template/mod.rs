@@ -1,5 +1,7 @@
 //! minijinja, set up for generating code.
 
+mod nesting;
+
 use minijinja::syntax::SyntaxConfig;
 use minijinja::value::Serde;
 use minijinja::{AutoEscape, Environment, ErrorKind, UndefinedBehavior};
@@ -37,6 +39,10 @@ impl Template {
     }
 
     fn render_value(&self, model: minijinja::Value) -> Result<String, Diagnostic> {
+        if let Some((start, what)) = self.steps.and_then(|_| nesting::too_deep(self.source.text())) {
+            let message = format!("the template has more than the limit of {} {what}", nesting::MAX_LINKS);
+            return Err(Diagnostic::error("template", message).at(self.source.at(Span::new(start, start + 2))));
+        }
         on_large_stack(|| {
             let mut syntax = SyntaxConfig::builder();
             syntax.trim_blocks(true).lstrip_blocks(true).keep_trailing_newline(true);

@@ -1,0 +1,76 @@
+//! Bounds how deep a template's syntax tree can be.
+//!
+//! minijinja limits nested brackets and blocks. But `1 + 1 + 1` and a chain of `elif` also add a level with each link,
+//! and it recurses over those without a limit.
+
+/// The most operators in one tag, and the most `elif` in the `if` blocks that are open at one place.
+pub(super) const MAX_LINKS: usize = 5_000;
+
+const WORD_OPERATORS: [&str; 6] = ["and", "or", "not", "if", "in", "is"];
+
+/// The offset of the first tag that is past the limit, and what it has too many of.
+pub(super) fn too_deep(text: &str) -> Option<(usize, &'static str)> {
+    let (mut offset, mut elifs, mut elifs_around) = (0, 0, Vec::new());
+    while let Some(start) = text[offset..].find('{').map(|found| offset + found) {
+        let inside = text.get(start + 2..).unwrap_or_default();
+        offset = match text.as_bytes().get(start + 1) {
+            Some(b'#') => start + 2 + inside.find("#}")?,
+            Some(opener @ (b'{' | b'%')) => {
+                let (length, operators) = scan_tag(inside, if *opener == b'{' { b"}}" } else { b"%}" });
+                let mut end = start + 2 + length;
+                match first_word(inside).filter(|_| *opener == b'%') {
+                    Some("if") => elifs_around.push(elifs),
+                    Some("elif") => elifs += 1,
+                    Some("endif") => elifs = elifs_around.pop().unwrap_or(0),
+                    Some("raw") => end += end_of_raw(&text[end..])?,
+                    _ => {}
+                }
+                if operators.max(elifs) > MAX_LINKS {
+                    return Some((
+                        start,
+                        if elifs > MAX_LINKS { "`elif` in one chain" } else { "operators in one tag" },
+                    ));
+                }
+                end
+            }
+            _ => start + 1,
+        };
+    }
+    None
+}
+
+fn first_word(inside: &str) -> Option<&str> {
+    inside.trim_start_matches(['-', '+']).trim_start().split(|c: char| !c.is_alphanumeric() && c != '_').next()
+}
+
+fn end_of_raw(text: &str) -> Option<usize> {
+    text.match_indices("{%").map(|(start, _)| start).find(|start| first_word(&text[start + 2..]) == Some("endraw"))
+}
+
+/// The length of a tag up to its `closer`, and how many operators it holds.
+fn scan_tag(inside: &str, closer: &[u8]) -> (usize, usize) {
+    let bytes = inside.as_bytes();
+    let (mut at, mut operators, mut brackets) = (0, 0, 0usize);
+    while at < bytes.len() && !(brackets == 0 && bytes[at..].starts_with(closer)) {
+        let (byte, rest) = (bytes[at], &bytes[at..]);
+        let word = rest.iter().take_while(|byte| byte.is_ascii_alphabetic() || **byte == b'_').count();
+        operators += usize::from(b"+-*/%~|.<>=([".contains(&byte));
+        operators += usize::from(WORD_OPERATORS.iter().any(|operator| operator.as_bytes() == &rest[..word]));
+        match byte {
+            b'(' | b'[' | b'{' => brackets += 1,
+            b')' | b']' | b'}' => brackets = brackets.saturating_sub(1),
+            _ => {}
+        }
+        at += if matches!(byte, b'"' | b'\'') { string_length(rest) } else { word.max(1) };
+    }
+    (at, operators)
+}
+
+/// The length of the literal that `bytes` starts with, quotes included.
+fn string_length(bytes: &[u8]) -> usize {
+    let mut at = 1;
+    while at < bytes.len() && bytes[at] != bytes[0] {
+        at += if bytes[at] == b'\\' { 2 } else { 1 };
+    }
+    bytes.len().min(at + 1)
+}
