@@ -9,5 +9,6 @@ mod print;
 pub mod registry;
 mod signature;
 
+pub use lockstep_core::{Diagnostic, Diagnostics, FsLoader, Loader, MemoryLoader, Result, Severity, Source, Template};
 pub use lockstep_python::ParameterKind;
 pub use signature::Parameter;

@@ -1,6 +1,6 @@
 use std::fs;
 
-use lockstep_tests::{cases, repository, sandbox};
+use lockstep_tests::{cases, expect_file, repository, sandbox};
 
 fn without_banner(stub: &str) -> &str {
     stub.split_once('\n').filter(|(first, _)| first.contains("@generated")).unwrap().1
@@ -29,7 +29,7 @@ fn a_package_keeps_what_its_modules_need_of_each_other() {
         .exits(0);
     for expected in cases("stub-package/expected", ".pyi") {
         let found = sandbox.read(sandbox.path("out/shop").join(expected.file_name().unwrap()));
-        assert_eq!(without_banner(&found), fs::read_to_string(&expected).unwrap(), "{expected:?}");
+        expect_file![expected].assert_eq(without_banner(&found));
     }
 }
 
@@ -60,11 +60,11 @@ fn a_hand_written_stub_is_copied_and_never_overwritten() {
 fn stubs_beside_their_sources_follow_them() {
     let sandbox = sandbox!();
     sandbox.write("codegen.yaml", "jobs:\n  typed:\n    stubs: {inputs: [app], output: .}\n");
-    sandbox.write("app/__init__.py", "x = 1\n").write("app/old.py", "").write("app/c.pyi", "mine: int\n");
+    sandbox.write("app/__init__.py", "X = 1\n").write("app/old.py", "").write("app/c.pyi", "mine: int\n");
     sandbox.run(&["codegen"]).exits(0);
     fs::remove_file(sandbox.path("app/old.py")).unwrap();
-    sandbox.write("app/__init__.py", "x = ''\n").run(&["codegen"]).exits(0).says("removed app/old.pyi");
-    assert_eq!(without_banner(&sandbox.read("app/__init__.pyi")), "x: str\n");
+    sandbox.write("app/__init__.py", "X = ''\n").run(&["codegen"]).exits(0).says("removed app/old.pyi");
+    assert_eq!(without_banner(&sandbox.read("app/__init__.pyi")), "X: str\n");
     assert_eq!(sandbox.read("app/c.pyi"), "mine: int\n");
     sandbox.run(&["codegen", "--check"]).exits(0);
 }
@@ -106,10 +106,41 @@ fn a_module_that_no_import_can_name_is_not_imported() {
 }
 
 #[test]
+fn a_compiled_module_gets_a_warning_and_a_stub_that_has_any_name() {
+    let sandbox = sandbox!();
+    sandbox.write("app/__init__.py", "from ._fast import add\nfrom .native import *\n").write("app/_fast.pyx", "");
+    sandbox.write("app/_fast.cpython-312-darwin.so", "").write("app/native.cp312-win_amd64.pyd", "");
+    sandbox.write("app/libhelper.so", "").write("app/known.abi3.so", "").write("app/known.pyi", "X: int\n");
+    let run = sandbox.run(&["stubs", "app", "-o", "out"]).exits(0);
+    let stubs = ["__init__", "_fast", "native", "known"].map(|name| sandbox.read(format!("out/app/{name}.pyi")));
+    expect_file!["../../cases/stub-package/compiled.txt"].assert_eq(&(run.stderr + &stubs.concat()));
+    assert!(!sandbox.path("out/app/libhelper.pyi").exists());
+}
+
+#[test]
+fn py_typed_is_carried_over_unless_it_is_already_there() {
+    let sandbox = sandbox!();
+    sandbox.write("app/__init__.py", "").write("app/py.typed", "partial\n");
+    sandbox.run(&["stubs", "app", "-o", "out"]).exits(0);
+    assert_eq!(sandbox.read("out/app/py.typed"), "partial\n");
+    sandbox.write("codegen.yaml", "jobs:\n  typed:\n    stubs: {inputs: [app], output: .}\n");
+    sandbox.run(&["codegen"]).exits(0);
+    assert!(!sandbox.read("codegen.ledger").contains("py.typed"));
+}
+
+#[test]
+fn types_from_docstrings_and_defaults_are_options() {
+    let sandbox = sandbox!();
+    sandbox.write("m.py", "def f(a, b=1):\n    ':param str a: text'\n    return g(a, b)\n");
+    let run = sandbox.run(&["stubs", "m.py", "--docstring-types", "--default-types"]).exits(0);
+    assert_eq!(without_banner(&run.stdout), "def f(a: str, b: int = 1): ...\n");
+}
+
+#[test]
 fn a_template_sees_each_stub() {
     let sandbox = sandbox!();
     sandbox
-        .write("m.py", "def f(a=1): ...\n")
+        .write("m.py", "def f(a: int): ...\n")
         .write("t.jinja", "{{ module }} {{ body[0].kind }} {{ body[0].parameters[0].annotation }}");
     assert_eq!(
         without_banner(&sandbox.run(&["stubs", "m.py", "--template", "t.jinja"]).exits(0).stdout),

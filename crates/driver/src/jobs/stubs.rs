@@ -3,7 +3,7 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use lockstep_core::{Diagnostic, Entry, EntryKind, FsLoader, Loader, Result, Severity, Template};
+use lockstep_core::{Diagnostic, Entry, EntryKind, FsLoader, Loader, Result, Severity, Source, Template};
 use lockstep_stubs::package::{self, Options, Package, Stub};
 use rayon::prelude::*;
 use serde::Deserialize;
@@ -33,6 +33,14 @@ pub(crate) struct StubsJob {
     #[serde(default)]
     #[cfg_attr(feature = "cli", arg(long, alias = "private"))]
     include_private: bool,
+    /// Take types from Sphinx, NumPy and Google docstrings.
+    #[serde(default)]
+    #[cfg_attr(feature = "cli", arg(long))]
+    docstring_types: bool,
+    /// Take types from defaults and first values, for stubs that you will correct by hand.
+    #[serde(default)]
+    #[cfg_attr(feature = "cli", arg(long))]
+    default_types: bool,
     /// Warn of a file that does not parse, and write the other stubs.
     #[serde(default)]
     #[cfg_attr(feature = "cli", arg(long, alias = "ignore-errors"))]
@@ -55,10 +63,11 @@ impl Job for StubsJob {
         options.roots.clone_from(&self.roots);
         options.exclude.clone_from(&self.exclude);
         (options.docstrings, options.private) = (self.include_docstrings, self.include_private);
+        (options.docstring_types, options.default_types) = (self.docstring_types, self.default_types);
         options.keep_going = self.keep_going;
         let template = context.template(self.template.as_ref())?;
         let loader = WithoutOurStubs { inputs: &context.loader, unrecorded: FsLoader::new(context.settings.root) };
-        let Package { stubs, warnings, .. } =
+        let Package { stubs, markers, warnings, .. } =
             Package::load_with_progress(&loader, &options, context.settings.progress)?;
         if self.output.is_none() && stubs.len() > 1 {
             let message = format!("there are {} modules, so their stubs need a folder", stubs.len());
@@ -71,11 +80,21 @@ impl Job for StubsJob {
             outcome.outputs.extend(placed.outputs);
             outcome.diagnostics.extend(placed.diagnostics);
         }
+        for (path, marker) in markers {
+            outcome.outputs.extend(self.carry_over(context, &path, &marker));
+        }
         Ok(outcome)
     }
 }
 
 impl StubsJob {
+    /// A copy of a `py.typed`, unless the stubs are written beside it.
+    fn carry_over(&self, context: &Context<'_>, path: &Path, marker: &Source) -> Option<Output> {
+        let path = self.output.as_ref()?.join(path);
+        let written = FsLoader::new(context.settings.output_root()).identity(&path);
+        (written != context.loader.identity(marker.path())).then(|| Output::generated(Some(path), marker.text().into()))
+    }
+
     /// The stub as an output, unless a hand-written one is in its place.
     fn place(&self, context: &Context<'_>, template: Option<&Template>, stub: Stub) -> Result<Outcome, Diagnostic> {
         let path = self.output.as_ref().map(|folder| folder.join(&stub.path));

@@ -19,6 +19,7 @@ pub(super) fn falls_through(text: &str, tokens: &[Token], notes: &[Note]) -> boo
             Kind::For | Kind::While => (clause(Kind::Else).is_none_or(passes) && !is_endless(first)) || breaks(first),
             Kind::Try => any_passes(Kind::Except) | (passes(first) & clause(Kind::Else).is_none_or(passes)),
             Kind::Match => cases().any(passes) || !cases().any(catches_all),
+            Kind::With => passes(first) || header(first).iter().any(|token| token.text(text) == "suppress"),
             _ => first.is_definition() || passes(first),
         };
     }

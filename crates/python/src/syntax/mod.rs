@@ -115,6 +115,14 @@ pub(crate) fn statement_span(node: &ast::Stmt, text: &str) -> Span {
     }
 }
 
+impl crate::Module {
+    /// The tokens of a definition or of the whole file. Line ends are among them, and indentation is not.
+    pub fn tokens(&self, part: Span) -> Vec<Span> {
+        let tokens = lexer::lex_module(self.text(part)).0.into_iter().filter(|token| token.start < token.end);
+        tokens.map(|token| span(part.start + token.start, part.start + token.end)).collect()
+    }
+}
+
 fn with_room_for<T: Send>(depth: u32, work: impl FnOnce() -> T + Send) -> T {
     if depth <= SHALLOW { work() } else { on_large_stack(work) }
 }

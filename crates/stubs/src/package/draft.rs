@@ -8,12 +8,14 @@ use rustc_hash::FxHashSet;
 use super::Options;
 use super::conditions::Condition;
 use super::declare::{Declarer, ignore};
+use super::dynamic::Openness;
 use super::infer::Index;
-use super::model::{Statement, Variable};
+use super::model::{Function, Statement, Variable};
 use super::names::Names;
 use super::scope::{Definition, Path, Scope};
 use crate::imports::{ImportLine, LINE_WIDTH, Origin, is_dunder, is_private, is_within, split_head};
 use crate::print::{Namer, quoted};
+use crate::{Parameter, ParameterKind};
 
 /// The dunder names of a module that are part of its interface, whatever `__all__` says.
 const EXPORTED: [&str; 5] = ["__getattr__", "__dir__", "__version__", "__version_info__", "__author__"];
@@ -62,11 +64,18 @@ pub(super) struct Draft {
     pub(super) incomplete: String,
 }
 
+/// What the drafts of all modules are made from.
+#[derive(Clone, Copy)]
+pub(super) struct Shared<'a> {
+    pub(super) project: &'a Project<'a>,
+    pub(super) index: &'a Index,
+    pub(super) openness: &'a Openness,
+    pub(super) options: &'a Options,
+}
+
 impl Draft {
     pub(super) fn new(
-        project: &Project<'_>,
-        index: &Index,
-        options: &Options,
+        Shared { project, index, openness, options }: Shared<'_>,
         module: &Module,
         path: PathBuf,
     ) -> Draft {
@@ -75,17 +84,12 @@ impl Draft {
         let all = project.dunder_all(module);
         let listed = all.iter().flat_map(|all| all.names.iter().cloned()).collect();
         let declarer = Declarer { project, index, options, module, names: Names::new(project, module, &scope) };
-        let mut drafter = Drafter { declarer, all: all.as_ref(), listed: &listed, entries: Vec::new() };
+        let mut drafter = Drafter { declarer, openness, all: all.as_ref(), listed: &listed, entries: Vec::new() };
         drafter.dunder_all();
         scope.definitions.iter().for_each(|definition| drafter.definition(definition));
+        drafter.any_name();
         let (sys, incomplete) = (drafter.declarer.names.sys(), drafter.declarer.names.incomplete());
-        for line in drafter.declarer.names.added.lines() {
-            let name = line.alias.as_ref().or(line.origin.name.as_ref()).unwrap_or(&line.origin.module);
-            let name = split_head(name).0.to_owned();
-            let demands =
-                Vec::from_iter(line.origin.name.as_ref().map(|name| demand(&line.origin.module, name, false)));
-            drafter.entries.push(Entry { demands, ..Entry::new(&name, Content::Import(line)) });
-        }
+        drafter.added_imports();
         let Drafter { declarer, entries, .. } = drafter;
         Draft {
             module: module.clone(),
@@ -115,6 +119,7 @@ fn demand(module: &str, name: &str, is_attribute: bool) -> Demand {
 
 struct Drafter<'a> {
     declarer: Declarer<'a>,
+    openness: &'a Openness,
     all: Option<&'a DunderAll>,
     listed: &'a FxHashSet<String>,
     entries: Vec<Entry>,
@@ -138,6 +143,29 @@ impl Drafter<'_> {
         })]);
         let demands = all.names.iter().map(|name| demand(self.declarer.module.name(), name, true)).collect();
         self.push(Entry { is_exported: true, demands, ..Entry::new("__all__", content) });
+    }
+
+    /// A module's `__getattr__` tells checkers that it may have names which the stub does not show.
+    fn any_name(&mut self) {
+        let Declarer { module, names, .. } = &mut self.declarer;
+        if self.openness.is_open(module.name()) && module.bindings().get("__getattr__").is_none() {
+            let name = Parameter::bare("name", ParameterKind::PositionalOrKeyword);
+            let parameters = vec![Parameter { annotation: Some(names.external("str")), ..name }];
+            let returns = Some(names.incomplete());
+            let function = Function { name: "__getattr__".to_owned(), parameters, returns, ..Function::default() };
+            let content = Content::Statements(vec![Statement::Function(function)]);
+            self.push(Entry { is_exported: true, ..Entry::new("__getattr__", content) });
+        }
+    }
+
+    /// The imports that the stub needs beyond those of its source.
+    fn added_imports(&mut self) {
+        for line in self.declarer.names.added.lines() {
+            let name = line.alias.as_ref().or(line.origin.name.as_ref()).unwrap_or(&line.origin.module);
+            let name = split_head(name).0.to_owned();
+            let demands = Vec::from_iter(line.origin.name.as_ref().map(|it| demand(&line.origin.module, it, false)));
+            self.entries.push(Entry { demands, ..Entry::new(&name, Content::Import(line)) });
+        }
     }
 
     /// Whether users of the module are meant to have a name that it defines.
@@ -182,8 +210,10 @@ impl Drafter<'_> {
                 && self.is_public(name)
                 && !is_private(name));
         line.comment = self.declarer.ignore_comment(import.span);
-        // An optional dependency may be missing, and a compiled module has no source to make a stub of.
-        let is_unread = is_own && !source.as_ref().is_some_and(|source| matches!(project.import(source), Ok(Some(_))));
+        // An optional dependency may be missing, and a file that does not parse gets no stub.
+        let has_stub =
+            |source: &String| self.openness.is_compiled(source) || matches!(project.import(source), Ok(Some(_)));
+        let is_unread = is_own && !source.as_ref().is_some_and(has_stub);
         if is_unread || (definition.flags.is_conditional && !is_own && !is_typing(&import.module)) {
             ignore(&mut line.comment, "import");
         }

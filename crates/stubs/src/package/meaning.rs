@@ -44,22 +44,36 @@ pub(super) fn typing_form(project: &Project<'_>, module: &Module, expr: &Expr) -
     Some(external(project, module, expr)?.strip_prefix("typing.")?.to_owned())
 }
 
-/// The name of what `value` calls. Modules import such names with an underscore, to keep them out of their interface.
-pub(super) fn callee(value: &Expr) -> Option<&str> {
-    Some(value.as_call()?.function.last_name()?.trim_start_matches('_'))
+/// The name of what `value` calls, as it is defined. A project's own copies of such functions have an underscore.
+pub(super) fn callee(project: &Project<'_>, module: &Module, value: &Expr) -> Option<String> {
+    let function = &value.as_call()?.function;
+    let name = external(project, module, function).or_else(|| function.last_name().map(str::to_owned))?;
+    Some(name.rsplit('.').next()?.trim_start_matches('_').to_owned())
 }
 
+const TYPE_VARIABLES: [&str; 3] = ["TypeVar", "ParamSpec", "TypeVarTuple"];
+const OTHER_FACTORIES: [&str; 10] = [
+    "NewType",
+    "TypeAliasType",
+    "namedtuple",
+    "NamedTuple",
+    "TypedDict",
+    "Enum",
+    "IntEnum",
+    "StrEnum",
+    "Flag",
+    "IntFlag",
+];
+
 /// Whether `value` is a call of `TypeVar`, `ParamSpec` or `TypeVarTuple`.
-pub(super) fn makes_type_variable(value: &Expr) -> bool {
-    matches!(callee(value), Some("TypeVar" | "ParamSpec" | "TypeVarTuple"))
+pub(super) fn makes_type_variable(project: &Project<'_>, module: &Module, value: &Expr) -> bool {
+    callee(project, module, value).is_some_and(|name| TYPE_VARIABLES.contains(&&*name))
 }
 
 /// Whether `value` is a call that checkers read as the definition of a type.
-pub(super) fn makes_type(value: &Expr) -> bool {
-    let name = callee(value);
-    makes_type_variable(value)
-        || matches!(name, Some("NewType" | "TypeAliasType" | "namedtuple" | "NamedTuple" | "TypedDict"))
-        || matches!(name, Some("Enum" | "IntEnum" | "StrEnum" | "Flag" | "IntFlag"))
+pub(super) fn makes_type(project: &Project<'_>, module: &Module, value: &Expr) -> bool {
+    callee(project, module, value)
+        .is_some_and(|name| TYPE_VARIABLES.contains(&&*name) || OTHER_FACTORIES.contains(&&*name))
 }
 
 /// Whether `value` is a type, so that assigning it makes an alias. Outside the package, the spelling has to tell.
@@ -84,7 +98,8 @@ fn is_type_within(project: &Project<'_>, module: &Module, value: &Expr, aliases:
             Symbol::Variable(home, _, Binding::Assign(assign)) => match (&assign.annotation, &assign.value) {
                 (Some(annotation), _) => annotation.last_name() == Some("TypeAlias"),
                 (None, Some(value)) => {
-                    makes_type(value) || (aliases > 0 && is_type_within(project, &home, value, aliases - 1))
+                    makes_type(project, &home, value)
+                        || (aliases > 0 && is_type_within(project, &home, value, aliases - 1))
                 }
                 (None, None) => false,
             },
@@ -121,6 +136,10 @@ pub(super) fn ancestors(project: &Project<'_>, class: &ClassRef) -> Vec<ClassRef
 pub(super) fn has_decorator(function: &Function, names: &[&str]) -> bool {
     let mut written = function.decorators.iter().filter_map(|decorator| decorator.head().last_name());
     written.any(|name| names.contains(&name.trim_start_matches('_')))
+}
+
+pub(super) fn is_annotated(function: &Function) -> bool {
+    function.returns.is_some() || function.parameters.iter().any(|parameter| parameter.annotation.is_some())
 }
 
 pub(super) fn is_abstract(function: &Function) -> bool {

@@ -5,26 +5,30 @@
 
 mod conditions;
 mod declare;
+mod documented;
 mod draft;
+mod dynamic;
 mod infer;
 mod layout;
 mod link;
 mod meaning;
 mod model;
 mod names;
+mod rebinding;
 mod scope;
+mod sources;
 
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use lockstep_core::{Diagnostic, Diagnostics, Loader, Result, Severity, on_large_stack};
+use lockstep_core::{Diagnostic, Diagnostics, Loader, Result, Severity, Source, on_large_stack};
 use lockstep_python::{Module, Project};
 use rayon::prelude::*;
-use rustc_hash::FxHashSet;
 
+use self::draft::{Draft, Shared};
 pub use self::model::{Arm, Class, Function, Statement, Stub, Variable};
-use self::{draft::Draft, infer::Index};
-use crate::{banner, files};
+use self::{dynamic::Openness, infer::Index, sources::Sources};
+use crate::banner;
 
 const COMMAND: &str = "stubs";
 
@@ -44,6 +48,10 @@ pub struct Options {
     pub private: bool,
     /// Make a file that cannot be read a warning, and go on without it.
     pub keep_going: bool,
+    /// Take the types of unannotated parameters and results from docstrings.
+    pub docstring_types: bool,
+    /// Give a parameter the type of its default, and a variable that of its first value, though others may be right.
+    pub default_types: bool,
 }
 
 impl Options {
@@ -57,9 +65,11 @@ impl Options {
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Package {
-    /// One for each module, in the order of their files.
+    /// One for each module, in the order of their files. Those of compiled modules come last.
     pub stubs: Vec<Stub>,
-    /// The files that got no stub, and why.
+    /// The `py.typed` files, each by its place below the folder of stubs and with its own source.
+    pub markers: Vec<(PathBuf, Source)>,
+    /// The files that got no stub or an untyped one, and why.
     pub warnings: Diagnostics,
 }
 
@@ -75,39 +85,65 @@ impl Package {
         options: &Options,
         progress: &(dyn Fn(usize, usize) + Sync),
     ) -> Result<Package> {
-        let files = sources(loader, options)?;
-        let mut roots = options.roots.clone();
-        if roots.is_empty() {
-            roots.extend(options.paths.iter().map(|path| Project::root_of(loader, path)));
-            roots.dedup();
-        }
-        let project = Project::new(loader, roots).prefer_stubs(true);
+        let sources = Sources::find(loader, options)?;
+        let roots = roots(loader, options);
+        let project = Project::new(loader, roots.clone()).prefer_stubs(true);
         let done = AtomicUsize::new(0);
-        let step = || progress(done.fetch_add(1, Ordering::Relaxed) + 1, 2 * files.len());
+        let step = || progress(done.fetch_add(1, Ordering::Relaxed) + 1, 2 * sources.python.len());
 
-        let loaded: Vec<_> = files.par_iter().with_max_len(4).map(|file| (project.load(file), step()).0).collect();
-        let (mut modules, mut warnings) = (Vec::new(), Diagnostics::new());
-        for result in loaded {
-            match result.and_then(|module| Ok((stub_path(&module)?, module))) {
-                Ok(placed) => modules.push(placed),
-                Err(error) if options.keep_going => {
-                    warnings.push(error.with_severity(Severity::Warning).note("it gets no stub"))
-                }
-                Err(error) if error.is_error() => warnings.push(error.help("`--keep-going` writes the other stubs")),
-                Err(warning) => warnings.push(warning),
-            }
+        let loaded = sources.python.par_iter().with_max_len(4).map(|file| (project.load(file), step()).0).collect();
+        let (modules, mut warnings) = placed(loaded, options)?;
+        // Stand-ins get their names from a project of their own, so that no import takes them for the real thing.
+        let apart = Project::new(loader, roots);
+        let mut stand_ins = Vec::new();
+        for (file, source) in &sources.compiled {
+            let module = apart.add(source)?;
+            warnings.push(sources::unreadable_warning(file, module.name()));
+            stand_ins.push((stub_path(&module)?, module));
         }
-        if warnings.has_errors() {
-            return Err(warnings);
-        }
-        let index = Index::new(&project, &modules.iter().map(|(_, module)| module).collect::<Vec<_>>());
-        let draft = |(path, module): (PathBuf, Module)| {
-            (on_large_stack(|| Draft::new(&project, &index, options, &module, path)), step()).0
-        };
-        let mut drafts: Vec<Draft> = modules.into_par_iter().with_max_len(4).map(draft).collect();
+        let all: Vec<&Module> = modules.iter().map(|(_, module)| module).collect();
+        let index = Index::new(&project, &all, options);
+        let openness = Openness::find(&project, &all, stand_ins.iter().map(|(_, it)| it.name()), &mut warnings);
+
+        let shared = Shared { project: &project, index: &index, openness: &openness, options };
+        let draft = |(path, module): (PathBuf, Module)| on_large_stack(|| Draft::new(shared, &module, path));
+        let mut drafts: Vec<Draft> = modules.into_par_iter().with_max_len(4).map(|it| (draft(it), step()).0).collect();
+        drafts.extend(stand_ins.into_iter().map(draft));
         on_large_stack(|| link::link(&project, &mut drafts));
-        Ok(Package { stubs: drafts.into_par_iter().map(Draft::finish).collect(), warnings })
+        let markers = sources.markers.iter().map(|file| marker(loader, &apart, file)).collect::<Result<_, _>>()?;
+        Ok(Package { stubs: drafts.into_par_iter().map(Draft::finish).collect(), markers, warnings })
     }
+}
+
+fn roots(loader: &dyn Loader, options: &Options) -> Vec<PathBuf> {
+    let mut roots = options.roots.clone();
+    if roots.is_empty() {
+        roots.extend(options.paths.iter().map(|path| Project::root_of(loader, path)));
+        roots.dedup();
+    }
+    roots
+}
+
+/// Each module with the path of its stub, and the warnings about those that get none.
+fn placed(loaded: Vec<Result<Module, Diagnostic>>, options: &Options) -> Result<(Vec<(PathBuf, Module)>, Diagnostics)> {
+    let (mut modules, mut warnings) = (Vec::new(), Diagnostics::new());
+    for result in loaded {
+        match result.and_then(|module| Ok((stub_path(&module)?, module))) {
+            Ok(placed) => modules.push(placed),
+            Err(error) if options.keep_going => {
+                warnings.push(error.with_severity(Severity::Warning).note("it gets no stub"));
+            }
+            Err(error) if error.is_error() => warnings.push(error.help("`--keep-going` writes the other stubs")),
+            Err(warning) => warnings.push(warning),
+        }
+    }
+    if warnings.has_errors() { Err(warnings) } else { Ok((modules, warnings)) }
+}
+
+/// A `py.typed` belongs where the stub of a module beside it would.
+fn marker(loader: &dyn Loader, apart: &Project<'_>, file: &Path) -> Result<(PathBuf, Source), Diagnostic> {
+    let neighbour = apart.add(&Source::new(file.with_extension("py"), ""))?;
+    Ok((stub_path(&neighbour)?.with_extension("typed"), loader.read(file)?))
 }
 
 /// Whether `stub` was written by this generator, and so may be replaced.
@@ -118,29 +154,6 @@ pub fn is_generated(stub: &str) -> bool {
 /// `stub` under the line by which [`is_generated`] knows it.
 pub fn with_banner(stub: String) -> String {
     banner::above(stub, COMMAND)
-}
-
-/// The file of each module: its `.pyi` if it has one, as for a type checker.
-fn sources(loader: &dyn Loader, options: &Options) -> Result<Vec<PathBuf>> {
-    let (mut files, mut errors) = (Vec::new(), Diagnostics::new());
-    for path in &options.paths {
-        let Some(found) = errors.keep(files::below(loader, path, &["py", "pyi"], &options.exclude)) else { continue };
-        if found.is_empty() {
-            errors.push(
-                Diagnostic::error("not-python", format!("`{}` holds no Python file", path.display())).in_file(path),
-            );
-        }
-        files.extend(found);
-    }
-    files.sort();
-    files.dedup();
-    let all: FxHashSet<PathBuf> = files.iter().cloned().collect();
-    let is_hidden = |file: &Path| {
-        let stub = file.with_extension("pyi");
-        (stub != file && all.contains(&stub)) || all.contains(&file.with_extension("").join("__init__.py"))
-    };
-    files.retain(|file| !is_hidden(file));
-    errors.or_ok(files)
 }
 
 fn stub_path(module: &Module) -> Result<PathBuf, Diagnostic> {

@@ -8,10 +8,9 @@ use lockstep_python::{Binding, Branch, Expr, ExprKind, Function, Literal, Module
 use rustc_hash::FxHashMap;
 
 use super::conditions::Condition;
-use super::meaning::{has_decorator, is_accessor};
 use super::model::{Arm, Statement};
+use super::rebinding::Rebinding;
 use crate::imports::is_dunder;
-use crate::print::any_part;
 
 /// The tests that lead to a statement, each as an index into the scope's conditions and whether it held.
 pub(super) type Path = Vec<(usize, bool)>;
@@ -36,9 +35,9 @@ pub(super) struct Flags {
     /// An import for which an assignment stands in when it fails.
     pub(super) has_substitute: bool,
     /// In an `else` or an `except`, which gives way to an earlier binding.
-    is_fallback: bool,
+    pub(super) is_fallback: bool,
     /// Under `if not TYPE_CHECKING`.
-    is_hidden: bool,
+    pub(super) is_hidden: bool,
 }
 
 #[derive(Default)]
@@ -210,7 +209,10 @@ impl Walker<'_> {
         for &index in earlier.iter().rev().take(MAX_PATH).filter(|_| name != "*") {
             let old = &mut definitions[index];
             flags.has_substitute |= matches!(old.bindings.first(), Some(Binding::Assign(_)));
-            if !old.bindings.is_empty() && overlaps(&old.path) && absorbs(old, &binding, flags, &self.path) {
+            if !old.bindings.is_empty()
+                && overlaps(&old.path)
+                && old.absorbs(&Rebinding { binding: &binding, flags, path: &self.path })
+            {
                 return;
             }
         }
@@ -237,67 +239,4 @@ fn when_checking(test: &Expr) -> Option<bool> {
         ExprKind::Literal(Literal::Bool(false)) => Some(true),
         _ => matches!(test.last_name(), Some("TYPE_CHECKING" | "MYPY")).then_some(true),
     }
-}
-
-/// Whether `old` now stands for `new` too. If not, `old` is emptied unless the two can stand side by side.
-fn absorbs(old: &mut Definition, new: &Binding, flags: Flags, path: &Path) -> bool {
-    let is_overload = |function: &Function| has_decorator(function, &["overload"]);
-    let (is_same_branch, is_narrower) = (old.path == *path, path.len() > old.path.len());
-    old.flags.is_for_checkers &= flags.is_for_checkers;
-    let joins = match (&old.bindings[0], new) {
-        (Binding::Function(first), Binding::Function(next)) if is_overload(first) && old.implementation.is_none() => {
-            if !is_overload(next) {
-                old.implementation = Some(next.clone());
-                return true;
-            }
-            if !is_same_branch {
-                return false;
-            }
-            !flags.is_fallback || old.flags.is_fallback
-        }
-        (Binding::Function(_), Binding::Function(next)) => is_accessor(next),
-        (Binding::Import(first), Binding::Import(next)) => {
-            let are_plain = [first, next].iter().all(|import| import.name.is_none() && import.alias.is_none());
-            if are_plain && !is_same_branch {
-                return false;
-            }
-            are_plain
-        }
-        (Binding::Assign(_) | Binding::Other(_), Binding::Assign(_) | Binding::Other(_)) => {
-            !flags.is_hidden && path.starts_with(&old.path)
-        }
-        _ => false,
-    };
-    if joins {
-        old.bindings.push(new.clone());
-        return true;
-    }
-    let is_placeholder = |binding: &Binding| match binding {
-        Binding::Assign(assign) => {
-            assign.annotation.is_none() && assign.value.as_ref().and_then(Expr::as_literal) == Some(&Literal::None)
-        }
-        _ => false,
-    };
-    // `name = wrap(name)` keeps the shape of what it wraps, unless it makes a method of another kind.
-    let wraps = |value: &Expr| {
-        let is_descriptor = matches!(value.head().as_name(), Some("property" | "staticmethod" | "classmethod"));
-        !is_descriptor && any_part(value, &mut |part| part.as_name() == Some(&old.name))
-    };
-    let is_declaration = old.bindings[0].is_annotation_only() && !matches!(new, Binding::Class(_));
-    let stays = match new {
-        _ if is_narrower || is_declaration || flags.is_hidden => true,
-        _ if is_placeholder(&old.bindings[0]) && !is_placeholder(new) => false,
-        Binding::Assign(assign) => {
-            flags.is_conditional || is_placeholder(new) || assign.value.as_ref().is_none_or(wraps)
-        }
-        Binding::Other(_) => true,
-        _ => flags.is_fallback,
-    };
-    old.flags.has_substitute |= !matches!(new, Binding::Import(_));
-    if !stays {
-        old.bindings.clear();
-    } else if is_narrower && is_placeholder(&old.bindings[0]) {
-        old.bindings.push(new.clone());
-    }
-    stays
 }

@@ -69,7 +69,8 @@ impl Declarer<'_> {
     }
 
     fn base(&mut self, class: &ClassRef, base: &Expr, invented: &mut Vec<Statement>) -> Option<String> {
-        if let Some(call) = base.as_call().filter(|_| matches!(callee(base), Some("namedtuple" | "NamedTuple"))) {
+        let is_tuple = matches!(callee(self.project, self.module, base).as_deref(), Some("namedtuple" | "NamedTuple"));
+        if let Some(call) = base.as_call().filter(|_| is_tuple) {
             let name = self.names.invent(&format!("_{}Base", class.class.name.trim_start_matches('_')));
             if let Some(tuple) = self.named_tuple(&name, call) {
                 invented.push(Statement::Class(tuple));
@@ -109,7 +110,7 @@ impl Declarer<'_> {
             }
             _ => true,
         };
-        if class.class.decorators.iter().any(|decorator| self.makes_fields(decorator)) {
+        if self.has_fields(class) {
             Kind::Generated
         } else if is_enum(self.project, class) {
             Kind::Enum
@@ -166,6 +167,7 @@ impl Declarer<'_> {
             }
             _ => self.definition(definition, Some(class)),
         };
+        self.mark_override(class, &definition.name, &mut statements);
         // Python allows these in a `NamedTuple`, and mypy does not.
         for statement in statements.iter_mut().filter(|_| kind == Kind::Tuple) {
             match statement {
@@ -183,7 +185,9 @@ impl Declarer<'_> {
             (_, Some(assign)) => match (&assign.annotation, &assign.value) {
                 (Some(annotation), _) => annotation.last_name() == Some("TypeAlias"),
                 (None, Some(value)) if value.as_name() == Some(&definition.name) => false,
-                (None, Some(value)) => makes_type(value) || is_type(self.project, self.module, value),
+                (None, Some(value)) => {
+                    makes_type(self.project, self.module, value) || is_type(self.project, self.module, value)
+                }
                 (None, None) => false,
             },
             _ => false,
@@ -203,7 +207,7 @@ impl Declarer<'_> {
         }
         let is_field = || {
             declaring(definition).is_some_and(|assign| assign.annotation.is_some())
-                || value.and_then(Expr::as_call).is_some_and(|call| self.is_specifier(call))
+                || value.and_then(Expr::as_call).is_some_and(|call| self.is_specifier(class, call))
         };
         !is_private(name)
             || self.options.private
@@ -245,8 +249,10 @@ impl Declarer<'_> {
 
     fn attribute(&mut self, class: &ClassRef, name: &str) -> Statement {
         let ty = self.query().member(class, name);
-        let annotation = self.of_variable(&ty);
-        Statement::Variable(Variable { value: self.not_an_argument(class), ..Variable::annotated(name, annotation) })
+        let variable = Variable { value: self.not_an_argument(class), ..self.of_inferred(Some(class), name, &ty) };
+        let mut statement = Statement::Variable(variable);
+        self.mark_override(class, name, std::slice::from_mut(&mut statement));
+        statement
     }
 }
 

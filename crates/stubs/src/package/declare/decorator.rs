@@ -1,9 +1,9 @@
 //! Which decorators a stub keeps: those that tell a checker something.
 
-use lockstep_python::{Binding, Expr, ExprKind, Function, Module, Symbol};
+use lockstep_python::{Expr, ExprKind, Function, Module, Symbol};
 
 use super::{Declarer, is_literal};
-use crate::package::meaning::{has_ancestor, has_decorator, names_a_property, typing_form, without_backport};
+use crate::package::meaning::{external, has_ancestor, names_a_property, typing_form, without_backport};
 
 /// `lru_cache` is not here, since to a checker it erases the signature.
 const KEPT: [&str; 26] = [
@@ -77,13 +77,9 @@ impl Declarer<'_> {
     /// Whether it makes a dataclass or an attrs class, or says that it does the like.
     pub(super) fn makes_fields(&self, decorator: &Expr) -> bool {
         self.is_from_attrs(decorator.head(), &ATTRS_DECORATORS)
-            || match self.project.resolve(self.module, decorator.head()) {
-                Symbol::External(name) => name.ends_with("dataclasses.dataclass"),
-                Symbol::Function(home, function) => home.bindings().all(&function.name).iter().any(
-                    |binding| matches!(binding, Binding::Function(one) if has_decorator(one, &["dataclass_transform"])),
-                ),
-                _ => false,
-            }
+            || external(self.project, self.module, decorator.head())
+                .is_some_and(|it| it.ends_with("dataclasses.dataclass"))
+            || self.transform_of_decorator(decorator).is_some()
     }
 
     pub(super) fn is_from_attrs(&self, expr: &Expr, names: &[&str]) -> bool {

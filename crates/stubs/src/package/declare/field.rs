@@ -1,23 +1,23 @@
 //! Assignments that a class gives a meaning of its own: fields and enum members.
 
-use lockstep_python::{Binding, Call, ClassRef, Expr, ExprKind, Literal, Symbol};
+use lockstep_python::{Binding, Call, ClassRef, Expr, Literal, Symbol};
 
 use super::variable::declaring;
 use super::{Declarer, is_literal};
-use crate::package::infer::Place;
+use crate::package::infer::{Place, Type};
 use crate::package::model::{Statement, Variable};
 use crate::package::scope::Definition;
 use crate::print::{Namer, any_part};
 
 const ATTRS_FIELDS: [&str; 4] = ["ib", "attrib", "attr", "field"];
 /// The arguments of a field that change `__init__`, other than by a default.
-const SHAPING: [&str; 3] = ["init", "kw_only", "alias"];
+pub(super) const SHAPING: [&str; 3] = ["init", "kw_only", "alias"];
 
 impl Declarer<'_> {
     /// A member of a class whose `__init__` is made from its variables.
     pub(super) fn field(&mut self, definition: &Definition, class: &ClassRef) -> Vec<Statement> {
         let Some(assign) = declaring(definition) else { return self.unannotated(definition, class) };
-        let specifier = assign.value.as_ref().and_then(Expr::as_call).filter(|call| self.is_specifier(call));
+        let specifier = assign.value.as_ref().and_then(Expr::as_call).filter(|call| self.is_specifier(class, call));
         let comment = self.module.type_comment(assign.span);
         let annotation =
             assign.annotation.as_ref().or(comment.as_ref()).or(specifier.and_then(|call| call.keyword("type")));
@@ -33,6 +33,7 @@ impl Declarer<'_> {
             (&mut statements[..], &assign.value)
         {
             variable.value = match specifier {
+                Some(call) if self.is_declared_specifier(class, call) => self.declared_specifier(call),
                 Some(call) => self.specifier(call, has_default_method(class, &definition.name)),
                 None if annotation.is_some_and(|it| self.module.text(it.span).contains("ClassVar")) => None,
                 None => Some(self.default(value, annotation, class)),
@@ -47,9 +48,10 @@ impl Declarer<'_> {
         if contradicts { "...".to_owned() } else { self.simple_value(value) }
     }
 
-    pub(super) fn is_specifier(&self, call: &Call) -> bool {
+    pub(super) fn is_specifier(&self, class: &ClassRef, call: &Call) -> bool {
         self.is_from_attrs(&call.function, &ATTRS_FIELDS)
             || matches!(call.function.last_name(), Some("field" | "Field"))
+            || self.is_declared_specifier(class, call)
     }
 
     /// A field's value: only whether it has a default, unless the call says more about `__init__`.
@@ -87,8 +89,10 @@ impl Declarer<'_> {
         let mut statements = self.variable(definition, Some(class));
         if let [Statement::Variable(variable @ Variable { value: None, .. })] = &mut statements[..] {
             let value = declaring(definition).and_then(|assign| assign.value.as_ref());
-            let value =
-                value.filter(|it| matches!(it.kind, ExprKind::Literal(_)) && self.module.text(it.span) != "None");
+            // A checker takes the value's type for the variable's.
+            let may_show =
+                is_named_tuple || self.has_fields(class) || self.inferred(definition, Some(class)) != Type::Unknown;
+            let value = value.filter(|it| may_show && it.as_literal().is_some_and(|it| *it != Literal::None));
             match value.map(|it| self.simple_value(it)).filter(|text| text != "...") {
                 Some(literal) => (variable.annotation, variable.value) = (None, Some(literal)),
                 None if is_named_tuple => (variable.annotation, variable.value) = (None, Some("...".to_owned())),
@@ -100,7 +104,9 @@ impl Declarer<'_> {
 
     /// What a method of a dataclass stores in `self`, declared so that `__init__` does not take it.
     pub(super) fn not_an_argument(&mut self, class: &ClassRef) -> Option<String> {
-        let decorator = class.class.decorators.iter().find(|decorator| self.makes_fields(decorator))?;
+        let Some(decorator) = class.class.decorators.iter().find(|decorator| self.makes_fields(decorator)) else {
+            return self.has_fields(class).then(|| "...".to_owned());
+        };
         let is_old_attrs = self.is_from_attrs(decorator.head(), &["s", "attrs", "attributes"]);
         if is_old_attrs && decorator.as_call().is_none_or(|call| call.keyword("auto_attribs").is_none()) {
             return None;
@@ -128,7 +134,9 @@ impl Declarer<'_> {
 
     /// A `__new__` makes the member's value of what is written, so that is not the value.
     fn member_value(&mut self, value: &Expr, class: &ClassRef) -> Option<String> {
-        if let Some(other) = value.as_name().filter(|name| class.class.bindings.get(name).is_some()) {
+        let is_earlier =
+            |name: &&str| class.class.bindings.all(name).first().is_some_and(|it| it.span().end <= value.span.start);
+        if let Some(other) = value.as_name().filter(is_earlier) {
             return Some(other.to_owned());
         }
         let is_constant = !any_part(value, &mut |part| part.as_name().is_some());

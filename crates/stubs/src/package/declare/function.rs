@@ -2,9 +2,9 @@
 
 use lockstep_python::{self as python, Binding, ClassRef, Expr, ExprKind, Literal, ParameterKind};
 
-use super::{Declarer, ignore};
+use super::Declarer;
 use crate::Parameter;
-use crate::package::infer::{Place, default_type};
+use crate::package::infer::Place;
 use crate::package::meaning::{has_decorator, is_abstract, is_accessor, names_a_property};
 use crate::package::model::{Function, Statement, Variable};
 use crate::package::scope::Definition;
@@ -37,9 +37,6 @@ impl Declarer<'_> {
                 overload.decorators.push(self.names.external("abc.abstractmethod"));
             }
         }
-        if owner.is_some_and(|class| self.breaks_inherited_signature(class, sources[0])) && sources.len() == 1 {
-            ignore(&mut functions[0].comment, "override");
-        }
         functions.into_iter().map(Statement::Function).collect()
     }
 
@@ -71,7 +68,7 @@ impl Declarer<'_> {
                 Some(annotation) => Some(this.annotation(annotation)),
                 None if has_decorator(source, &["overload"]) && source.name != "__init__" => None,
                 None => {
-                    let ty = this.query().agreed_result(place);
+                    let ty = this.query().result(place, source);
                     this.known(&ty)
                 }
             };
@@ -104,9 +101,13 @@ impl Declarer<'_> {
                 let is_implicit = is_none && self.query().refuses_none(place, annotation);
                 Some(self.annotation(annotation) + if is_implicit { " | None" } else { "" })
             }
-            None => self.known(&default_type(self.module, function, source)),
+            None => self.known(&self.query().parameter(place, function, position)),
         };
         let default = source.default.as_ref().map(|default| self.simple_value(default));
+        // Without an annotation, pyright would take the default's type for the parameter's.
+        let shows_a_type =
+            default.as_deref().is_some_and(|it| !matches!(it, "..." | "None") && !it.starts_with(['(', '[', '{']));
+        let annotation = annotation.or_else(|| shows_a_type.then(|| self.names.incomplete()));
         Parameter { name: source.name.clone(), kind: source.kind, annotation, default }
     }
 

@@ -1,10 +1,9 @@
 //! What a class owes to its bases, where a checker would otherwise fault the stub for it.
 
-use lockstep_python::{Ancestor, Binding, ClassRef, Function, ParameterKind};
+use lockstep_python::{Ancestor, Binding, ClassRef};
 
 use super::Declarer;
-use crate::package::meaning::{ancestors, has_ancestor, has_decorator, is_abstract, is_property};
-use crate::signature::is_positional;
+use crate::package::meaning::{ancestors, has_ancestor, is_abstract};
 
 /// The classes of `collections.abc`, each with an abstract method.
 const ABSTRACT: [(&str, &str); 14] = [
@@ -42,17 +41,12 @@ impl Declarer<'_> {
     /// Whether it inherits abstract methods and declares none. A stub has to say that such a class is meant to be abstract.
     pub(super) fn is_silently_abstract(&self, class: &ClassRef) -> bool {
         let Ok(order) = self.project.mro(class) else { return false };
-        if order.len() == 1 || class.class.bindings.names().any(|name| declares_abstract(class, name)) {
+        if order.len() == 1 || !self.index.abstract_names(class).is_empty() {
             return false;
         }
         let is_missing = |name: &str| {
             let mut owners = order.iter().filter_map(Ancestor::as_class);
-            owners
-                .find(|owner| {
-                    self.index.attributes(owner).names.iter().any(|it| it == name)
-                        || owner.class.bindings.get(name).is_some()
-                })
-                .is_none_or(|owner| declares_abstract(owner, name))
+            owners.find(|owner| self.index.has_member(owner, name)).is_none_or(|owner| declares_abstract(owner, name))
         };
         let is_concrete =
             |name: &str| !["collections.abc.", "typing.", "abc."].iter().any(|module| name.starts_with(module));
@@ -66,9 +60,7 @@ impl Declarer<'_> {
                     .any(|&(base, method)| has_standard(base) && !is_supplied(method) && is_missing(method))
         };
         let mut inherited = order[1..].iter().filter_map(Ancestor::as_class);
-        inherited
-            .any(|owner| owner.class.bindings.names().any(|name| declares_abstract(owner, name) && is_missing(name)))
-            || lacks_standard()
+        inherited.any(|owner| self.index.abstract_names(owner).iter().any(|name| is_missing(name))) || lacks_standard()
     }
 
     /// Whether `ABCMeta` is its metaclass when it runs.
@@ -82,49 +74,8 @@ impl Declarer<'_> {
         metaclasses.iter().all(|is_abc| *is_abc)
             && (!metaclasses.is_empty() || has_ancestor(self.project, class, is_abc))
     }
-
-    /// Whether some call that suits a base's method does not suit this one. The source is so, and the stub says so too.
-    pub(super) fn breaks_inherited_signature(&self, class: &ClassRef, method: &Function) -> bool {
-        let is_exempt = matches!(method.name.as_str(), "__init__" | "__new__" | "__init_subclass__" | "__post_init__");
-        let breaks = |ancestor: &ClassRef| match ancestor.class.bindings.all(&method.name).first() {
-            Some(Binding::Function(base)) => {
-                is_property(base) != is_property(method) || !accepts_calls_of(method, base)
-            }
-            _ => false,
-        };
-        !is_exempt && ancestors(self.project, class).iter().any(breaks)
-    }
 }
 
 fn declares_abstract(class: &ClassRef, name: &str) -> bool {
     matches!(class.class.bindings.all(name).first(), Some(Binding::Function(method)) if is_abstract(method))
-}
-
-fn accepts_calls_of(method: &Function, base: &Function) -> bool {
-    let has = |function: &Function, kind| function.parameters.iter().any(|parameter| parameter.kind == kind);
-    let takes_anything =
-        |function| has(function, ParameterKind::VarPositional) && has(function, ParameterKind::VarKeyword);
-    let after_receiver = |function: &Function| usize::from(!has_decorator(function, &["staticmethod"]));
-    // Checkers read a base's lone `*args, **kwargs` as "any signature".
-    if has_decorator(base, &["overload"]) || (takes_anything(base) && base.parameters.len() <= 3) {
-        return true;
-    }
-    let positional = |function: &Function| {
-        let parameters = function.parameters.iter().skip(after_receiver(function)).filter(|it| is_positional(it.kind));
-        (parameters.clone().filter(|it| it.default.is_none()).count(), parameters.count())
-    };
-    let ((required, most), (base_required, base_most)) = (positional(method), positional(base));
-    let named = |function: &Function, name: &str| function.parameters.iter().any(|it| it.name == name);
-    let keeps = |parameter: &lockstep_python::Parameter| match parameter.kind {
-        ParameterKind::KeywordOnly => named(method, &parameter.name) || has(method, ParameterKind::VarKeyword),
-        kind @ (ParameterKind::VarPositional | ParameterKind::VarKeyword) => has(method, kind),
-        _ => true,
-    };
-    let is_new_demand = |it: &lockstep_python::Parameter| {
-        it.kind == ParameterKind::KeywordOnly && it.default.is_none() && !named(base, &it.name)
-    };
-    required <= base_required
-        && (most >= base_most || takes_anything(method))
-        && base.parameters.iter().all(keeps)
-        && !method.parameters.iter().any(is_new_demand)
 }

@@ -5,6 +5,8 @@ mod decorator;
 mod field;
 mod function;
 mod inheritance;
+mod overrides;
+mod transform;
 mod variable;
 
 use lockstep_core::Span;

@@ -32,11 +32,7 @@ impl Declarer<'_> {
             (Some(annotation), _) => vec![Statement::Variable(self.annotated(definition, owner, annotation, assign))],
             (None, Some(value)) => self.alias(definition, owner, value).unwrap_or_else(|| {
                 let ty = self.inferred(definition, owner);
-                let mut annotation = self.of_variable(&ty);
-                if owner.is_some_and(|class| self.inherits_class_variable(class, name)) {
-                    annotation = format!("{}[{annotation}]", self.names.external("typing.ClassVar"));
-                }
-                vec![Statement::Variable(Variable::annotated(name, annotation))]
+                vec![Statement::Variable(self.of_inferred(owner, name, &ty))]
             }),
             (None, None) => Vec::new(),
         };
@@ -50,16 +46,19 @@ impl Declarer<'_> {
         statements
     }
 
-    fn inferred(&self, definition: &Definition, owner: Option<&ClassRef>) -> Type {
+    pub(super) fn inferred(&self, definition: &Definition, owner: Option<&ClassRef>) -> Type {
         match owner {
             Some(class) => self.query().member(class, &definition.name),
             None => self.query().global(self.module, &definition.name, &definition.bindings),
         }
     }
 
-    /// A variable that is only ever `None` here is there to be set from outside.
-    pub(super) fn of_variable(&mut self, ty: &Type) -> String {
-        if *ty == Type::None { self.names.incomplete() + " | None" } else { self.names.of_type(ty) }
+    pub(super) fn of_inferred(&mut self, owner: Option<&ClassRef>, name: &str, ty: &Type) -> Variable {
+        let mut annotation = self.names.of_type(ty);
+        if owner.is_some_and(|class| self.inherits_class_variable(class, name)) {
+            annotation = format!("{}[{annotation}]", self.names.external("typing.ClassVar"));
+        }
+        Variable::annotated(name, annotation)
     }
 
     fn annotated(
@@ -83,7 +82,7 @@ impl Declarer<'_> {
             }
             (Some("Final" | "ClassVar"), Some(_)) => {
                 let ty = self.inferred(definition, owner);
-                variable.annotation = Some(format!("{}[{}]", self.annotation(annotation), self.of_variable(&ty)));
+                variable.annotation = Some(format!("{}[{}]", self.annotation(annotation), self.names.of_type(&ty)));
             }
             _ => {}
         }
@@ -95,11 +94,11 @@ impl Declarer<'_> {
         let name = definition.name.as_str();
         let assigned = |value| Some(vec![Statement::Variable(Variable::assigned(name, value))]);
         if let Some(call) = value.as_call() {
-            return match (callee(value)?, owner) {
+            return match (callee(self.project, self.module, value)?.as_str(), owner) {
                 ("property", Some(class)) => Some(self.property_call(name, call, class)),
                 (kind @ ("staticmethod" | "classmethod"), Some(class)) => self.rewrapped(name, kind, call, class),
                 ("namedtuple" | "NamedTuple", _) => Some(vec![Statement::Class(self.named_tuple(name, call)?)]),
-                _ if makes_type(value) => assigned(self.type_call(name, call)?),
+                _ if makes_type(self.project, self.module, value) => assigned(self.type_call(name, call)?),
                 _ => None,
             };
         }

@@ -76,7 +76,9 @@ impl Query<'_> {
         }
         let is_type_variable = match self.project.resolve_name(place.module, head) {
             _ if place.class.is_some_and(|it| it.class.type_parameters.iter().any(|it| it.name == head)) => true,
-            Symbol::Variable(_, _, Binding::Assign(assign)) => assign.value.as_ref().is_some_and(makes_type_variable),
+            Symbol::Variable(home, _, Binding::Assign(assign)) => {
+                assign.value.as_ref().is_some_and(|value| makes_type_variable(self.project, &home, value))
+            }
             Symbol::Unknown => return false,
             Symbol::Function(..) => return is_builtin(head),
             _ => matches!(expr.last_name(), Some("AnyStr" | "Self")),

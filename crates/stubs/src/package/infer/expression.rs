@@ -1,7 +1,8 @@
 //! The type of an expression.
 
-use lockstep_python::{Binding, Call, ClassRef, Expr, ExprKind, Literal, Operator, OtherExpr, Symbol};
+use lockstep_python::{Binding, Call, ClassRef, Expr, ExprKind, Literal, Module, Operator, OtherExpr, Symbol};
 
+use super::variable::Variable;
 use super::{Place, Query, Type, standard};
 use crate::imports::is_private;
 use crate::package::meaning::{is_enum, makes_type};
@@ -22,6 +23,10 @@ pub(super) fn literal_type(literal: &Literal) -> Type {
     }
 }
 
+fn is_super(expr: &Expr) -> bool {
+    expr.as_call().is_some_and(|call| call.function.as_name() == Some("super"))
+}
+
 impl Query<'_> {
     pub(in crate::package) fn expression(&mut self, place: Place<'_>, expr: &Expr) -> Type {
         if !self.spend(1) {
@@ -33,6 +38,9 @@ impl Query<'_> {
             ExprKind::Other(OtherExpr::ListComprehension) => Type::Standard("list", vec![Type::Unknown]),
             ExprKind::Other(OtherExpr::SetComprehension) => Type::Standard("set", vec![Type::Unknown]),
             ExprKind::Other(OtherExpr::DictComprehension) => Type::Standard("dict", vec![Type::Unknown; 2]),
+            ExprKind::Other(OtherExpr::Generator) if !place.module.text(expr.span).contains("async ") => {
+                Type::Standard("collections.abc.Generator", vec![Type::Unknown, Type::None, Type::None])
+            }
             ExprKind::List(items) => Type::Standard("list", vec![self.elements(place, items)]),
             ExprKind::Set(items) => Type::Standard("set", vec![self.elements(place, items)]),
             ExprKind::Tuple(items) => self.tuple(place, items),
@@ -59,10 +67,10 @@ impl Query<'_> {
         }
     }
 
-    /// A container that holds only `None` is waiting to be filled.
+    /// A container that holds only `None` is waiting to be filled, and a reader of a mixed one knows what is where.
     fn elements<'e>(&mut self, place: Place<'_>, items: impl IntoIterator<Item = &'e Expr>) -> Type {
         let ty = Type::union(items.into_iter().map(|item| self.expression(place, item)));
-        if ty == Type::None { Type::Unknown } else { ty }
+        if ty.members().len() > 1 || ty == Type::None { Type::Unknown } else { ty }
     }
 
     fn tuple(&mut self, place: Place<'_>, items: &[Expr]) -> Type {
@@ -90,6 +98,7 @@ impl Query<'_> {
             ("int", Operator::Div, "int") | ("int" | "float", _, "float") | ("float", _, "int") => Type::plain("float"),
             ("int", _, "int") | ("str", Operator::Add, "str") | ("bytes", Operator::Add, "bytes") => left,
             ("str" | "bytes", Operator::Mult, "int") => left,
+            ("str" | "bytes", Operator::Add | Operator::Mult, _) if right == Type::Unknown => left,
             ("int", Operator::Mult, "str" | "bytes") => right,
             _ if left == right && matches!(left, Type::Standard("list" | "set" | "frozenset" | "dict", _)) => left,
             _ => Type::Unknown,
@@ -152,12 +161,15 @@ impl Query<'_> {
         }
         let Symbol::Variable(home, name, binding) = self.symbol(place, expr) else { return Type::Unknown };
         let all = home.bindings().all(&name);
-        // A bare `None` is a placeholder, which other modules may fill.
-        let ty = self.follow(|this| match this.spend(all.len()) && all.iter().any(|it| it.span() == binding.span()) {
+        self.follow(|this| match this.spend(all.len()) && all.iter().any(|it| it.span() == binding.span()) {
             true => this.global(&home, &name, all),
-            false => this.variable(Place::top(&home), &[binding], &[]),
-        });
-        if ty == Type::None { Type::Unknown } else { ty }
+            false => this.in_class_body(&home, &name, binding),
+        })
+    }
+
+    fn in_class_body(&mut self, module: &Module, name: &str, binding: Binding) -> Type {
+        let variable = Variable { place: Place::top(module), name, bindings: &[binding], stores: &[] };
+        self.declared(variable).unwrap_or_else(|| self.undeclared(variable))
     }
 
     /// What a dotted name means, unless it starts with a local variable.
@@ -183,11 +195,16 @@ impl Query<'_> {
             (Symbol::External(name), _) => standard::call(&name, || {
                 call.arguments.first().map_or(Type::Unknown, |first| self.expression(place, first))
             }),
-            (Symbol::Variable(_, _, Binding::Assign(assign)), _) if assign.value.as_ref().is_some_and(makes_type) => {
+            (Symbol::Variable(home, _, Binding::Assign(assign)), _)
+                if assign.value.as_ref().is_some_and(|value| makes_type(self.project, &home, value)) =>
+            {
                 self.annotation(place, &call.function)
             }
             (Symbol::Function(home, function), _) if home.bindings().all(&function.name).len() == 1 => self
                 .follow(|this| this.result_of_call(Place::top(&home).inside(&function)).seen_through(&Type::Unknown)),
+            (_, ExprKind::Attribute(owner, name)) if is_super(owner) => {
+                self.follow(|this| this.super_call(place, name))
+            }
             (_, ExprKind::Attribute(owner, name)) => {
                 let owner = match self.symbol(place, owner) {
                     Symbol::Class(class) => Type::Instance(class),

@@ -1,85 +1,108 @@
-//! What inference has to know of a whole package: who stores to each variable, and who overrides each member.
+//! What inference has to know of a whole package: who stores to each variable, who overrides each member, and how
+//! names are used.
 
-use std::sync::Arc;
+use std::sync::{Mutex, PoisonError};
 
-use lockstep_python::{Binding, Bindings, ClassRef, Function, Module, Project, Store};
+use lockstep_core::Span;
+use lockstep_python::{ClassRef, Module, Parameter, Project};
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::package::meaning::{ancestors, has_decorator, is_abstract};
+use super::survey::{Attributes, ClassSurvey, Survey};
+use super::usage::Uses;
+use crate::package::Options;
+use crate::package::documented::Documented;
 
-/// The stores to each name, with the function that makes each.
+/// What is worked out once for a part of a module, when it is first needed.
 #[derive(Default)]
-pub(in crate::package) struct Attributes {
-    /// In the order of their first stores, with `__init__` read first.
-    pub(in crate::package) names: Vec<String>,
-    stores: FxHashMap<String, Vec<(Arc<Function>, Store)>>,
-}
+pub(super) struct Memo<T>(Mutex<FxHashMap<(Module, Span), T>>);
 
-impl Attributes {
-    pub(super) fn stores(&self, name: &str) -> &[(Arc<Function>, Store)] {
-        self.stores.get(name).map_or(&[], Vec::as_slice)
-    }
-
-    fn add(&mut self, name: &str, function: &Arc<Function>, store: Store) {
-        if !self.stores.contains_key(name) {
-            self.names.push(name.to_owned());
-        }
-        self.stores.entry(name.to_owned()).or_default().push((function.clone(), store));
-    }
-
-    fn of_class(class: &ClassRef) -> Self {
-        let mut methods: Vec<_> = functions(&class.class.bindings).collect();
-        methods.retain(|method| !has_decorator(method, &["staticmethod"]));
-        methods.sort_by_key(|method| method.name != "__init__");
-        let mut attributes = Attributes::default();
-        for method in methods {
-            method
-                .body
-                .attributes
-                .iter()
-                .for_each(|store| attributes.add(class.module.text(store.name), method, *store));
-        }
-        attributes
+impl<T: Clone> Memo<T> {
+    pub(super) fn get_or(&self, module: &Module, span: Span, work: impl FnOnce() -> T) -> T {
+        let mut known = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        known.entry((module.clone(), span)).or_insert_with(work).clone()
     }
 }
 
 #[derive(Default)]
 pub(in crate::package) struct Index {
-    attributes: FxHashMap<ClassRef, Attributes>,
-    globals: FxHashMap<Module, Attributes>,
-    /// The descendants that bind each name of a class again.
+    pub(super) options: Options,
+    pub(super) docstrings: Memo<std::sync::Arc<Documented>>,
+    /// Whether each decorator passes a result on.
+    pub(super) wrappers: Memo<bool>,
+    modules: FxHashMap<Module, Survey>,
+    classes: FxHashMap<ClassRef, ClassSurvey>,
+    /// The descendants that bind each name of a class again, or store to it.
     overrides: FxHashMap<ClassRef, FxHashMap<String, Vec<ClassRef>>>,
     abstract_names: FxHashSet<String>,
-    nothing: Attributes,
+    /// Classes by their names in lower case. A name that several share has `None`.
+    class_names: FxHashMap<String, Option<ClassRef>>,
+    uses: FxHashMap<String, Uses>,
+    /// The first value that a class body gives to each name, or `None` once another body has given another.
+    class_values: FxHashMap<String, Option<String>>,
+    nothing: ClassSurvey,
 }
 
 impl Index {
-    pub(in crate::package) fn new(project: &Project<'_>, modules: &[&Module]) -> Self {
+    pub(in crate::package) fn new(project: &Project<'_>, modules: &[&Module], options: &Options) -> Self {
         let survey = |module: &&Module| lockstep_core::on_large_stack(|| Survey::of(project, module));
-        let mut index = Index::default();
-        for (module, survey) in modules.iter().zip(modules.par_iter().map(survey).collect::<Vec<_>>()) {
-            index.globals.insert((*module).clone(), survey.globals);
-            for (class, attributes, ancestors) in survey.classes {
-                for ancestor in ancestors {
-                    let rebound =
-                        class.class.bindings.names().filter(|name| ancestor.class.bindings.get(name).is_some());
-                    for name in rebound {
-                        let members = index.overrides.entry(ancestor.clone()).or_default();
-                        members.entry(name.to_owned()).or_default().push(class.clone());
-                    }
-                }
-                let abstract_methods = functions(&class.class.bindings).filter(|method| is_abstract(method));
-                index.abstract_names.extend(abstract_methods.map(|method| method.name.clone()));
-                index.attributes.insert(class, attributes);
+        let mut index = Index { options: options.clone(), ..Index::default() };
+        for (module, mut survey) in modules.iter().zip(modules.par_iter().map(survey).collect::<Vec<_>>()) {
+            for (name, uses) in survey.name_uses.drain() {
+                *index.uses.entry(name).or_default() |= uses;
+            }
+            survey.classes.drain(..).for_each(|(class, found)| index.add_class(class, found));
+            index.modules.insert((*module).clone(), survey);
+        }
+        index.overrides = index.find_overrides();
+        index
+    }
+
+    fn add_class(&mut self, class: ClassRef, survey: ClassSurvey) {
+        self.abstract_names.extend(survey.abstract_names.iter().cloned());
+        let named = self.class_names.entry(class.class.name.to_lowercase());
+        named.and_modify(|shared| *shared = None).or_insert_with(|| Some(class.clone()));
+        for name in class.class.bindings.names() {
+            let Some(value) = class.class.bindings.get(name).and_then(super::variable::value_of) else { continue };
+            let value = class.module.text(value.span);
+            match self.class_values.get_mut(name) {
+                _ if value == "None" => {}
+                Some(first) => _ = first.take_if(|first| first != value),
+                None => _ = self.class_values.insert(name.to_owned(), Some(value.to_owned())),
             }
         }
-        index
+        self.classes.insert(class, survey);
+    }
+
+    fn find_overrides(&self) -> FxHashMap<ClassRef, FxHashMap<String, Vec<ClassRef>>> {
+        let mut overrides = FxHashMap::<_, FxHashMap<_, Vec<_>>>::default();
+        for (class, survey) in &self.classes {
+            let bindings = &class.class.bindings;
+            let stored = survey.attributes.names.iter().map(String::as_str).filter(|it| bindings.get(it).is_none());
+            let names: Vec<&str> = bindings.names().chain(stored).filter(|name| *name != "__init__").collect();
+            for ancestor in &survey.ancestors {
+                let (attributes, members) = (self.attributes(ancestor), overrides.entry(ancestor.clone()).or_default());
+                let is_member = |name: &&&str| ancestor.class.bindings.get(name).is_some() || attributes.has(name);
+                for name in names.iter().filter(is_member) {
+                    members.entry((*name).to_owned()).or_default().push(class.clone());
+                }
+            }
+        }
+        overrides
+    }
+
+    fn class(&self, class: &ClassRef) -> &ClassSurvey {
+        self.classes.get(class).unwrap_or(&self.nothing)
     }
 
     /// What the methods of `class` store in `self`.
     pub(in crate::package) fn attributes(&self, class: &ClassRef) -> &Attributes {
-        self.attributes.get(class).unwrap_or(&self.nothing)
+        &self.class(class).attributes
+    }
+
+    /// Whether `class` itself binds `name`, or stores to it.
+    pub(in crate::package) fn has_member(&self, class: &ClassRef, name: &str) -> bool {
+        class.class.bindings.get(name).is_some() || self.attributes(class).has(name)
     }
 
     /// Whether some class has an abstract method of this name. A mixin may supply it without deriving from that class.
@@ -87,49 +110,45 @@ impl Index {
         self.abstract_names.contains(name)
     }
 
+    /// The abstract methods that `class` itself declares.
+    pub(in crate::package) fn abstract_names(&self, class: &ClassRef) -> &[String] {
+        &self.class(class).abstract_names
+    }
+
     /// What the functions of `module` store through `global`.
     pub(super) fn globals(&self, module: &Module) -> &Attributes {
-        self.globals.get(module).unwrap_or(&self.nothing)
+        self.modules.get(module).map_or(&self.nothing.attributes, |survey| &survey.globals)
+    }
+
+    /// Whether most functions of the module have annotations, so that it is written for a checker.
+    pub(super) fn is_annotated(&self, module: &Module) -> bool {
+        self.modules.get(module).is_some_and(|survey| 2 * survey.annotated_functions > survey.functions)
     }
 
     pub(super) fn overrides(&self, class: &ClassRef, name: &str) -> &[ClassRef] {
         self.overrides.get(class).and_then(|members| members.get(name)).map_or(&[], Vec::as_slice)
     }
-}
 
-#[derive(Default)]
-struct Survey {
-    classes: Vec<(ClassRef, Attributes, Vec<ClassRef>)>,
-    globals: Attributes,
-}
-
-impl Survey {
-    fn of(project: &Project<'_>, module: &Module) -> Self {
-        let mut survey = Survey::default();
-        survey.enter(project, module, module.bindings());
-        survey
+    /// The one class of this name, in any case.
+    pub(super) fn class_named(&self, name: &str) -> Option<&ClassRef> {
+        self.class_names.get(&name.to_lowercase())?.as_ref()
     }
 
-    fn enter(&mut self, project: &Project<'_>, module: &Module, bindings: &Bindings) {
-        for function in functions(bindings).filter(|function| !function.body.globals.is_empty()) {
-            let declared: FxHashSet<_> = function.body.globals.iter().map(|name| module.text(*name)).collect();
-            for store in function.body.locals.iter().filter(|store| declared.contains(module.text(store.name))) {
-                self.globals.add(module.text(store.name), function, *store);
-            }
-        }
-        for binding in bindings.names().flat_map(|name| bindings.all(name)) {
-            if let Binding::Class(definition) = binding {
-                let class = ClassRef::new(module, definition);
-                self.classes.push((class.clone(), Attributes::of_class(&class), ancestors(project, &class)));
-                self.enter(project, module, &definition.bindings);
-            }
-        }
+    pub(super) fn has_several_values(&self, name: &str) -> bool {
+        self.class_values.get(name).is_some_and(Option::is_none)
     }
-}
 
-fn functions(bindings: &Bindings) -> impl Iterator<Item = &Arc<Function>> {
-    bindings.names().flat_map(|name| bindings.all(name)).filter_map(|binding| match binding {
-        Binding::Function(function) => Some(function),
-        _ => None,
-    })
+    pub(super) fn uses_of_parameter(&self, module: &Module, parameter: &Parameter) -> Uses {
+        let known = self.modules.get(module).and_then(|survey| survey.parameter_uses.get(&parameter.span));
+        known.copied().unwrap_or(Uses::OTHER)
+    }
+
+    pub(super) fn uses_of_attribute(&self, class: &ClassRef, name: &str) -> Uses {
+        self.class(class).uses.get(name).copied().unwrap_or_default()
+    }
+
+    /// How all parameters of this name are used, and the attributes that they are stored in.
+    pub(super) fn uses_of_name(&self, name: &str) -> Uses {
+        self.uses.get(name).copied().unwrap_or_default()
+    }
 }

@@ -1,19 +1,26 @@
 //! The types that source makes certain without an annotation. Everything else is [`Type::Unknown`].
 
 mod annotation;
+mod decorator;
+mod docstring;
 mod expression;
-mod function;
 mod index;
+mod local;
 mod member;
+mod parameter;
+mod result;
 mod standard;
+mod survey;
 mod types;
+mod usage;
+mod variable;
 
 use lockstep_core::Span;
 use lockstep_python::{ClassRef, Function, Module, Project};
 
-pub(super) use self::function::default_type;
 pub(super) use self::index::Index;
 pub(super) use self::types::Type;
+use super::meaning::ancestors;
 
 /// How many names, attributes and calls may be followed one within another.
 const MAX_DEPTH: usize = 6;
@@ -55,6 +62,28 @@ pub(super) struct Query<'a> {
 impl<'a> Query<'a> {
     pub(super) fn new(project: &'a Project<'a>, index: &'a Index) -> Self {
         Query { project, index, depth: 0, steps: 0, open: Vec::new() }
+    }
+
+    /// A question on the side, with steps of its own.
+    fn apart(&self) -> Self {
+        Query { depth: self.depth + 1, ..Query::new(self.project, self.index) }
+    }
+
+    /// Whether every value of the type `narrow` is certainly one of `wide`. Unknown type arguments fit anything.
+    fn fits(&self, narrow: &Type, wide: &Type) -> bool {
+        let argument_fits = |(narrow, wide): (&Type, &Type)| narrow == wide || [narrow, wide].contains(&&Type::Unknown);
+        let member_fits = |narrow: &Type, wide: &Type| match (narrow, wide) {
+            (Type::Unknown, _) => false,
+            (_, Type::Standard("object", _)) | (Type::Standard("int", _), Type::Standard("float", _)) => true,
+            (Type::Standard(name, arguments), Type::Standard(other, others)) if name == other => {
+                arguments.len() == others.len() && arguments.iter().zip(others).all(argument_fits)
+            }
+            (Type::Instance(class) | Type::Receiver(class), Type::Instance(base)) => {
+                class == base || ancestors(self.project, class).contains(base)
+            }
+            _ => narrow == wide,
+        };
+        narrow.members().iter().all(|narrow| wide.members().iter().any(|wide| member_fits(narrow, wide)))
     }
 
     /// Looks at another declaration, unless the question has gone too far.

@@ -37,6 +37,12 @@ impl PartialEq for Written {
     }
 }
 
+impl From<Option<Type>> for Type {
+    fn from(ty: Option<Type>) -> Type {
+        ty.unwrap_or(Type::Unknown)
+    }
+}
+
 impl Type {
     pub(in crate::package) const fn plain(name: &'static str) -> Type {
         Type::Standard(name, Vec::new())
@@ -57,6 +63,29 @@ impl Type {
         }
         all.sort_by_key(|member| *member == Type::None);
         if all.len() > 1 { Type::Union(all) } else { all.pop().unwrap_or(Type::Unknown) }
+    }
+
+    pub(super) fn or_else(self, other: impl FnOnce() -> Type) -> Type {
+        if self == Type::Unknown { other() } else { self }
+    }
+
+    /// Unknown if it is a choice between types other than `None`. A caller that knows which it gets would have to
+    /// prove that.
+    pub(super) fn unless_mixed(self) -> Type {
+        let count = |ty: &Type| ty.members().iter().filter(|member| **member != Type::None).count();
+        let merged = if count(&self) > 1 { self.with_open_contents() } else { self };
+        if count(&merged) > 1 { Type::Unknown } else { merged }
+    }
+
+    /// Forgets what a container holds that can be changed, since anything may be put in it later.
+    pub(super) fn with_open_contents(self) -> Type {
+        match self {
+            Type::Standard(name @ ("list" | "set" | "dict" | "collections.deque"), arguments) => {
+                Type::Standard(name, vec![Type::Unknown; arguments.len()])
+            }
+            Type::Union(members) => Type::union(members.into_iter().map(Type::with_open_contents)),
+            other => other,
+        }
     }
 
     fn into_members(self) -> Vec<Type> {

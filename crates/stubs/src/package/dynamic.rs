@@ -1,0 +1,149 @@
+//! Modules that make names as they run. Their stubs let any name be imported.
+
+use lockstep_core::{Diagnostic, Diagnostics, Span};
+use lockstep_python::{Expr, ExprKind, Module, Project, Stmt, StmtKind};
+use rayon::prelude::*;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+/// The spellings of a module's own table of names, and of the module itself.
+const OWN_TABLE: [&[&str]; 2] = [&["globals", "(", ")"], &["modules", "[", "__name__", "]", ".", "__dict__"]];
+const OWN_MODULE: [&[&str]; 1] = [&["modules", "[", "__name__", "]"]];
+/// Functions that are given a table of names only to read it.
+const READERS: [&str; 6] = ["eval", "print", "testmod", "__import__", "import_module", "timeit"];
+
+/// The modules whose names cannot all be read.
+#[derive(Default)]
+pub(super) struct Openness {
+    compiled: FxHashSet<String>,
+    /// The compiled ones, those that make names, and those that take such names with `import *`.
+    open: FxHashSet<String>,
+}
+
+impl Openness {
+    pub(super) fn find<'a>(
+        project: &Project<'_>,
+        modules: &[&Module],
+        compiled: impl Iterator<Item = &'a str>,
+        warnings: &mut Diagnostics,
+    ) -> Openness {
+        let compiled: FxHashSet<String> = compiled.map(str::to_owned).collect();
+        let mut pending: Vec<String> = compiled.iter().cloned().collect();
+        let found: Vec<_> = modules.par_iter().filter_map(|module| Some((module.name(), warning(module)?))).collect();
+        for (name, warning) in found {
+            pending.push(name.to_owned());
+            warnings.push(warning);
+        }
+        let mut importers: FxHashMap<String, Vec<&Module>> = FxHashMap::default();
+        for &module in modules {
+            for source in module.star_imports().iter().filter_map(|star| module.absolute_module(star)) {
+                importers.entry(source).or_default().push(module);
+            }
+        }
+        let lists_its_names = |name: &str| {
+            project
+                .import(name)
+                .ok()
+                .flatten()
+                .and_then(|it| project.dunder_all(&it))
+                .is_some_and(|all| all.is_complete)
+        };
+        let mut open = FxHashSet::default();
+        while let Some(name) = pending.pop() {
+            let reached = importers.remove(&name).filter(|_| !lists_its_names(&name)).unwrap_or_default();
+            pending.extend(reached.iter().map(|module| module.name().to_owned()));
+            open.insert(name);
+        }
+        Openness { compiled, open }
+    }
+
+    pub(super) fn is_compiled(&self, module: &str) -> bool {
+        self.compiled.contains(module)
+    }
+
+    pub(super) fn is_open(&self, module: &str) -> bool {
+        self.open.contains(module)
+    }
+}
+
+/// A warning at the first place where `module` binds names that its source does not show.
+fn warning(module: &Module) -> Option<Diagnostic> {
+    if module.bindings().get("__getattr__").is_some() {
+        return None;
+    }
+    let span = made_at_top_level(module).or_else(|| stored_in_table(module))?;
+    let message = format!("`{}` makes names as it runs, so its stub lets any name be imported", module.name());
+    let warning = Diagnostic::warning("dynamic-module", message).at(module.source().at(span));
+    Some(warning.help("to give them types, write a `.pyi` beside it"))
+}
+
+fn made_at_top_level(module: &Module) -> Option<Span> {
+    let mut found = None;
+    Stmt::walk(module.body(), &mut |statement| {
+        let makes_names = match &statement.kind {
+            StmtKind::Expr(expr) => fills_table(expr),
+            StmtKind::Assign(assign) => assign.targets.iter().any(|target| replaces_module(module, target)),
+            StmtKind::Class(class) => class.decorators.iter().any(|it| it.head().last_name() == Some("global_enum")),
+            _ => false,
+        };
+        found = found.or(makes_names.then_some(statement.span));
+    });
+    found
+}
+
+/// `exec(code)`, `locals().update(...)` or `install(globals())`
+fn fills_table(expr: &Expr) -> bool {
+    let Some(call) = expr.as_call() else { return false };
+    match (&call.function.kind, call.function.last_name().unwrap_or_default()) {
+        (_, "exec") if call.arguments.len() == 1 => true,
+        (_, "_convert_") => true,
+        (ExprKind::Attribute(owner, _), "update") => is_table(owner),
+        (_, name) => !READERS.contains(&name) && call.arguments.iter().any(is_table),
+    }
+}
+
+/// `locals()[name] = ...` or `sys.modules[__name__] = ...`
+fn replaces_module(module: &Module, target: &Expr) -> bool {
+    matches!(&target.kind, ExprKind::Subscript(table, _) if is_table(table))
+        || module.text(target.span) == "sys.modules[__name__]"
+}
+
+fn is_table(expr: &Expr) -> bool {
+    let call = expr.as_call().filter(|call| call.arguments.is_empty());
+    call.is_some_and(|call| matches!(call.function.as_name(), Some("globals" | "locals" | "vars")))
+}
+
+/// A store through `globals()` or `sys.modules[__name__]`, in a function too, and also by way of a variable.
+fn stored_in_table(module: &Module) -> Option<Span> {
+    let text = module.source().text();
+    if !text.contains("globals()") && !text.contains("modules[__name__]") {
+        return None;
+    }
+    let spans = module.tokens(Span::new(0, text.len()));
+    let tokens: Vec<&str> = spans.iter().map(|span| module.text(*span)).collect();
+    let is_written = |(_, end): &(usize, usize)| match tokens[*end..] {
+        [".", "update" | "setdefault", ..] => true,
+        ["[", ..] => {
+            tokens[*end..].iter().take_while(|it| **it != "\n").skip_while(|it| **it != "]").nth(1) == Some(&"=")
+        }
+        _ => false,
+    };
+    let is_set =
+        |(start, _): &(usize, usize)| matches!(tokens[..*start], [.., "setattr", "("] | [.., "setattr", "(", _, "."]);
+    let table = mentions(&tokens, &OWN_TABLE).into_iter().find(is_written);
+    table.or_else(|| mentions(&tokens, &OWN_MODULE).into_iter().find(is_set)).map(|(start, _)| spans[start])
+}
+
+/// Where each spelling starts and ends, and each use of a variable that one is assigned to.
+fn mentions(tokens: &[&str], spellings: &[&[&str]]) -> Vec<(usize, usize)> {
+    let spelled_at = |start: usize| {
+        spellings.iter().find(|it| tokens[start..].starts_with(it)).map(|spelling| (start, start + spelling.len()))
+    };
+    let mut found: Vec<_> = (0..tokens.len()).filter_map(spelled_at).collect();
+    let variable = |&(start, end): &(usize, usize)| match (&tokens[..start], tokens.get(end)) {
+        ([.., name, "="] | [.., name, "=", _, "."], Some(&"\n")) => Some(*name),
+        _ => None,
+    };
+    let variables: FxHashSet<&str> = found.iter().filter_map(variable).collect();
+    found.extend((0..tokens.len()).filter(|at| variables.contains(tokens[*at])).map(|at| (at, at + 1)));
+    found
+}

@@ -1,0 +1,3 @@
+from _typeshed import Incomplete
+
+def near(g, radius: Incomplete = 1, weight: Incomplete = "weight"): ...

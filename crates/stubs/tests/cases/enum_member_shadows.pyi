@@ -1,0 +1,6 @@
+import enum
+
+__all__ = ["Mode"]
+
+class Mode(enum.IntEnum):
+    O_RDONLY = ...

@@ -1,0 +1,30 @@
+from _typeshed import Incomplete
+from typing import ClassVar
+
+class Base:
+    kind: ClassVar[int]
+    limit: int | None
+    def fewer(self, a): ...
+    def renamed(self, a): ...
+    def required(self, *, a=None): ...
+    def __getitem__(self, key): ...
+    @property
+    def size(self) -> int: ...
+    @size.setter
+    def size(self, value) -> None: ...
+    @property
+    def name(self): ...
+
+class Derived(Base):
+    kind: ClassVar[int]
+    limit: int  # pyright: ignore[reportIncompatibleVariableOverride]
+    name: Incomplete  # pyright: ignore[reportIncompatibleMethodOverride]
+    def fewer(self): ...  # type: ignore[override]
+    def renamed(self, b): ...  # pyright: ignore[reportIncompatibleMethodOverride]
+    def required(self, *, a): ...  # type: ignore[override]
+    def __getitem__(self, index): ...
+    @property
+    def size(self) -> int: ...  # pyright: ignore[reportIncompatibleMethodOverride]
+
+class Frozen(dict):
+    def __hash__(self) -> int: ...  # type: ignore[override]
