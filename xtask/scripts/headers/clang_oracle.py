@@ -220,7 +220,8 @@ def main(argv: list[str]) -> None:
             function["return_type"] = spelling(signature["inner"][0])
             function["prototyped"] = signature["kind"] == "FunctionProtoType"
             function["variadic"] = bool(signature.get("variadic"))
-            function["convention"] = None if signature["cc"] == "cdecl" else signature["cc"]
+            convention = "regparm" if signature.get("regParm") else signature["cc"]
+            function["convention"] = None if convention == "cdecl" else convention
         elif re.fullmatch(r"oracle_n\d+", name):
             target, key = pending[int(name[len("oracle_n") :])]
             target[key] = node["inner"][0]["size"] - 1

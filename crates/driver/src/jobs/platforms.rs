@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use lockstep_core::{Diagnostic, EntryKind, Loader};
+use lockstep_core::Diagnostic;
 use lockstep_headers::{Compiler, Dialect, Options, Platform};
 use serde::de::Error;
 use serde::{Deserialize, Deserializer};
@@ -58,21 +58,17 @@ impl Platforms<'_> {
         if all.is_empty() {
             all.push(common.clone());
         }
-        all.iter_mut().try_for_each(|options| self.add_library(options, context))?;
+        all.iter_mut().for_each(|options| self.add_library(options, context));
         Ok(all)
     }
 
-    fn add_library(&self, options: &mut Options, context: &Context<'_>) -> Result<(), Diagnostic> {
+    fn add_library(&self, options: &mut Options, context: &Context<'_>) {
         options.system_include = folders_for(options.platform, self.system_include);
         options.sysroot = folders_for(options.platform, self.sysroots).pop();
-        match &options.sysroot {
-            Some(root) if context.loader.kind(root) != Some(EntryKind::Folder) => {
-                return Err(usage(format!("the sysroot `{}` is not a folder", root.display())));
-            }
-            Some(_) => {}
-            None => options.platform.variables().into_iter().for_each(|name| _ = context.variable(name)),
+        if options.sysroot.is_none() {
+            // The library reads them.
+            options.platform.variables().into_iter().for_each(|name| _ = context.variable(name));
         }
-        Ok(())
     }
 
     fn for_compiler(

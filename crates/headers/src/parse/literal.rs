@@ -189,7 +189,9 @@ pub(super) fn character(input: Input<'_>) -> Parsed<'_, Value> {
         (_, &[only]) => (element, unit.wrap(only.into(), element)),
         _ => return invalid(pos, "a character constant must hold one character"),
     };
-    Ok((input.advance(), Value::integer(if input.cx.mode == Mode::Condition { Integer::LongLong } else { ty }, number)))
+    // In `#if` it is as wide as any integer, and has the sign of its characters' type.
+    let widest = if unit.is_signed(element) || units.len() > 1 { Integer::LongLong } else { Integer::UnsignedLongLong };
+    Ok((input.advance(), Value::integer(if input.cx.mode == Mode::Condition { widest } else { ty }, number)))
 }
 
 /// Adjacent strings, joined.
@@ -215,17 +217,23 @@ pub(super) fn string(start: Input<'_>) -> Parsed<'_, Value> {
 }
 
 fn decode_all<'a>(start: Input<'a>, pieces: impl Iterator<Item = Input<'a>>, element: Integer) -> Checked<Value> {
-    let (mut units, size) = (Vec::new(), start.unit().integer_size(element));
+    let (mut bytes, mut length, size) = (Vec::new(), 0, start.unit().integer_size(element));
     for piece in pieces {
-        spelling(piece)?;
-        if decode(split_prefix(piece).1, size, &mut units).is_none() {
+        let (text, mut units) = (spelling(piece).map(|_| split_prefix(piece).1)?, Vec::new());
+        if size == 1 && text.is_ascii() && memchr::memchr(b'\\', text.as_bytes()).is_none() {
+            bytes.extend_from_slice(text.as_bytes());
+            length += text.len();
+        } else if decode(text, size, &mut units).is_some() {
+            bytes.extend(units.iter().map(|&unit| unit as u8));
+            length += units.len();
+        } else {
             return invalid(piece.peek().pos, UNDECODABLE);
         }
     }
     let mut unit = start.unit();
-    let ty = unit.add(Shape::Array(element.into(), Length::Fixed(units.len() as u64 + 1)));
+    let ty = unit.add(Shape::Array(element.into(), Length::Fixed(length as u64 + 1)));
     let data = match element {
-        Integer::Char => Data::Text(unit.add_string(units.into_iter().map(|unit| unit as u8).collect())),
+        Integer::Char => Data::Text(unit.add_string(bytes)),
         _ => Data::Unknown(start.peek().pos, "a wide string is not supported here"),
     };
     Ok(Value { ty, data })

@@ -91,6 +91,7 @@ const LP64: Target = Target {
     max_bit_int_align: 8,
     max_atomic: 16,
     passing: Passing::ByMember(16),
+    complex_is_record: true,
     conventions: &[],
     symbol_prefix: "",
     decorates_symbols: false,
@@ -137,6 +138,7 @@ const X86: Target = Target {
     va_list: VaList::CharPointer,
     max_bit_int_align: 4,
     passing: Passing::BySize,
+    complex_is_record: false,
     conventions: X86_CONVENTIONS,
     intrinsics: Intrinsics::X86,
     processor_macros: "i386 __i386 __i386__ __i686 __i686__ __pentiumpro __pentiumpro__ __NO_MATH_INLINES \
@@ -200,6 +202,7 @@ const S390X: Target = Target {
     va_list: VaList::SystemZ,
     default_align: 8,
     passing: Passing::ByMember(8),
+    complex_is_record: false,
     processor_macros: "__s390__ __s390x__ __zarch__ __ARCH__=9 __LONG_DOUBLE_128__ __BIGGEST_ALIGNMENT__=8",
     ..LP64
 };

@@ -1,5 +1,5 @@
 use lockstep_core::MemoryLoader;
-use lockstep_headers::Options;
+use lockstep_headers::{Options, Platform};
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
@@ -39,6 +39,25 @@ fn a_macro_that_blows_up_is_refused_where_it_is_used() {
 }
 
 #[test]
+fn a_long_string_is_decoded_once_and_variants_of_it_are_charged_for() {
+    let with = |body: fn(usize) -> String| {
+        let macros: String = (0..100).map(|n| format!("#define M{n} sizeof({})\n", body(n))).collect();
+        parse(&format!("#define S \"{}\"\n{macros}", "x".repeat(1 << 20))).unwrap()
+    };
+    assert!(with(|_| "S".to_owned()).warnings().is_empty());
+    assert_eq!(with(|n| format!("S \"{n}\"")).warnings()[0].code(), "c-limit");
+}
+
+#[test]
+fn named_records_cannot_multiply_as_anonymous_members() {
+    let mut options = Options::default();
+    options.platform = Platform::X86_64WindowsMsvc;
+    let doubling: String = (1..60).map(|n| format!("struct s{n} {{ struct s{0}; struct s{0}; }};\n", n - 1)).collect();
+    let parsed = parse_with(MemoryLoader::new(), &options, &format!("struct s0 {{}};\n{doubling}"));
+    assert_eq!(refusal(parsed), ("c-limit", 9));
+}
+
+#[test]
 fn an_include_cycle_is_named() {
     let errors =
         parse_with(MemoryLoader::new().with("b.h", "\n#include \"h.h\""), &Options::default(), "\n#include \"b.h\"")
@@ -48,15 +67,19 @@ fn an_include_cycle_is_named() {
 }
 
 const TOKENS: &str = "int long unsigned char struct union enum typedef const a b T ( ) ( ) [ ] { } ; ; , * : = 1 0 -1 ... sizeof \
-    __attribute__((packed)) \n \n#define \n#if \n#endif \n#else # ## \" ' /* */ \\";
+    __stdcall __declspec(align(8)) __int64 __ptr32 ^ _BitInt(7) constexpr auto nullptr [[ ]] \
+    __attribute__((overloadable)) __attribute__((packed)) \n \n#define \n#if \n#endif \n#else # ## \" ' /* */ \\";
 
 proptest! {
-    #![proptest_config(Config { cases: 2000, rng_seed: RngSeed::Fixed(6), failure_persistence: None, ..Config::default() })]
+    #![proptest_config(Config { cases: 1000, rng_seed: RngSeed::Fixed(6), failure_persistence: None, ..Config::default() })]
 
     #[test]
-    fn any_tokens_give_bindings_or_a_located_error(tokens in prop::collection::vec(prop::sample::select(TOKENS.split(' ').collect::<Vec<_>>()), 0..12)) {
-        match parse(&format!("typedef int T; struct s {{ int a; }} {}", tokens.join(" "))) {
-            Ok(header) => prop_assert!(header.rust().is_ok() && header.ctypes().is_ok()),
+    fn any_tokens_give_bindings_or_a_located_error(tokens in prop::collection::vec(prop::sample::select(TOKENS.split(' ').collect::<Vec<_>>()), 0..12), platform in prop::sample::select(Platform::ALL), is_c23: bool) {
+        let mut options = Options::default();
+        (options.platform, options.no_system_folders) = (platform, true);
+        options.standard = if is_c23 { "gnu23" } else { "gnu17" }.parse().unwrap();
+        match parse_with(MemoryLoader::new(), &options, &format!("typedef int T; struct s {{ int a; }} {}", tokens.join(" "))) {
+            Ok(header) => prop_assert!(!header.json().is_empty() && header.rust().is_ok() && header.ctypes().is_ok()),
             Err(errors) => prop_assert!(errors.iter().all(|error| error.line().is_some())),
         }
     }

@@ -23,6 +23,12 @@
 #if 0x80000000 > -1 && (1 << 40)
 #define CONDITIONS_ARE_WIDE 1
 #endif
+#if L'\0' - 1 > 0
+#define WIDE_IS_UNSIGNED 1
+#endif
+#if '\0' - 1 > 0
+#define CHAR_IS_UNSIGNED 1
+#endif
 enum negative { BELOW = -1, ABOVE };
 enum wide { NARROW, WIDE = 1LL << 40, AFTER };
 enum __attribute__((packed)) small { SMALL = 200 };

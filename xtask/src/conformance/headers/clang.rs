@@ -109,8 +109,17 @@ fn essence(spelling: &str) -> String {
     IGNORED.split(' ').chain([" "]).fold(plain, |rest, word| rest.replace(word, ""))
 }
 
-/// Has clang assert the value and the type of each integer constant, and the type of each enum.
+/// Has clang check the [`assertions`], and says how many constants there are.
 pub(super) fn constants(subject: &Subject, model: &Value) -> Result<usize> {
+    let ((program, count), folder) = (assertions(model)?, tempfile::tempdir()?);
+    fs::write(folder.path().join("constants.c"), program)?;
+    tools::run(after(subject)?.arg("constants.c").current_dir(&folder))?;
+    none_is_missed(subject, model)?;
+    Ok(count)
+}
+
+/// C that asserts the value and the type of each integer constant and the type of each enum, and how many constants.
+pub(super) fn assertions(model: &Value) -> Result<(String, usize)> {
     let is_integer = |constant: &&Value| {
         (constant["value"].is_i64() || constant["value"].is_u64()) && !text(&constant["type"]).contains("(unnamed)")
     };
@@ -131,11 +140,7 @@ pub(super) fn constants(subject: &Subject, model: &Value) -> Result<usize> {
             writeln!(program, "_Static_assert(__builtin_types_compatible_p({name}, {ty}), \"{name} is no {ty}\");")?;
         }
     }
-    let folder = tempfile::tempdir()?;
-    fs::write(folder.path().join("constants.c"), program)?;
-    tools::run(after(subject)?.arg("constants.c").current_dir(&folder))?;
-    none_is_missed(subject, model)?;
-    Ok(integers.len())
+    Ok((program, integers.len()))
 }
 
 /// No macro that we call "not a constant" may be an integer constant expression.

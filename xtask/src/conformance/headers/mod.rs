@@ -1,6 +1,7 @@
 //! Conformance of `lockstep-headers`.
 
 mod bindings;
+mod c23;
 mod clang;
 pub(crate) mod libraries;
 mod platforms;
@@ -44,6 +45,9 @@ pub(super) fn run(suite: &Suite<'_>, options: &HeadersOptions) {
     }
     suite.check("headers/cases", cases);
     suite.check("headers/calls", bindings::calls);
+    if suite.full {
+        suite.check("headers/c23", c23::run);
+    }
     targets::run(suite, options.bionic.as_deref());
     suite.check("headers/records-bindings", || records::through_bindings(suite.full));
     pytorch::run(suite, options.cwrap_script.as_deref(), &options.cwrap);

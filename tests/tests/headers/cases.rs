@@ -1,19 +1,11 @@
-//! `lockstep header` on the cases. Each says in its first comment what is expected of it.
+//! The plain cases. Each says in its first comment what is expected of it.
 
 use std::collections::BTreeSet;
-use std::fs;
 
-use lockstep_tests::{Run, cases, repository, sandbox};
+use lockstep_tests::{cases, sandbox, snapshot};
 use serde_json::{Value, json};
 
-fn run(case: &str, flags: &[&str]) -> Run {
-    let text = fs::read_to_string(repository().join("tests/cases/headers").join(case)).unwrap();
-    let windows = format!("\u{feff}{}", text.trim_end().replace('\n', "\r\n").replace("    ", "\t"));
-    let [clean, saved] = [text, windows]
-        .map(|text| sandbox!().write("a b.h", text).run(&[&["header", "a b.h"], flags].concat()).exits(0));
-    assert_eq!(clean.stdout, saved.stdout, "{case}");
-    clean
-}
+use crate::run;
 
 fn all_are_covered<'a>(folder: &str, names: impl Iterator<Item = &'a str>) {
     let files = cases(&format!("headers/{folder}"), ".h")
@@ -53,9 +45,10 @@ fn c_cases_have_their_layouts_types_and_values() {
 
 #[test]
 fn rust_leaves_out_what_it_cannot_bind() {
-    assert!(!run("c/long_double.h", &["-t", "rust"]).says("`widen` is left out").stdout.contains("widen"));
-    let rust = run("c/static_inline.h", &["-t", "rust"]).says("`twice` is left out").stdout;
-    assert!(rust.contains("pub fn after()") && !rust.contains("twice"));
+    for case in ["long_double", "static_inline"] {
+        let rust = run(&format!("c/{case}.h"), &["-t", "rust"]);
+        snapshot!(case, rust.stderr + &rust.stdout);
+    }
 }
 
 #[test]
