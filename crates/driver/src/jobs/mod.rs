@@ -12,6 +12,7 @@ pub(crate) mod inspect;
 mod pairs;
 pub(crate) mod params;
 mod platforms;
+mod reading;
 pub(crate) mod registry;
 pub(crate) mod schema;
 pub(crate) mod stubs;
