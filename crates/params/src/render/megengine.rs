@@ -7,6 +7,7 @@ use lockstep_core::{Diagnostic, Diagnostics, Location, Result, Source};
 use serde::Serialize;
 
 use super::language::{Cpp, Output};
+use crate::dtypes::DTYPE_ENUM;
 use crate::{Constant, Definitions, Field, Param, Type};
 
 #[derive(Serialize)]
@@ -127,7 +128,7 @@ fn field_type(field: &Field) -> &str {
 }
 
 fn scalar_type(ty: Type) -> &'static str {
-    Cpp::scalar_type(ty).trim_start_matches("std::")
+    if ty == Type::Dtype { DTYPE_ENUM } else { Cpp::scalar_type(ty).trim_start_matches("std::") }
 }
 
 fn alignment(ty: Type) -> &'static str {

@@ -45,6 +45,11 @@ fn the_scripts_targets_name_members_without_their_values() {
 }
 
 #[test]
+fn a_dtype_has_its_enums_name() {
+    assert_renders("dtype", "pdef('P').add_fields('dtype', 'a', 'DTypeEnum::Byte')", &[Target::MegEngineCpp]);
+}
+
+#[test]
 fn a_namespace_that_the_standard_headers_declare_is_refused() {
     let render = |namespace: &str| {
         let mut options = RenderOptions::default();
