@@ -1,8 +1,11 @@
 //! Runs the real binary in a scratch folder.
 
 use std::fs;
+use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::process::{Child, Command, Stdio};
+use std::sync::mpsc;
+use std::time::Duration;
 
 pub use expect_test::expect_file;
 
@@ -107,6 +110,37 @@ impl Sandbox {
     /// Runs `lockstep` to its end.
     pub fn run(&self, arguments: &[&str]) -> Run {
         Run::of(&mut self.command(arguments))
+    }
+
+    /// Starts `lockstep codegen --watch`.
+    pub fn watch(&self) -> Watcher {
+        let mut child = self.command(&["codegen", "--watch"]).stderr(Stdio::piped()).spawn().unwrap();
+        let ((sender, lines), stderr) = (mpsc::channel(), BufReader::new(child.stderr.take().unwrap()));
+        std::thread::spawn(move || stderr.lines().map_while(Result::ok).try_for_each(|line| sender.send(line)));
+        Watcher { child, lines }
+    }
+}
+
+/// A running `codegen --watch`, which ends when it is dropped.
+pub struct Watcher {
+    child: Child,
+    lines: mpsc::Receiver<String>,
+}
+
+impl Watcher {
+    /// Waits until a run has printed `text`, and the watch has come to rest.
+    #[track_caller]
+    pub fn wait_for(&self, text: &str) {
+        for wanted in [text, "watching"] {
+            while !self.lines.recv_timeout(Duration::from_secs(60)).expect(wanted).contains(wanted) {}
+        }
+    }
+}
+
+impl Drop for Watcher {
+    fn drop(&mut self) {
+        _ = self.child.kill();
+        _ = self.child.wait();
     }
 }
 

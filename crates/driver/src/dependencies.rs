@@ -5,8 +5,6 @@ use std::path::{Path, PathBuf};
 
 use lockstep_core::Accesses;
 
-use crate::paths::portable;
-
 /// What a run looked at. Paths are as reached from the working directory.
 #[derive(Clone, Default)]
 pub(crate) struct Dependencies {
@@ -49,25 +47,6 @@ impl Dependencies {
             watched.extend(links.flat_map(link_chain));
         }
         watched
-    }
-
-    /// Absolute paths that exist, and whose times change with anything that the run depended on.
-    ///
-    /// A build system takes a missing path for always changed, so the nearest folder above stands in for it.
-    pub(crate) fn existing(&self) -> BTreeSet<PathBuf> {
-        let nearest = |path: &PathBuf| path.ancestors().find_map(|above| above.canonicalize().ok());
-        self.all().filter_map(nearest).collect()
-    }
-
-    /// A rule in the syntax that Make and Ninja share.
-    pub(crate) fn depfile(&self, target: &Path) -> String {
-        let escape = |path: &Path| portable(path).replace('$', "$$").replace('#', "\\#").replace(' ', "\\ ");
-        let existing = self.existing();
-        let mut text = escape(target) + ":";
-        for path in &existing {
-            text += &format!(" \\\n  {}", escape(path));
-        }
-        text + "\n"
     }
 }
 

@@ -13,11 +13,14 @@ mod manifest;
 mod paths;
 mod plan;
 mod project;
+mod protect;
 mod report;
 mod write;
 
 pub use build_script::build_script;
 #[cfg(feature = "cli")]
 pub use cli::CommandLine;
+pub use lockstep_core::prelude::*;
+pub use lockstep_core::{Bump, Finding, Verdict};
 pub use project::Project;
 pub use report::Report;

@@ -1,7 +1,10 @@
-//! Telling when two spellings name one file.
+//! Telling when two spellings name one file, and where it lies.
 
 use std::collections::HashMap;
 use std::path::{Component, Path, PathBuf};
+
+/// As many as Linux follows in one path.
+pub(crate) const MAX_LINKS: usize = 40;
 
 /// Resolves links and `..`, also in paths that do not exist yet. It remembers folders, since files share them.
 #[derive(Default)]
@@ -12,12 +15,16 @@ pub(crate) struct Resolver {
 impl Resolver {
     /// The absolute path of the file that writing to `path` would change.
     pub(crate) fn resolve(&mut self, path: &Path) -> PathBuf {
+        self.follow(path, &mut 0)
+    }
+
+    fn follow(&mut self, path: &Path, links: &mut usize) -> PathBuf {
         let Some((folder, last)) = path.parent().zip(path.components().next_back()) else {
             let path = Path::new(".").join(path);
             return path.canonicalize().unwrap_or(path);
         };
         if !self.folders.contains_key(folder) {
-            let resolved = self.resolve(folder);
+            let resolved = self.follow(folder, links);
             self.folders.insert(folder.to_owned(), resolved);
         }
         let mut resolved = self.folders[folder].clone();
@@ -26,8 +33,40 @@ impl Resolver {
             Component::ParentDir => _ = resolved.pop(),
             _ => resolved.push(last),
         }
-        if resolved.is_symlink() { resolved.canonicalize().unwrap_or(resolved) } else { resolved }
+        match resolved.read_link() {
+            Ok(target) if *links < MAX_LINKS && descriptor(&resolved).is_none() => {
+                *links += 1;
+                self.follow(&resolved.with_file_name(target), links)
+            }
+            // Where names ignore case, this gives the one on the disk.
+            Err(_) if cfg!(any(windows, target_os = "macos")) => resolved.canonicalize().unwrap_or(resolved),
+            _ => resolved,
+        }
     }
+}
+
+/// The number of the open file that a resolved path stands for, as `/dev/stdout` stands for 1.
+pub(crate) fn descriptor(resolved: &Path) -> Option<u32> {
+    let folder = resolved.parent()?;
+    let is_table = folder == Path::new("/dev/fd") || (folder.starts_with("/proc") && folder.ends_with("fd"));
+    is_table.then(|| resolved.file_name()?.to_str()?.parse().ok())?
+}
+
+/// Whether a resolved path is something like `/dev/null` or `/dev/stdout`, which must be written to and not replaced.
+pub(crate) fn is_stream(resolved: &Path) -> bool {
+    descriptor(resolved).is_some() || resolved.metadata().is_ok_and(|found| !found.is_file() && !found.is_dir())
+}
+
+/// The top of the git working tree that holds an absolute path.
+pub(crate) fn repository_of(path: &Path) -> Option<&Path> {
+    path.ancestors().find(|folder| folder.join(".git").exists())
+}
+
+/// The way from one resolved folder to a resolved path.
+pub(crate) fn relative(from: &Path, to: &Path) -> PathBuf {
+    let mut ways = from.ancestors().enumerate().filter_map(|(up, shared)| Some((up, to.strip_prefix(shared).ok()?)));
+    ways.next()
+        .map_or_else(|| to.to_owned(), |(up, down)| std::iter::repeat_n("..", up).collect::<PathBuf>().join(down))
 }
 
 /// A path with forward slashes and no `.` parts, which reads the same on every system.

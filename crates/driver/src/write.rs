@@ -8,12 +8,14 @@ use std::ffi::OsString;
 use std::fs;
 use std::io::{self, Write};
 use std::path::Path;
+use std::time::SystemTime;
 
 use anyhow::{Context, Result};
 use rayon::prelude::*;
 use tempfile::TempPath;
 
 use crate::changes::Change;
+use crate::paths::{descriptor, is_stream};
 
 const STAGING_SUFFIX: &str = ".lockstep-tmp";
 const RANDOM_CHARACTERS: usize = 6;
@@ -32,8 +34,10 @@ pub(crate) fn take_turn(folder: &Path) -> Option<fs::File> {
 pub(crate) fn apply(changes: &[Change]) -> Result<()> {
     let cannot = |verb: &str, change: &Change| format!("cannot {verb} `{}`", change.shown.display());
     remove_leftovers(changes);
-    let prepare = |change: &Change| {
-        let text = change.new.as_ref().filter(|_| !is_stream(&change.shown));
+    let (obstacles, changes) = split_obstacles(changes);
+    obstacles.into_iter().try_for_each(|change| remove(change).with_context(|| cannot("remove", change)))?;
+    let prepare = |change: &&Change| {
+        let text = change.new.as_ref().filter(|_| !is_stream(&change.resolved));
         text.map(|text| stage(change, text)).transpose().with_context(|| cannot("write", change))
     };
     let staged: Vec<Result<_>> = match changes.len() {
@@ -44,24 +48,48 @@ pub(crate) fn apply(changes: &[Change]) -> Result<()> {
     for (change, staged) in changes.iter().zip(staged) {
         match (staged, &change.new) {
             (Some(staged), _) => staged.persist(&change.resolved).map_err(io::Error::from),
-            (None, Some(text)) => fs::write(&change.shown, text),
-            (None, None) => remove(&change.resolved),
+            (None, Some(text)) => append(&change.resolved, text),
+            (None, None) => remove(change),
         }
         .with_context(|| cannot(if change.new.is_some() { "write" } else { "remove" }, change))?;
     }
     Ok(())
 }
 
+/// Sets a file's time to now, and creates it if there is none. What it holds stays.
+pub(crate) fn touch(path: &Path) -> Result<()> {
+    let touched = path.parent().map_or(Ok(()), fs::create_dir_all).and_then(|()| {
+        fs::File::options().write(true).create(true).truncate(false).open(path)?.set_modified(SystemTime::now())
+    });
+    touched.with_context(|| format!("cannot touch `{}`", path.display()))
+}
+
+/// The removals that must come first, because a file becomes a folder or a folder a file; and all other changes.
+fn split_obstacles(changes: &[Change]) -> (Vec<&Change>, Vec<&Change>) {
+    let written: BTreeSet<&Path> =
+        changes.iter().filter(|change| change.new.is_some()).map(|change| change.resolved.as_path()).collect();
+    changes.iter().partition(|Change { resolved, new, .. }| {
+        new.is_none()
+            && (resolved.ancestors().any(|above| written.contains(above))
+                || written.range(resolved.as_path()..).next().is_some_and(|next| next.starts_with(resolved)))
+    })
+}
+
 /// Removes a file, and the folders that this leaves empty: Python takes an empty one for a package.
-fn remove(path: &Path) -> io::Result<()> {
-    fs::remove_file(path)?;
-    _ = path.ancestors().skip(1).try_for_each(fs::remove_dir);
+fn remove(change: &Change) -> io::Result<()> {
+    fs::remove_file(&change.resolved)?;
+    // This stops at a folder that holds more, and at a link.
+    _ = change.shown.ancestors().skip(1).take(change.own_folders).try_for_each(fs::remove_dir);
     Ok(())
 }
 
-/// Whether `path` is something like `/dev/null`, which must be written to and not replaced.
-fn is_stream(path: &Path) -> bool {
-    fs::metadata(path).is_ok_and(|found| !found.is_file())
+fn append(stream: &Path, text: &str) -> io::Result<()> {
+    // Opening these again would not share the position that the shell's other commands write at.
+    match descriptor(stream) {
+        Some(1) => io::stdout().write_all(text.as_bytes()).and_then(|()| io::stdout().flush()),
+        Some(2) => io::stderr().write_all(text.as_bytes()),
+        _ => fs::File::options().append(true).open(stream)?.write_all(text.as_bytes()),
+    }
 }
 
 fn stage(change: &Change, text: &str) -> io::Result<TempPath> {

@@ -1,7 +1,4 @@
-use std::io::{BufRead, BufReader};
-use std::process::{Child, Stdio};
-use std::sync::mpsc;
-use std::time::Duration;
+use lockstep_tests::Run;
 
 use crate::{GUARD, changes_nothing, job, manifest, project, schema};
 
@@ -47,27 +44,49 @@ fn a_failed_run_leaves_no_stamp() {
     changes_nothing(&sandbox, || sandbox.run(&["codegen", "--stamp", "done", "--depfile", "done.d"]).exits(2));
 }
 
-struct KilledOnDrop(Child);
-
-impl Drop for KilledOnDrop {
-    fn drop(&mut self) {
-        _ = self.0.kill();
-        _ = self.0.wait();
+#[test]
+fn a_path_that_a_depfile_cannot_hold_is_made_relative_or_else_always_reruns() {
+    let sandbox = lockstep_tests::sandbox!();
+    for (input, snapshot) in [("model.py", "depfile_relative"), ("a=b.py", "depfile_always")] {
+        sandbox.write(format!("x=y/{input}"), "x = 1");
+        sandbox
+            .write("x=y/codegen.yaml", format!("jobs: {{facts: {{inspect: {{input: {input}, output: facts.json}}}}}}"));
+        let mut command = sandbox.command(&["codegen", "--stamp", "done", "--depfile", "done.d"]);
+        let run = Run::of(command.current_dir(sandbox.path("x=y"))).exits(0);
+        assert_eq!(run.stderr.contains("depfile-path"), input == "a=b.py");
+        let depfile = sandbox.read("x=y/done.d");
+        let rules = depfile.split_inclusive('\n').filter(|line| line.ends_with(":\n"));
+        lockstep_tests::snapshot!(
+            snapshot,
+            rules.filter(|rule| !rule.starts_with('/') && !rule.contains("__")).collect::<String>()
+        );
     }
+}
+
+#[test]
+fn a_hook_fails_when_it_creates_a_file() {
+    let sandbox = project(&[&job("types", "a.rs")]);
+    sandbox.run(&["codegen", "--fail-on-change"]).exits(1).says("wrote a.rs");
+    sandbox.run(&["codegen", "--fail-on-change"]).exits(0);
+}
+
+#[test]
+fn watch_recovers_from_a_failure_that_no_input_shows() {
+    let sandbox = project(&[&job("types", "a.rs")]);
+    std::fs::create_dir(sandbox.write("codegen.ledger", "<<<<<<< HEAD").path("a.rs")).unwrap();
+    let watcher = sandbox.watch();
+    watcher.wait_for("restore the ledger");
+    std::fs::remove_file(sandbox.path("codegen.ledger")).unwrap();
+    watcher.wait_for("it is a folder");
+    std::fs::remove_dir(sandbox.path("a.rs")).unwrap();
+    watcher.wait_for("wrote a.rs");
 }
 
 #[test]
 fn watch_follows_edits_mistakes_and_new_files() {
     let sandbox = project(&[&job("types", "a.rs")]);
-    let mut watcher = KilledOnDrop(sandbox.command(&["codegen", "--watch"]).stderr(Stdio::piped()).spawn().unwrap());
-    let (sender, lines) = mpsc::channel();
-    let stderr = BufReader::new(watcher.0.stderr.take().unwrap());
-    std::thread::spawn(move || stderr.lines().map_while(Result::ok).try_for_each(|line| sender.send(line)));
-    let wait_for = |text: &str| {
-        for wanted in [text, "watching"] {
-            while !lines.recv_timeout(Duration::from_secs(60)).expect(wanted).contains(wanted) {}
-        }
-    };
+    let watcher = sandbox.watch();
+    let wait_for = |text| watcher.wait_for(text);
     wait_for("wrote a.rs");
     sandbox.write("model.py", "\n\nclass (");
     wait_for("model.py:3:");

@@ -8,6 +8,7 @@ mod ledger;
 mod manifest;
 mod outputs;
 mod own_project;
+mod protection;
 
 use std::collections::BTreeMap;
 use std::fs;

@@ -10,7 +10,7 @@ fn only_what_changed_is_written() {
     let sandbox = project(&[&job("first", "a.rs"), &job("second", "b.rs")]);
     sandbox.run(&["codegen"]).exits(0).says("wrote a.rs").says("wrote b.rs");
     fs::File::options().write(true).open(sandbox.path("a.rs")).unwrap().set_modified(SystemTime::UNIX_EPOCH).unwrap();
-    sandbox.write("b.rs", "edited");
+    fs::remove_file(sandbox.path("b.rs")).unwrap();
     assert_eq!(sandbox.run(&["codegen"]).exits(0).stderr, "wrote b.rs\n");
     assert_eq!(sandbox.path("a.rs").metadata().unwrap().modified().unwrap(), SystemTime::UNIX_EPOCH);
 }
@@ -52,7 +52,9 @@ fn a_check_shows_the_diff_and_the_fix() {
     sandbox.run(&["codegen"]).exits(0);
     sandbox.write("model.py", schema("New"));
     let run = changes_nothing(&sandbox, || sandbox.run(&["codegen", "--check", "types"]).exits(1));
-    run.says("-    pub struct Old").says("+    pub struct New").says("help: run `lockstep codegen types`");
+    let changed_lines =
+        run.stderr.split_inclusive('\n').filter(|line| !line.starts_with([' ', '@']) && !line.contains(": '"));
+    lockstep_tests::snapshot!("stale_output", changed_lines.collect::<String>());
 }
 
 #[test]
@@ -74,6 +76,27 @@ fn a_check_reports_to_programs() {
     assert_eq!(finding["line"], 2);
     let annotations = sandbox.run(&["codegen", "--check", "--format", "github"]).exits(1).stdout;
     assert!(annotations.starts_with("::error file=a%2Cb.rs,line=2"), "{annotations}");
+}
+
+#[test]
+fn an_annotation_has_its_path_from_the_top_of_the_repository() {
+    let sandbox = sandbox!();
+    sandbox.write("svc/model.py", "class (").write("svc/deep/codegen.yaml", "").git("", &["init"]);
+    let mut command = sandbox.command(&["schema", "../model.py", "-t", "rust", "--format", "github"]);
+    let run = lockstep_tests::Run::of(command.current_dir(sandbox.path("svc/deep"))).exits(2);
+    assert!(run.stdout.starts_with("::error file=svc/model.py,line=1"), "{}", run.stdout);
+}
+
+#[test]
+fn a_report_gives_its_diagnostics_as_data() {
+    let sandbox = project(&[GUARD]);
+    let project = lockstep_codegen::Project::load(sandbox.path("codegen.yaml")).unwrap();
+    assert!(project.write().unwrap().passed());
+    sandbox.write("model.py", schema("Old") + "    y: int\n");
+    let report = project.check().unwrap();
+    let found: Vec<_> = report.diagnostics().map(|found| (found.code(), found.line())).collect();
+    assert_eq!(found, [("required-field-added", Some(8)), ("version-mismatch", Some(3))]);
+    assert_eq!(report.verdicts().next().unwrap().1.bump(), lockstep_codegen::Bump::Major);
 }
 
 #[test]

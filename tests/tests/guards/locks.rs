@@ -1,4 +1,6 @@
-use lockstep_tests::{repository, sandbox};
+use std::fs;
+
+use lockstep_tests::{repository, sandbox, snapshot};
 
 use crate::{class, generated, manifest, param};
 
@@ -36,8 +38,8 @@ fn ids_are_checked_against_the_manifests_own_thrift_output() {
     for guard in [SCHEMA, "schema: {input: s.py, target: lock, output: s.yaml}"] {
         let sandbox = generated(&[guard, THRIFT], &["x: Annotated[int, 1]"]);
         sandbox.write("s.py", class("A", &["x: Annotated[int, 2]"]));
-        for command in ["codegen", "check-schema"] {
-            sandbox.run(&[command]).exits(1).says("changed id from 1 to 2 (against gen/ids.thrift)");
+        for command in [&["codegen"][..], &["codegen", "job1"], &["check-schema"]] {
+            sandbox.run(command).exits(1).says("changed id from 1 to 2 (against gen/ids.thrift)");
         }
     }
 }
@@ -48,4 +50,66 @@ fn a_thrift_key_must_name_a_file_or_an_output() {
         generated(&["check-schema: {input: s.py, thrift: gen/ids.thrift}", THRIFT], &["x: Annotated[int, 1]"]);
     sandbox.write("codegen.yaml", manifest(&["check-schema: {input: s.py, thrift: typo.thrift}", THRIFT]));
     sandbox.run(&["codegen"]).exits(2).says("no job writes it").says("codegen.yaml:3:");
+}
+
+#[test]
+fn a_lost_lock_is_an_error_until_an_update() {
+    for (job, lock) in
+        [(SCHEMA, "s.yaml"), (PARAMS, "p.yaml"), ("check-schema: {input: s.py, against: [s.py]}", "s.yaml")]
+    {
+        let sandbox = generated(&[job], &["x: int"]);
+        sandbox.run(&["check-schema", "s.py", "--update"]).exits(0);
+        sandbox.run(&["codegen"]).exits(0);
+        fs::remove_file(sandbox.path(lock)).unwrap();
+        for command in [&["codegen"][..], &["codegen", "job0"], &["codegen", "--check"], &["check-schema"]] {
+            sandbox.run(command).exits(1).says("lock-lost");
+        }
+        sandbox.run(&["check-schema", "--update"]).exits(0);
+        sandbox.run(&["codegen", "--check"]).exits(0);
+    }
+}
+
+#[test]
+fn a_lock_that_a_rename_leaves_behind_is_an_error_until_it_follows() {
+    let sandbox = generated(&[SCHEMA], &["x: int"]);
+    sandbox.write("t.py", class("A", &["x: str"])).write("codegen.yaml", manifest(&["check-schema: {input: t.py}"]));
+    snapshot!("lock_left_behind", sandbox.run(&["codegen"]).exits(1).stderr);
+    fs::rename(sandbox.path("s.yaml"), sandbox.path("t.yaml")).unwrap();
+    sandbox.run(&["codegen"]).exits(1).says("field-type-changed");
+    sandbox.write("t.py", class("A", &["x: int"])).run(&["codegen"]).exits(0);
+    assert!(sandbox.read("codegen.ledger").ends_with("locks:\n- t.yaml\n"));
+}
+
+#[test]
+fn so_is_one_that_a_new_first_input_or_a_rename_in_two_steps_leaves_behind() {
+    let sandbox = generated(&[PARAMS], &[]);
+    sandbox.write("codegen.yaml", "jobs: {}").run(&["codegen"]).exits(0).says("guards nothing");
+    sandbox.write("common.py", "pdef('Q')").write("p.py", param("float32"));
+    sandbox.write("codegen.yaml", manifest(&["check-params: {inputs: [common.py, p.py]}"]));
+    sandbox.run(&["codegen"]).exits(1).says("lock-left-behind");
+    sandbox.run(&["check-schema", "--update"]).exits(0);
+    assert_eq!(sandbox.run(&["codegen"]).exits(0).stderr, "common.py: ok (no bump needed), 2 params guarded\n");
+}
+
+#[test]
+fn a_ledger_from_before_it_listed_locks_is_not_stale() {
+    let sandbox = generated(&[SCHEMA, THRIFT], &["x: Annotated[int, 1]"]);
+    let ledger = sandbox.read("codegen.ledger");
+    sandbox.write("codegen.ledger", ledger.split_once("locks:").unwrap().0).run(&["codegen", "--check"]).exits(0);
+    sandbox.run(&["codegen"]).exits(0);
+    assert_eq!(sandbox.read("codegen.ledger"), ledger);
+}
+
+#[test]
+fn watch_writes_outputs_but_moves_neither_a_lock_nor_the_ids() {
+    let rust = "schema: {input: s.py, target: rust, output: s.rs}";
+    let sandbox = generated(&[SCHEMA, THRIFT, rust], &["x: Annotated[int, 1]"]);
+    let stored = || [sandbox.read("s.yaml"), sandbox.read("gen/ids.thrift")];
+    let (before, watcher) = (stored(), sandbox.watch());
+    watcher.wait_for("ok");
+    sandbox.write("s.py", class("A", &["x: Annotated[int, 1]", "y: Annotated[int, 2] = 0"]));
+    watcher.wait_for("`--watch` leaves it as it is");
+    assert_eq!((stored(), sandbox.read("s.rs").contains("pub y")), (before, true));
+    drop(watcher);
+    assert!(!sandbox.run(&["codegen"]).exits(0).says("wrote s.yaml").stderr.contains("warning"));
 }

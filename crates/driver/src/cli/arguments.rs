@@ -4,8 +4,7 @@ use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
 
-use crate::jobs::{check_params, check_schema, cwrap, explain, header, inspect, params, registry, schema, stubs};
-use crate::project::Mode;
+use crate::jobs::{JobCommand, explain};
 
 /// Keeps generated code and stored formats in step with their definitions, without running them.
 #[derive(Parser)]
@@ -31,38 +30,9 @@ pub(super) enum Format {
 pub(super) enum Command {
     /// Run the manifest's jobs, and write the files that changed.
     Codegen(Codegen),
-    /// Check a schema against its lock or history; with no file, check every lock in the manifest.
-    CheckSchema {
-        #[command(flatten)]
-        job: Option<check_schema::CheckSchemaJob>,
-        #[command(flatten)]
-        update: Update,
-        /// The manifest, instead of the nearest codegen.yaml.
-        #[arg(long, value_name = "FILE", conflicts_with = "CheckSchemaJob")]
-        manifest: Option<PathBuf>,
-    },
-    /// Check that params keep the byte layouts in their lock.
-    CheckParams {
-        #[command(flatten)]
-        job: check_params::CheckParamsJob,
-        #[command(flatten)]
-        update: Update,
-    },
-    /// Generate a lock or types from a schema of Python dataclasses.
-    Schema(schema::SchemaJob),
-    /// Generate C++, Python or Rust structs from param description files.
-    Params(params::ParamsJob),
-    /// Generate stubs of the methods that a decorator registers on a class.
-    Registry(registry::RegistryJob),
-    /// Generate type stubs for Python packages and modules.
-    Stubs(stubs::StubsJob),
-    /// Generate JSON, Rust or ctypes bindings from a C header.
-    Header(header::HeaderJob),
-    /// Print cwrap declarations as JSON.
-    Cwrap(cwrap::CwrapJob),
-    /// Print a Python file's functions and classes as JSON.
-    Inspect(inspect::InspectJob),
-    /// Explain a rule.
+    #[command(flatten)]
+    Job(Box<JobCommand>),
+    /// Explain a rule, or the code of any other message.
     Explain(explain::ExplainJob),
     /// Write a starter codegen.yaml in this folder.
     Init,
@@ -83,6 +53,9 @@ pub(super) struct Codegen {
     /// Write nothing, show what is out of date, and exit 1 if anything is.
     #[arg(long)]
     pub(super) check: bool,
+    /// Write as usual, but exit 1 if any file was created, changed or removed. This suits a commit hook.
+    #[arg(long, conflicts_with_all = ["check", "list_outputs", "stamp", "watch"])]
+    pub(super) fail_on_change: bool,
     /// The manifest, instead of the nearest codegen.yaml.
     #[arg(long, value_name = "FILE")]
     pub(super) manifest: Option<PathBuf>,
@@ -98,23 +71,7 @@ pub(super) struct Codegen {
     /// Print the generated files' paths, one a line, and write nothing.
     #[arg(long, conflicts_with_all = ["check", "stamp", "watch"])]
     pub(super) list_outputs: bool,
-    /// Run again whenever an input changes, until interrupted.
+    /// Run again whenever an input changes, until interrupted. Locks are checked, and never written.
     #[arg(long, conflicts_with = "stamp")]
     pub(super) watch: bool,
-}
-
-#[derive(Args)]
-pub(super) struct Update {
-    /// Write the lock if the check passes, or create it if there is none.
-    #[arg(long)]
-    update: bool,
-    /// Show what --update would write, and write nothing.
-    #[arg(long, requires = "update")]
-    dry_run: bool,
-}
-
-impl Update {
-    pub(super) fn mode(&self) -> Option<Mode> {
-        self.update.then_some(if self.dry_run { Mode::DryRun } else { Mode::Write })
-    }
 }

@@ -1,15 +1,14 @@
 //! The `codegen` command, and the files that it writes for a build system.
 
-use std::fs;
 use std::path::Path;
-use std::time::SystemTime;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 
 use super::arguments::Codegen;
-use crate::changes::Change;
+use super::depfile;
+use crate::changes::{Change, Mode};
 use crate::paths::{Resolver, portable};
-use crate::project::{Caller, Mode};
+use crate::project::{Caller, Extras};
 use crate::{Project, Report, write};
 
 pub(super) fn run(options: &Codegen, caller: Caller<'_>) -> Result<Report> {
@@ -22,27 +21,36 @@ pub(super) fn run(options: &Codegen, caller: Caller<'_>) -> Result<Report> {
         Codegen { list_outputs: true, .. } => Mode::DryRun,
         _ => Mode::Write,
     };
-    let mut report = project.generate(mode, caller)?;
+    let side_files: Vec<&Path> = [&options.stamp, &options.depfile].into_iter().filter_map(Option::as_deref).collect();
+    let mut report = project.generate(mode, caller, Extras { holds_locks: options.watch, side_files: &side_files })?;
+    report.fails_on_change = options.fail_on_change;
     report.fix = fix_command(options, caller.program);
     if options.list_outputs {
         report.changes.clear();
         report.printed = report.outputs().map(|path| portable(path) + "\n").collect();
     }
     if let Some(stamp) = options.stamp.as_ref().filter(|_| report.passed()) {
-        if let Some(depfile) = &options.depfile {
-            replace(depfile, report.dependencies.depfile(stamp))?;
+        if let Some(path) = &options.depfile {
+            let (text, warning) = depfile::render(stamp, &report.dependencies);
+            report.add(warning);
+            replace(path, text)?;
         }
-        replace(stamp, String::new())?;
-        // Renaming the stamp into place made its folder newer than it, and that folder may be a dependency.
-        let touched = fs::File::options().write(true).open(stamp).and_then(|file| file.set_modified(SystemTime::now()));
-        touched.with_context(|| format!("cannot touch `{}`", stamp.display()))?;
+        // Last, since writing the depfile makes its folder newer, and that folder may be a dependency.
+        write::touch(stamp)?;
     }
     Ok(report)
 }
 
 fn replace(path: &Path, text: String) -> Result<()> {
     let resolved = Resolver::default().resolve(path);
-    write::apply(&[Change { shown: path.to_owned(), resolved, old: None, new: Some(text), is_lock: false }])
+    write::apply(&[Change {
+        shown: path.to_owned(),
+        resolved,
+        old: None,
+        new: Some(text),
+        is_lock: false,
+        own_folders: 0,
+    }])
 }
 
 /// The same run without `--check`, as a shell would take it.

@@ -2,12 +2,13 @@
 
 mod arguments;
 mod codegen;
+mod depfile;
 mod init;
 mod terminal;
 mod watch;
 
 use std::ffi::OsString;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::ExitCode;
 
 use anyhow::Result;
@@ -16,8 +17,9 @@ use lockstep_core::Diagnostic;
 
 use self::arguments::{Arguments, Command};
 use self::terminal::Terminal;
-use crate::jobs::Job;
-use crate::project::{Caller, Mode, run_alone};
+use crate::changes::Mode;
+use crate::jobs::{Job, Request};
+use crate::project::{Caller, run_alone};
 use crate::{Project, Report, manifest};
 
 /// All of Lockstep's commands, for a binary of your own.
@@ -58,8 +60,10 @@ impl CommandLine {
         };
         let terminal = Terminal::new(format);
         let caller = Caller { program: self.program, progress: &|done, total| terminal.progress(done, total) };
-        let is_check =
-            matches!(command, Command::Codegen(_) | Command::CheckSchema { .. } | Command::CheckParams { .. });
+        let is_check = match &command {
+            Command::Job(command) => !matches!(command.request(), Request::Generate(_)),
+            other => matches!(other, Command::Codegen(_)),
+        };
         ExitCode::from(terminal.show(dispatch(command, caller, &terminal), is_check))
     }
 }
@@ -69,16 +73,11 @@ fn dispatch(command: Command, caller: Caller<'_>, terminal: &Terminal) -> Result
     match command {
         Command::Codegen(options) if options.watch => watch::run(&options, caller, terminal),
         Command::Codegen(options) => codegen::run(&options, caller),
-        Command::CheckSchema { job: Some(job), update, .. } => run_alone(&job, update.mode(), caller),
-        Command::CheckSchema { job: None, update, manifest } => check_locks(manifest, update.mode(), caller),
-        Command::CheckParams { job, update } => run_alone(&job, update.mode(), caller),
-        Command::Schema(job) => generate(&job),
-        Command::Params(job) => generate(&job),
-        Command::Registry(job) => generate(&job),
-        Command::Stubs(job) => generate(&job),
-        Command::Header(job) => generate(&job),
-        Command::Cwrap(job) => generate(&job),
-        Command::Inspect(job) => generate(&job),
+        Command::Job(command) => match command.request() {
+            Request::Generate(job) => generate(job),
+            Request::Check(job, update) => run_alone(job, update, caller),
+            Request::CheckManifest(manifest, update) => check_locks(manifest, update, caller),
+        },
         Command::Explain(job) => generate(&job),
         Command::Init => generate(&init::InitJob),
         Command::ManifestSchema => {
@@ -92,7 +91,7 @@ fn dispatch(command: Command, caller: Caller<'_>, terminal: &Terminal) -> Result
     }
 }
 
-fn check_locks(manifest: Option<PathBuf>, update: Option<Mode>, caller: Caller<'_>) -> Result<Report> {
+fn check_locks(manifest: Option<&Path>, update: Option<Mode>, caller: Caller<'_>) -> Result<Report> {
     let mut report = manifest.map_or_else(Project::find, Project::load)?.check_locks(update, caller)?;
     if report.passed() && report.checks.is_empty() {
         let warning = Diagnostic::warning("nothing-to-check", "the manifest has no lock to check");

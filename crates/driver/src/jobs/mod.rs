@@ -2,6 +2,7 @@
 
 pub(crate) mod check_params;
 pub(crate) mod check_schema;
+mod commands;
 mod context;
 pub(crate) mod cwrap;
 #[cfg(feature = "cli")]
@@ -20,8 +21,9 @@ pub(crate) mod stubs;
 use std::path::PathBuf;
 
 use lockstep_core::{Diagnostics, Result, Verdict};
-use serde::Deserialize;
 
+#[cfg(feature = "cli")]
+pub(crate) use commands::Request;
 pub(crate) use context::{Context, Locks, Progress, Settings};
 
 /// Turns inputs into text in memory. A job reads only through its [`Context`], and writes nothing.
@@ -92,43 +94,26 @@ impl Output {
     }
 }
 
-/// What a job does: one command, with its flags as keys.
-#[derive(Deserialize)]
-#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
-#[serde(rename_all = "kebab-case")]
-pub(crate) enum Kind {
-    /// Guard a schema with a lock or its history.
-    CheckSchema(check_schema::CheckSchemaJob),
-    /// Guard the byte layout of params with a lock.
-    CheckParams(check_params::CheckParamsJob),
-    /// Generate types from a schema of Python dataclasses.
-    Schema(schema::SchemaJob),
-    /// Generate structs from param description files.
-    Params(params::ParamsJob),
-    /// Generate the methods that a decorator registers on a class.
-    Registry(registry::RegistryJob),
-    /// Generate type stubs for Python packages.
-    Stubs(stubs::StubsJob),
-    /// Generate bindings from a C header.
-    Header(header::HeaderJob),
-    /// Turn cwrap declarations into JSON.
-    Cwrap(cwrap::CwrapJob),
-    /// Describe a Python file's functions and classes as JSON.
-    Inspect(inspect::InspectJob),
-}
-
-impl Kind {
-    pub(crate) fn job(&self) -> &dyn Job {
-        match self {
-            Kind::CheckSchema(job) => job,
-            Kind::CheckParams(job) => job,
-            Kind::Schema(job) => job,
-            Kind::Params(job) => job,
-            Kind::Registry(job) => job,
-            Kind::Stubs(job) => job,
-            Kind::Header(job) => job,
-            Kind::Cwrap(job) => job,
-            Kind::Inspect(job) => job,
-        }
+// Each is a command and a kind of job in the manifest. `check-schema` is one too: see the macro.
+commands::commands! {
+    guards {
+        /// Check that params keep the byte layouts in their lock or history.
+        CheckParams(check_params::CheckParamsJob),
+    }
+    generators {
+        /// Generate a lock or types from a schema of Python classes.
+        Schema(schema::SchemaJob),
+        /// Generate C++, Python or Rust structs from param description files.
+        Params(params::ParamsJob),
+        /// Generate stubs of the methods that a decorator registers on a class.
+        Registry(registry::RegistryJob),
+        /// Generate type stubs for Python packages and modules.
+        Stubs(stubs::StubsJob),
+        /// Generate JSON, Rust or ctypes bindings from a C header.
+        Header(header::HeaderJob),
+        /// Turn cwrap declarations into JSON.
+        Cwrap(cwrap::CwrapJob),
+        /// Describe a Python file's functions and classes as JSON.
+        Inspect(inspect::InspectJob),
     }
 }

@@ -11,10 +11,9 @@ use std::path::{Path, PathBuf};
 
 use lockstep_core::{Bump, Diagnostic, Span, Style, Verdict};
 
-use crate::changes::Change;
+use crate::changes::{Change, Mode};
 use crate::dependencies::Dependencies;
 use crate::paths::portable;
-use crate::project::Mode;
 
 /// What a run found and did. It displays as the command line's text.
 #[must_use = "a run that found mistakes has written nothing: see `passed`"]
@@ -34,6 +33,8 @@ pub struct Report {
     pub(crate) dependencies: Dependencies,
     /// The command that brings stale files up to date.
     pub(crate) fix: String,
+    /// Whether having written or removed a file fails the run.
+    pub(crate) fails_on_change: bool,
 }
 
 impl Report {
@@ -49,6 +50,7 @@ impl Report {
             printed: String::new(),
             dependencies: Dependencies::default(),
             fix: "lockstep codegen".into(),
+            fails_on_change: false,
         }
     }
 
@@ -62,8 +64,21 @@ impl Report {
         if self.diagnostics.iter().any(Diagnostic::is_error) {
             2
         } else {
-            u8::from(!self.stale().is_empty() || self.checks.iter().any(|(_, verdict)| !verdict.passed()))
+            let has_changes = (self.mode == Mode::Check || self.fails_on_change) && !self.changes.is_empty();
+            u8::from(has_changes || self.checks.iter().any(|(_, verdict)| !verdict.passed()))
         }
+    }
+
+    /// Every error, warning and note: those about inputs, and then those of each check.
+    ///
+    /// Their paths are relative to the manifest. Stale files are not among them: see [`changed`](Report::changed).
+    pub fn diagnostics(&self) -> impl Iterator<Item = &Diagnostic> {
+        self.diagnostics.iter().chain(self.verdicts().flat_map(|(_, verdict)| verdict.diagnostics()))
+    }
+
+    /// Each guarded input, with what its check concluded.
+    pub fn verdicts(&self) -> impl Iterator<Item = (&Path, &Verdict)> {
+        self.checks.iter().map(|(path, verdict)| (path.as_path(), verdict))
     }
 
     /// Every generated file, changed or not. Locks are not among them.
@@ -99,11 +114,6 @@ impl Report {
 
     fn bump(&self) -> Bump {
         self.checks.iter().map(|(_, verdict)| verdict.bump()).max().unwrap_or_default()
-    }
-
-    /// Those about inputs, then those of each verdict.
-    fn all_diagnostics(&self) -> impl Iterator<Item = &Diagnostic> {
-        self.diagnostics.iter().chain(self.checks.iter().flat_map(|(_, verdict)| verdict.diagnostics()))
     }
 
     /// A job's path, as reached from the working directory.

@@ -6,9 +6,8 @@ use std::time::Duration;
 use lockstep_core::{Diagnostic, Style};
 
 use super::{Report, conclusion, staleness};
-use crate::changes::Change;
+use crate::changes::{Change, Mode};
 use crate::paths::portable;
-use crate::project::Mode;
 
 const MAX_DIAGNOSTICS: usize = 500;
 const MAX_FILES: usize = 20;
@@ -20,7 +19,7 @@ const DIFF_TIME: Duration = Duration::from_millis(200);
 
 pub(crate) fn render(report: &Report, style: Style) -> String {
     let mut text = String::new();
-    let mut diagnostics: Vec<_> = report.all_diagnostics().collect();
+    let mut diagnostics: Vec<_> = report.diagnostics().collect();
     if diagnostics.len() > MAX_DIAGNOSTICS {
         diagnostics.sort_by_key(|diagnostic| !diagnostic.is_error());
     }
@@ -44,6 +43,8 @@ pub(crate) fn render(report: &Report, style: Style) -> String {
     }
     if !report.stale().is_empty() {
         _ = writeln!(text, "help: run `{}`", report.fix);
+    } else if report.fails_on_change && !report.changes.is_empty() {
+        text += "help: review these files, and add them to the commit\n";
     }
     text
 }

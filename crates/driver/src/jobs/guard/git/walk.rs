@@ -7,9 +7,7 @@ use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
 use super::objects::{Kind, Objects, Tree};
-
-/// As many as Linux follows in one path.
-const MAX_LINKS: usize = 40;
+use crate::paths::MAX_LINKS;
 
 /// What was at a path.
 #[derive(Clone)]

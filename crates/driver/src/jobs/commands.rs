@@ -1,0 +1,98 @@
+//! Turns one list of jobs into the manifest's `Kind` and the command line's `JobCommand`.
+
+use std::path::Path;
+
+use super::Job;
+use crate::changes::Mode;
+
+/// What a command asks for. A `Mode` is that of `--update`.
+pub(crate) enum Request<'a> {
+    Generate(&'a dyn Job),
+    Check(&'a dyn Job, Option<Mode>),
+    /// Run every guard of this manifest, or of the nearest one.
+    CheckManifest(Option<&'a Path>, Option<Mode>),
+}
+
+// The flags of a guard that are no keys in the manifest.
+#[cfg_attr(feature = "cli", derive(clap::Args))]
+pub(crate) struct Update {
+    /// Write the lock if the check passes, or create it if there is none.
+    #[cfg_attr(feature = "cli", arg(long))]
+    update: bool,
+    /// Show what --update would write, and write nothing.
+    #[cfg_attr(feature = "cli", arg(long, requires = "update"))]
+    dry_run: bool,
+}
+
+impl Update {
+    pub(super) fn mode(&self) -> Option<Mode> {
+        self.update.then_some(if self.dry_run { Mode::DryRun } else { Mode::Write })
+    }
+}
+
+/// `check-schema` is written out here, because it alone runs the whole manifest when it is given no input.
+macro_rules! commands {
+    (
+        guards { $($(#[$guard_doc:meta])* $guard:ident($guard_job:ty),)* }
+        generators { $($(#[$doc:meta])* $generator:ident($job:ty),)* }
+    ) => {
+        /// What a job does: one command, with its flags as keys.
+        #[derive(serde::Deserialize)]
+        #[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
+        #[serde(rename_all = "kebab-case")]
+        pub(crate) enum Kind {
+            /// Check a schema against its lock or history.
+            CheckSchema(Box<check_schema::CheckSchemaJob>),
+            $($(#[$guard_doc])* $guard(Box<$guard_job>),)*
+            $($(#[$doc])* $generator(Box<$job>),)*
+        }
+
+        impl Kind {
+            pub(crate) fn job(&self) -> &dyn Job {
+                match self {
+                    Kind::CheckSchema(job) => &**job,
+                    $(Kind::$guard(job) => &**job,)*
+                    $(Kind::$generator(job) => &**job,)*
+                }
+            }
+        }
+
+        #[cfg(feature = "cli")]
+        #[derive(clap::Subcommand)]
+        pub(crate) enum JobCommand {
+            /// Check a schema against its lock or history; with no input, run every guard in the manifest.
+            CheckSchema {
+                #[command(flatten)]
+                job: Option<check_schema::CheckSchemaJob>,
+                #[command(flatten)]
+                update: commands::Update,
+                /// The manifest, instead of the nearest codegen.yaml.
+                #[arg(long, value_name = "FILE", conflicts_with = "CheckSchemaJob")]
+                manifest: Option<PathBuf>,
+            },
+            $($(#[$guard_doc])* $guard {
+                #[command(flatten)]
+                job: Box<$guard_job>,
+                #[command(flatten)]
+                update: commands::Update,
+            },)*
+            $($(#[$doc])* $generator(Box<$job>),)*
+        }
+
+        #[cfg(feature = "cli")]
+        impl JobCommand {
+            pub(crate) fn request(&self) -> Request<'_> {
+                match self {
+                    JobCommand::CheckSchema { job: Some(job), update, .. } => Request::Check(job, update.mode()),
+                    JobCommand::CheckSchema { job: None, update, manifest } => {
+                        Request::CheckManifest(manifest.as_deref(), update.mode())
+                    }
+                    $(JobCommand::$guard { job, update } => Request::Check(&**job, update.mode()),)*
+                    $(JobCommand::$generator(job) => Request::Generate(&**job),)*
+                }
+            }
+        }
+    };
+}
+
+pub(super) use commands;

@@ -1,0 +1,220 @@
+//! One run, from planning to writing.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use lockstep_core::Diagnostic;
+
+use super::Project;
+use crate::changes::{Change, File, Mode, current_text};
+use crate::jobs::{Job, Locks, Progress, Settings};
+use crate::ledger::Ledger;
+use crate::paths::{Resolver, is_stream};
+use crate::plan::Plan;
+use crate::report::Report;
+use crate::write;
+
+/// Who is watching a run.
+#[derive(Clone, Copy)]
+pub(crate) struct Caller<'a> {
+    pub(crate) program: &'a str,
+    pub(crate) progress: Progress<'a>,
+}
+
+/// What the command line adds to a run of `codegen`.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Extras<'a> {
+    /// Leave what the guards compare with as it is. A file that is being edited passes through states that nobody means.
+    pub(crate) holds_locks: bool,
+    /// Files that the caller will write afterwards, such as a stamp.
+    pub(crate) side_files: &'a [&'a Path],
+}
+
+impl Project {
+    pub(crate) fn generate(&self, mode: Mode, caller: Caller<'_>, extras: Extras<'_>) -> Result<Report> {
+        let settings = self.settings(if self.out_dir.is_none() { Locks::Follow } else { Locks::Verify }, caller);
+        let _turn = (mode == Mode::Write).then(|| self.take_turn()).transpose()?;
+        let mut ledger = self.ledger(settings)?;
+        let mut plan = self.plan(settings, |name, job| self.is_selected(name) || self.compares_with_selected(job));
+        if mode == Mode::Write {
+            self.look_before_replacing(&mut plan, &ledger, settings)?;
+        }
+        self.vet(&mut plan, &ledger, settings, extras.side_files);
+        if !plan.report.passed() {
+            return Ok(plan.report);
+        }
+        if self.manifest.jobs.is_empty() {
+            let warning = Diagnostic::warning("no-jobs", "the manifest has no jobs");
+            plan.report.add([warning.in_file(self.manifest.source.path())]);
+        }
+        if extras.holds_locks {
+            self.hold_locks(&mut plan, settings)?;
+        }
+
+        let mut removals = Vec::new();
+        if self.selected.is_empty() {
+            let pruned = ledger.prune(&plan.files, &plan.kept, &plan.protected)?;
+            plan.report.add(pruned.warnings);
+            removals = pruned.removals;
+        }
+        ledger.record(&plan.files);
+        if self.out_dir.is_none() {
+            self.list_locks(&mut ledger, &plan, settings);
+        }
+        let is_stale_if_changed = mode == Mode::Write || !ledger.only_lacks_newer_keys();
+        finish(plan, removals, is_stale_if_changed.then_some(ledger), mode)
+    }
+
+    /// Runs only the jobs that guard a lock or history.
+    pub(crate) fn check_locks(&self, update: Option<Mode>, caller: Caller<'_>) -> Result<Report> {
+        let settings = self.settings(locks_for(update), caller);
+        let _turn = (update == Some(Mode::Write)).then(|| self.take_turn()).transpose()?;
+        let mut ledger = self.ledger(settings)?;
+        let mut plan = self.plan(settings, |name, job| self.is_selected(name) && job.guarded().is_some());
+        self.vet(&mut plan, &ledger, settings, &[]);
+        self.list_locks(&mut ledger, &plan, settings);
+        finish(plan, Vec::new(), update.map(|_| ledger), update.unwrap_or(Mode::Check))
+    }
+
+    fn take_turn(&self) -> Result<Option<std::fs::File>> {
+        if let Some(folder) = &self.out_dir {
+            std::fs::create_dir_all(folder).with_context(|| format!("cannot create `{}`", folder.display()))?;
+        }
+        Ok(write::take_turn(self.out_dir.as_ref().unwrap_or(&self.manifest.root)))
+    }
+
+    fn settings<'a>(&'a self, locks: Locks, caller: Caller<'a>) -> Settings<'a> {
+        let (root, out_dir, target) = (&self.manifest.root, self.out_dir.as_deref(), self.target.as_deref());
+        Settings { root, out_dir, target, records: &self.records, in_manifest: true, ..alone(locks, caller) }
+    }
+
+    fn ledger(&self, settings: Settings<'_>) -> Result<Ledger, Diagnostic> {
+        Ledger::load(&self.manifest.root.join(self.manifest.source.path()), settings.output_root())
+    }
+
+    fn plan(&self, settings: Settings<'_>, is_wanted: impl Fn(&str, &dyn Job) -> bool) -> Plan {
+        let jobs: Vec<_> = self.jobs().filter(|(name, job)| is_wanted(name, *job)).collect();
+        Plan::make(&jobs, Some(&self.manifest), settings)
+    }
+
+    fn resolve(&self, path: &Path) -> PathBuf {
+        Resolver::default().resolve(&self.manifest.root.join(path))
+    }
+
+    /// Whether `job` is a guard that compares with a selected job's output, which must not change behind its back.
+    fn compares_with_selected(&self, job: &dyn Job) -> bool {
+        let Some(guarded) = job.guarded() else { return false };
+        let mut records = self.jobs().filter(|(name, _)| self.is_selected(name)).filter_map(|(_, job)| job.record());
+        records.any(|record| self.resolve(&record.input) == self.resolve(&guarded.input))
+    }
+
+    /// Warns of each output that holds text which no run wrote, and makes sure that it is no other job's input.
+    fn look_before_replacing(&self, plan: &mut Plan, ledger: &Ledger, settings: Settings<'_>) -> Result<()> {
+        for file in plan.files.iter().filter(|file| !file.is_lock && file.shown.is_file() && !is_stream(&file.resolved))
+        {
+            let old = current_text(&file.shown)?.unwrap_or_default();
+            if old != file.text && !old.is_empty() && !ledger.vouches_for(&file.path, &old) {
+                let message = format!("`{}` held text that this manifest did not write", file.shown.display());
+                let warning = Diagnostic::warning("replaced-foreign-text", message);
+                plan.warnings.push(warning.help("if you need that text, take it from version control"));
+            }
+        }
+        if !plan.warnings.is_empty() && !self.selected.is_empty() {
+            let others = self.plan(settings, |name, _| !self.is_selected(name));
+            plan.protected.inputs.extend(others.protected.inputs);
+        }
+        Ok(())
+    }
+
+    fn claimed_locks(&self) -> HashSet<PathBuf> {
+        self.guarded.iter().map(|guarded| self.resolve(&guarded.lock)).collect()
+    }
+
+    /// Adds the errors that only the whole manifest and its ledger show.
+    fn vet(&self, plan: &mut Plan, ledger: &Ledger, settings: Settings<'_>, side_files: &[&Path]) {
+        let claimed = self.claimed_locks();
+        plan.protected.locks.extend(claimed.iter().filter(|lock| lock.exists()).cloned());
+        plan.protected.ledger = Some(Resolver::default().resolve(ledger.path()));
+        plan.refuse_clashes(Some(&self.manifest), side_files);
+        if settings.locks == Locks::Update || self.out_dir.is_some() {
+            return;
+        }
+        for (lock, check) in &plan.locks {
+            let (_, verdict) = &mut plan.report.checks[*check];
+            if let Some(error) = ledger.lost_lock(lock, &claimed, &settings.how_to_update()) {
+                verdict.remarks.retain(|remark| remark.code() != lockstep_guard::rules::LOCK_MISSING.id);
+                verdict.remarks.push(error);
+            }
+        }
+        if plan.report.passed() {
+            plan.report.add(ledger.unused_locks(&claimed));
+        }
+    }
+
+    fn list_locks(&self, ledger: &mut Ledger, plan: &Plan, settings: Settings<'_>) {
+        // A guard that is not being run may have lost its lock.
+        if self.selected.is_empty() {
+            ledger.forget_locks(&self.claimed_locks(), settings.locks == Locks::Update);
+        }
+        ledger.record_locks(plan.locks.iter().map(|(lock, _)| lock.as_path()), &plan.files);
+    }
+
+    /// Takes the locks out of the plan, and the existing outputs that a guard compares with.
+    fn hold_locks(&self, plan: &mut Plan, settings: Settings<'_>) -> Result<()> {
+        let guarded: HashSet<_> = self.guarded.iter().map(|guarded| self.resolve(&guarded.input)).collect();
+        let records = self.records.iter().filter(|record| guarded.contains(&self.resolve(&record.input)));
+        let records: HashSet<_> = records.map(|record| self.resolve(&record.output)).collect();
+        let is_held = |file: &mut File| file.is_lock || (records.contains(&file.resolved) && file.shown.exists());
+        for file in plan.files.extract_if(.., is_held) {
+            plan.kept.insert(file.resolved.clone());
+            if let Some(Change { shown, .. }) = Change::for_file(file, &HashSet::new())? {
+                let message = format!("`{}` is out of date, and `--watch` leaves it as it is", shown.display());
+                let help = format!("run `{} codegen` when the change is complete", settings.program);
+                plan.report.add([Diagnostic::warning(lockstep_guard::rules::LOCK_STALE.id, message).help(help)]);
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Runs one job from the command line. It keeps no ledger.
+pub(crate) fn run_alone(job: &dyn Job, update: Option<Mode>, caller: Caller<'_>) -> Result<Report> {
+    let mut plan = Plan::make(&[("", job)], None, alone(locks_for(update), caller));
+    plan.refuse_clashes(None, &[]);
+    let _turn = (!plan.files.is_empty()).then(|| write::take_turn(Path::new("")));
+    finish(plan, Vec::new(), None, update.unwrap_or(Mode::Write))
+}
+
+/// The settings of a job that is in no manifest.
+fn alone(locks: Locks, Caller { program, progress }: Caller<'_>) -> Settings<'_> {
+    let root = Path::new("");
+    Settings { root, out_dir: None, target: None, locks, records: &[], in_manifest: false, program, progress }
+}
+
+fn locks_for(update: Option<Mode>) -> Locks {
+    if update.is_some() { Locks::Update } else { Locks::Verify }
+}
+
+/// Unless a job has failed, finds how the disk differs from the plan, and does with that what `mode` says.
+fn finish(plan: Plan, removals: Vec<Change>, ledger: Option<Ledger>, mode: Mode) -> Result<Report> {
+    let Plan { files, printed, warnings, mut report, .. } = plan;
+    if !report.passed() {
+        return Ok(report);
+    }
+    report.add(warnings);
+    report.printed = printed;
+    report.outputs = files.iter().filter(|file| !file.is_lock).map(|file| file.shown.clone()).collect();
+    let removed: HashSet<_> = removals.iter().map(|removal| removal.resolved.as_path()).collect();
+    let change = |file| Change::for_file(file, &removed).transpose();
+    report.changes = files.into_iter().filter_map(change).collect::<Result<_>>()?;
+    let ledger = ledger.and_then(Ledger::into_file).and_then(change).transpose()?;
+    report.changes.extend(removals);
+    // Last, so that a run that is killed forgets no file that it has yet to remove.
+    report.changes.extend(ledger);
+    report.mode = mode;
+    if mode == Mode::Write {
+        write::apply(&report.changes)?;
+    }
+    Ok(report)
+}
