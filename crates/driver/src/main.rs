@@ -1,7 +1,7 @@
 //! The `lockstep` command.
 
 /// A quarter of a run is otherwise spent in the system's allocator.
-#[cfg(feature = "mimalloc")]
+#[cfg(all(feature = "mimalloc", target_os = "linux"))]
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 

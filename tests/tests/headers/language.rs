@@ -47,3 +47,9 @@ fn many_declarations_that_are_left_out_make_one_warning() {
         sandbox!().write("h.h", helpers + "long double wide(void);").run(&["header", "h.h", "-t", "rust"]).exits(0);
     snapshot!("left-out-summary", run.stderr);
 }
+
+#[test]
+fn a_header_in_utf_16_is_named_as_such() {
+    let bytes: Vec<u8> = "\u{feff}int f(void);".encode_utf16().flat_map(u16::to_le_bytes).collect();
+    sandbox!().write("h.h", bytes).run(&["header", "h.h"]).exits(2).says("it is UTF-16");
+}

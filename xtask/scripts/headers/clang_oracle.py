@@ -171,7 +171,8 @@ def main(argv: list[str]) -> None:
             functions[key]["symbol"] = node["mangledName"].lstrip("\x01")
     for name in functions.keys() - overloaded:
         if functions[name]["name"] == name:
-            probes.append(f"#undef {name}\ntypedef __typeof__({name}) oracle_f_{name};")
+            # Only what is itself unavailable may name a function that is.
+            probes.append(f"#undef {name}\ntypedef __typeof__({name}) oracle_f_{name} __attribute__((unavailable));")
 
     definitions = [node for node in tag_decls(unit) if node.get("completeDefinition")]
     by_name = {node.get("name") or typedef_of.get(node["id"], ""): node for node in definitions}

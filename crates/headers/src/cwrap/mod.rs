@@ -39,6 +39,7 @@ impl Mistake {
 
 /// The declarations of a file, each with its defaults, and with its distinct options in order of falling length.
 pub fn parse(source: &Source, overloads: &Overloads) -> Result<Vec<Declaration>> {
+    yaml::check_size(source, Span::new(0, source.text().len()))?;
     let (mut declarations, mut errors) = (Vec::new(), Diagnostics::new());
     let mut budget = limits::CWRAP_COPIED_BYTES;
     for block in blocks(source) {

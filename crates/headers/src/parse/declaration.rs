@@ -51,11 +51,17 @@ pub(super) fn external_declaration(input: Input<'_>) -> Parsed<'_, ()> {
         match rest.peek().symbol {
             _ if has_body => return balanced(rest),
             sym::SEMICOLON => return Ok((rest.advance(), ())),
-            sym::COMMA => input = rest.advance(),
+            sym::COMMA => input = past_stray_qualifiers(rest.advance())?,
             _ => return rest.expected("`;`"),
         }
         start = input.peek().pos;
     }
+}
+
+/// MSVC ignores qualifiers after a comma, as in `typedef struct s S, __unaligned *PS;`.
+fn past_stray_qualifiers(input: Input<'_>) -> Checked<Input<'_>> {
+    let is_allowed = input.unit().target.microsoft_c;
+    Ok(if is_allowed { qualifiers(input)?.0 } else { input })
 }
 
 pub(super) fn static_assert(input: Input<'_>) -> Parsed<'_, ()> {

@@ -47,7 +47,9 @@ pub(super) fn specifier(input: Input<'_>, declspec_align: Option<u64>) -> Parsed
     input.cx.open_record.set(parent);
     let (input, fields) = body?;
     let (input, after) = closing_attributes(input)?;
-    check_flexible_array(input, &fields)?;
+    if keyword.symbol == sym::STRUCT {
+        check_flexible_array(input, &fields)?;
+    }
     let mut unit = input.unit();
     let (record, all) = (&mut unit.records[id], before.and(after));
     let outer = Placement { packed: false, aligned: declspec_align, ms_struct: is_ms_struct.then_some(true) };

@@ -77,6 +77,10 @@ impl Preprocessor<'_> {
         let Some(definition) = self.macros.get(name.symbol) else { return Ok(false) };
         let mut substituted = Vec::new();
         if !definition.plain {
+            if self.starts_comment(definition) {
+                self.frame().lexer.rest_of_line();
+                return Ok(true);
+            }
             let mut arguments = Arguments::default();
             if definition.function_like {
                 let next = self.next_raw()?;
@@ -103,6 +107,13 @@ impl Preprocessor<'_> {
         self.macros.set_expanding(name.symbol, true);
         self.spend(self.pending.len() - start + 1)?;
         Ok(true)
+    }
+
+    /// Windows' headers hide a line behind a macro whose body is `/##/`.
+    fn starts_comment(&self, definition: Macro) -> bool {
+        let is_in_file = self.pending.is_empty() && !definition.function_like;
+        let symbols = self.macros.body(definition).iter().map(|token| token.symbol);
+        self.target.microsoft_c && is_in_file && symbols.eq([sym::SLASH, sym::PASTE, sym::SLASH])
     }
 
     /// Reads up to the `)` that ends a macro's arguments.
@@ -195,9 +206,12 @@ impl Preprocessor<'_> {
             if let Some(first) = out.get_mut(start) {
                 first.spaced = spaced;
             }
-            if std::mem::take(&mut pasting) && start > 0 {
-                let right = out.remove(start);
-                out[start - 1] = self.paste(out[start - 1], right, pos)?;
+            if std::mem::take(&mut pasting)
+                && start > 0
+                && let Some(pasted) = self.paste(out[start - 1], out[start], pos)?
+            {
+                out.remove(start);
+                out[start - 1] = pasted;
             }
         }
         self.spend(part.len())
@@ -284,18 +298,22 @@ impl Preprocessor<'_> {
         Ok(Token::new(Kind::String, self.names.intern(&text), pos))
     }
 
-    fn paste(&mut self, left: Token, right: Token, pos: Pos) -> Fallible<Token> {
+    /// Gives `None` if the two stay apart, which MSVC allows.
+    fn paste(&mut self, left: Token, right: Token, pos: Pos) -> Fallible<Option<Token>> {
         if left.kind == Kind::End || right.kind == Kind::End {
-            return Ok(Token { spaced: left.spaced, ..if left.kind == Kind::End { right } else { left } });
+            return Ok(Some(Token { spaced: left.spaced, ..if left.kind == Kind::End { right } else { left } }));
         }
         let (left_text, right_text) = (self.names.get(left.symbol), self.names.get(right.symbol));
         let text = [left_text, right_text].concat();
         let (kind, length) = first_token(&text);
+        if length != text.len() && self.target.microsoft_c {
+            return Ok(None);
+        }
         if length != text.len() {
             return Err(self.error("c-macro", format!("pasting `{left_text}` and `{right_text}` gives no token"), pos));
         }
         self.spend(text.len() / 4)?;
-        Ok(Token { spaced: left.spaced, ..Token::new(kind, self.names.intern(&text), pos) })
+        Ok(Some(Token { spaced: left.spaced, ..Token::new(kind, self.names.intern(&text), pos) }))
     }
 
     #[inline]

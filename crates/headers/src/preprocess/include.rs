@@ -52,7 +52,11 @@ impl<'a> Includes<'a> {
 
 /// A header's text. Old headers have Latin-1 in their comments, which does no harm.
 pub(crate) fn read_header(loader: &dyn Loader, path: &Path) -> std::io::Result<Source> {
-    let text = String::from_utf8(loader.bytes(path)?);
+    let bytes = loader.bytes(path)?;
+    if matches!(bytes[..], [0xff, 0xfe, ..] | [0xfe, 0xff, ..]) {
+        return Err(std::io::Error::new(ErrorKind::InvalidData, "it is UTF-16: save it as UTF-8"));
+    }
+    let text = String::from_utf8(bytes);
     Ok(Source::new(path, text.unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into_owned())))
 }
 

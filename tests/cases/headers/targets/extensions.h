@@ -11,7 +11,18 @@ struct keeps_alignment { char tag; struct between inner; __declspec(align(8)) ch
 struct base { int id; };
 typedef struct { short kind; } mixin;
 struct derived { struct base; mixin; struct inline_tag { char flag; }; long own; };
+/* Only later releases of clang honour `__ptr32` on ARM. */
+#ifndef _M_ARM64
 struct pointers { char tag; void *__ptr32 narrow; void *__ptr64 wide; int __unaligned *loose; };
+#endif
+typedef struct base plain, __unaligned *loose, const *constant;
+#define HIDDEN /##/
+union variant {
+    HIDDEN long long hidden;
+    char first[];
+    short second[];
+    int whole;
+};
 enum later;
 struct holds_later { enum later value; };
 __declspec(dllimport noreturn) void __cdecl stop(size_t code);
