@@ -107,21 +107,28 @@ impl Call {
         if self.is_empty() { Some(ty) } else { self.rebuild(unit, ty, crate::limits::NESTING) }
     }
 
+    /// Gives `ty` itself, with its typedef names, if the function has these attributes already.
     fn rebuild(self, unit: &mut Unit, ty: Type, depth: usize) -> Option<Type> {
-        let shape = match unit.resolved(ty) {
+        let old = unit.resolved(ty);
+        let shape = match old {
             Shape::Pointer(inner) => Shape::Pointer(self.rebuild(unit, inner, depth.checked_sub(1)?)?),
             Shape::Block(inner) => Shape::Block(self.rebuild(unit, inner, depth.checked_sub(1)?)?),
             Shape::Array(inner, length) => Shape::Array(self.rebuild(unit, inner, depth.checked_sub(1)?)?, length),
             Shape::Function(index) => {
-                let old = unit.signatures[index].clone();
+                let old = &unit.signatures[index];
                 let Call { convention, noreturn } =
                     Call { convention: old.convention, noreturn: old.noreturn }.and(self);
                 let convention = convention.filter(|convention| !(convention.callee_pops && old.variadic));
-                return Some(unit.add_function(Signature { noreturn, convention, ..old }));
+                let is_same = (convention, noreturn) == (old.convention, old.noreturn);
+                return Some(if is_same {
+                    ty
+                } else {
+                    unit.add_function(Signature { noreturn, convention, ..old.clone() })
+                });
             }
             _ => return None,
         };
-        Some(unit.add(shape).with(unit.resolve(ty).qualifiers))
+        Some(if shape == old { ty } else { unit.add(shape).with(unit.resolve(ty).qualifiers) })
     }
 }
 

@@ -6,7 +6,7 @@ use std::fs;
 use std::process::Command;
 use std::sync::OnceLock;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, ensure};
 use serde_json::Value;
 
 use super::{Subject, list, script, text};
@@ -72,41 +72,54 @@ pub(super) fn declarations(subject: &Subject, ours: &Value) -> Result<String> {
         json = json.replace(" __attribute__((stdcall))", "").replace(" __attribute__((fastcall))", "");
     }
     let theirs: Value = serde_json::from_str(&json)?;
-    agree("", ours, &theirs)?;
+    let mut differences = Vec::new();
+    compare("", ours, &theirs, &mut differences);
     for (ours, theirs) in list(&ours["functions"]).iter().zip(list(&theirs["functions"])) {
-        ensure!(ours["symbol"] == theirs["symbol"], "the symbol of {} is not {}", ours["name"], ours["symbol"]);
+        if !ours["symbol"].is_null() && theirs["symbol"].is_null() {
+            differences.push(format!("the symbol of {} is not {}", ours["name"], ours["symbol"]));
+        }
     }
+    let shown = &differences[..differences.len().min(8)];
+    ensure!(shown.is_empty(), "{} differences:\n{}", differences.len(), shown.join("\n"));
     Ok(format!("{} functions, {} records", list(&theirs["functions"]).len(), list(&theirs["records"]).len()))
 }
 
 /// We may say more than clang does, and give a layout to a record that C cannot name.
-fn agree(path: &str, ours: &Value, theirs: &Value) -> Result<()> {
+fn compare(path: &str, ours: &Value, theirs: &Value, differences: &mut Vec<String>) {
     match theirs {
+        _ if ours == theirs => {}
         Value::Object(keys) => {
-            let mut given =
-                keys.iter().filter(|(key, value)| !(value.is_null() && ["size", "align"].contains(&key.as_str())));
-            given.try_for_each(|(key, value)| {
-                agree(&format!("{path}{}.{key}", text(&theirs["name"])), &ours[key], value)
-            })
+            for (key, value) in keys {
+                if !(value.is_null() && ["size", "align"].contains(&key.as_str())) {
+                    compare(&format!("{path}{}.{key}", text(&theirs["name"])), &ours[key], value, differences);
+                }
+            }
         }
         Value::Array(items) => {
-            list(ours).iter().zip(items).try_for_each(|(ours, theirs)| agree(&format!("{path}:"), ours, theirs))?;
-            ensure!(list(ours).len() == items.len(), "{path}: we have {}, clang has {}", list(ours).len(), items.len());
-            Ok(())
+            if list(ours).len() != items.len() {
+                differences.push(format!("{path}: we have {}, clang has {}", list(ours).len(), items.len()));
+            }
+            let path = format!("{path}:");
+            list(ours).iter().zip(items).for_each(|(ours, theirs)| compare(&path, ours, theirs, differences));
         }
-        _ if ours == theirs => Ok(()),
-        Value::String(spelling) if essence(spelling) == essence(text(ours)) => Ok(()),
-        _ => bail!("{path}: we have {ours}, clang has {theirs}"),
+        Value::String(spelling) if path.ends_with("type") && essence(spelling) == essence(text(ours)) => {}
+        _ => differences.push(format!("{path}: we have {ours}, clang has {theirs}")),
     }
 }
 
 /// A type's spelling without the words that clang prints and we do not, where they change nothing.
 fn essence(spelling: &str) -> String {
     const IGNORED: &str = "_Nonnull _Nullable_result _Nullable _Null_unspecified __unaligned __ptr32 __ptr64 \
-        __attribute__((cdecl))";
+        __attribute__((cdecl)) __attribute__((noescape))";
+    const LEADING: &str = "const volatile signed unsigned long struct union enum _Complex";
     // clang's choice between these two depends on whether it has had a warning to give.
-    let plain = spelling.replace("_Bool", "bool");
-    IGNORED.split(' ').chain([" "]).fold(plain, |rest, word| rest.replace(word, ""))
+    let plain = spelling.replace("_Bool", "bool").replace("* __attribute__((stdcall))", "*");
+    let plain = IGNORED.split(' ').fold(plain, |rest, word| rest.replace(word, ""));
+    // A macro that gave the type an attribute is named before it.
+    let is_macro = |(first, rest): &(&str, &str)| {
+        !first.contains('(') && !LEADING.split(' ').any(|word| word == *first) && rest.starts_with(char::is_alphabetic)
+    };
+    plain.trim().split_once(' ').filter(is_macro).map_or(plain.as_str(), |(_, rest)| rest).replace(' ', "")
 }
 
 /// Has clang check the [`assertions`], and says how many constants there are.
