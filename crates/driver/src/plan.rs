@@ -95,8 +95,8 @@ impl Plan {
         Ok(())
     }
 
-    /// Refuses each file that is protected or in another's way. The caller writes `side_files` itself, after the run.
-    pub(crate) fn refuse_clashes(&mut self, manifest: Option<&Manifest>, side_files: &[&Path]) {
+    /// Refuses each file that is protected or in another's way.
+    pub(crate) fn refuse_clashes(&mut self, manifest: Option<&Manifest>) {
         let clash =
             |path: &Path, fault: String| Diagnostic::error("output-clash", format!("`{}` {fault}", path.display()));
         let mut refuse_file =
@@ -120,14 +120,16 @@ impl Plan {
                 refuse_file(file, clash(&file.path, format!("is also the folder of `{}`", next.path.display())));
             }
         }
-        for path in side_files {
-            let resolved = self.resolver.resolve(path);
-            let taken = producers.get(resolved.as_path()).map(|file| {
-                Diagnostic::error("output-is-input", format!("`{}` is an output of `{}`", path.display(), file.job))
-            });
-            let error = taken.or_else(|| self.protected.allows(Action::Write(""), &resolved, path).err());
-            self.report.add(error.map(|error| error.help("give the stamp and the depfile paths of their own")));
-        }
+    }
+
+    /// The error for a stamp or depfile that would take the place of an output or a protected file.
+    pub(crate) fn side_file_clash(&self, path: &Path) -> Option<Diagnostic> {
+        let resolved = Resolver::default().resolve(path);
+        let taken = self.files.iter().find(|file| file.resolved == resolved).map(|file| {
+            Diagnostic::error("output-is-input", format!("`{}` is an output of `{}`", path.display(), file.job))
+        });
+        let error = taken.or_else(|| self.protected.allows(Action::Write(""), &resolved, path).err())?;
+        Some(error.help("give the stamp and the depfile paths of their own"))
     }
 }
 

@@ -48,3 +48,9 @@ fn bad_input_is_reported_as_json_too() {
     let report = report.json();
     assert_eq!((&report["passed"], &report["diagnostics"][0]["line"]), (&false.into(), &2.into()));
 }
+
+#[test]
+fn explain_knows_codes_that_are_no_rules() {
+    lockstep_tests::snapshot!("explain_code", sandbox!().run(&["explain", "lock-lost"]).exits(0).stdout);
+    sandbox!().run(&["explain", "output-clahs"]).exits(2).says("did you mean `output-clash`");
+}

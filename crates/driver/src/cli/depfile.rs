@@ -14,10 +14,12 @@ const ALWAYS: &str = "lockstep-always-run";
 /// The depfile's text, and a warning if one of the paths cannot be written in it.
 pub(super) fn render(stamp: &Path, dependencies: &Dependencies) -> (String, Option<Diagnostic>) {
     let here = Path::new(".").canonicalize().unwrap_or_default();
+    // Make takes a bare `./` for an empty name.
+    let from_here = |path: &Path| format!("./{}", portable(&relative(&here, path))).trim_end_matches('/').to_owned();
     let (mut names, mut warning) = (Vec::new(), None);
     for path in existing(dependencies) {
         // An absolute path means the same to every build system, wherever it runs the command.
-        let mut spellings = [portable(&path), format!("./{}", portable(&relative(&here, &path)))].into_iter();
+        let mut spellings = [portable(&path), from_here(&path)].into_iter();
         match spellings.find(|name| is_expressible(name)) {
             Some(name) => names.push(escape(&name)),
             None => _ = warning.get_or_insert_with(|| inexpressible(&path)),

@@ -12,13 +12,15 @@ const GROUPS: &[(&str, &str, &[Rule])] = &[
     ("Schemas", "[`check-schema`](schema.md)", lockstep_schema::RULES),
     ("Params", "[`check-params`](params.md)", lockstep_params::RULES),
 ];
+/// Every code that is no rule, as `code: text`, below headings that start with `# `.
+const CODES: &str = include_str!("codes.txt");
 const WIDTH: usize = 100;
 
 #[derive(clap::Args)]
 pub(crate) struct ExplainJob {
-    /// The rule's id. Without one, every rule is listed.
+    /// A rule's id, or any other code that a message shows in brackets. Without one, every rule is listed.
     id: Option<String>,
-    /// Print every rule as a Markdown page.
+    /// Print every rule and code as a Markdown page.
     #[arg(long, conflicts_with = "id")]
     page: bool,
 }
@@ -34,13 +36,15 @@ impl Job for ExplainJob {
                     .map(|rule| format!("{:width$}  {:7}  {}\n", rule.id, rule.bump.to_string(), rule.summary))
                     .collect()
             }
-            Some(id) => {
-                let rule = rules().find(|rule| rule.id == id).ok_or_else(|| {
-                    Diagnostic::error("unknown-rule", format!("there is no rule `{id}`"))
-                        .suggest(id, rules().map(|rule| rule.id))
-                })?;
-                format!("{id} ({}): {}\n\n{}", rule.bump, rule.summary, wrap(rule.explanation))
-            }
+            Some(id) => match (rules().find(|rule| rule.id == id), codes(CODES).find(|(code, _)| code == id)) {
+                (Some(rule), _) => format!("{id} ({}): {}\n\n{}", rule.bump, rule.summary, wrap(rule.explanation)),
+                (None, Some((_, text))) => wrap(&format!("{id}: {text}")),
+                (None, None) => {
+                    let known = rules().map(|rule| rule.id).chain(codes(CODES).map(|(code, _)| code));
+                    let error = Diagnostic::error("unknown-rule", format!("there is no rule or code `{id}`"));
+                    return Err(error.suggest(id, known).into());
+                }
+            },
         };
         Ok(Output::generated(None, text).into())
     }
@@ -51,6 +55,14 @@ fn groups() -> impl Iterator<Item = (&'static str, &'static str, Vec<&'static Ru
     let own = |rules: &'static [Rule]| rules.iter().filter(|rule| !SHARED.contains(rule)).collect();
     let shared = ("Versions and locks", "[every guard](guards.md)", SHARED.iter().collect());
     GROUPS.iter().map(move |&(heading, command, rules)| (heading, command, own(rules))).chain([shared])
+}
+
+fn codes(lines: &str) -> impl Iterator<Item = (&str, &str)> {
+    lines.lines().filter_map(|line| line.split_once(": "))
+}
+
+fn cell(text: &str) -> String {
+    text.replace('|', "\\|").replace('\n', " ")
 }
 
 fn page() -> String {
@@ -65,9 +77,13 @@ fn page() -> String {
             "\n## {heading}\n\nThese are checked by {command}.\n\n| Rule | Bump | Finding | Why |\n|---|---|---|---|"
         );
         for Rule { id, bump, summary, explanation } in rules {
-            let cell = |text: &str| text.replace('|', "\\|").replace('\n', " ");
             _ = writeln!(page, "| `{id}` | {bump} | {} | {} |", cell(summary), cell(explanation));
         }
+    }
+    page += "\n## Other messages\n\nThese codes are not about a change, and ask for no bump.\n";
+    for (heading, lines) in CODES.split("\n\n").filter_map(|group| group.split_once('\n')) {
+        _ = writeln!(page, "\n##{heading}\n\n| Code | Meaning |\n|---|---|");
+        page.extend(codes(lines).map(|(code, text)| format!("| `{code}` | {} |\n", cell(text))));
     }
     page
 }

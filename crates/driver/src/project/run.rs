@@ -27,7 +27,7 @@ pub(crate) struct Caller<'a> {
 pub(crate) struct Extras<'a> {
     /// Leave what the guards compare with as it is. A file that is being edited passes through states that nobody means.
     pub(crate) holds_locks: bool,
-    /// Files that the caller will write afterwards, such as a stamp.
+    /// Files that the caller will write afterwards, such as a stamp. One that clashes fails the run, but stops no output.
     pub(crate) side_files: &'a [&'a Path],
 }
 
@@ -40,7 +40,7 @@ impl Project {
         if mode == Mode::Write {
             self.look_before_replacing(&mut plan, &ledger, settings)?;
         }
-        self.vet(&mut plan, &ledger, settings, extras.side_files);
+        self.vet(&mut plan, &ledger, settings);
         if !plan.report.passed() {
             return Ok(plan.report);
         }
@@ -63,7 +63,10 @@ impl Project {
             self.list_locks(&mut ledger, &plan, settings);
         }
         let is_stale_if_changed = mode == Mode::Write || !ledger.only_lacks_newer_keys();
-        finish(plan, removals, is_stale_if_changed.then_some(ledger), mode)
+        let clashes: Vec<_> = extras.side_files.iter().filter_map(|path| plan.side_file_clash(path)).collect();
+        let mut report = finish(plan, removals, is_stale_if_changed.then_some(ledger), mode)?;
+        report.add(clashes);
+        Ok(report)
     }
 
     /// Runs only the jobs that guard a lock or history.
@@ -72,7 +75,7 @@ impl Project {
         let _turn = (update == Some(Mode::Write)).then(|| self.take_turn()).transpose()?;
         let mut ledger = self.ledger(settings)?;
         let mut plan = self.plan(settings, |name, job| self.is_selected(name) && job.guarded().is_some());
-        self.vet(&mut plan, &ledger, settings, &[]);
+        self.vet(&mut plan, &ledger, settings);
         self.list_locks(&mut ledger, &plan, settings);
         finish(plan, Vec::new(), update.map(|_| ledger), update.unwrap_or(Mode::Check))
     }
@@ -132,11 +135,11 @@ impl Project {
     }
 
     /// Adds the errors that only the whole manifest and its ledger show.
-    fn vet(&self, plan: &mut Plan, ledger: &Ledger, settings: Settings<'_>, side_files: &[&Path]) {
+    fn vet(&self, plan: &mut Plan, ledger: &Ledger, settings: Settings<'_>) {
         let claimed = self.claimed_locks();
         plan.protected.locks.extend(claimed.iter().filter(|lock| lock.exists()).cloned());
         plan.protected.ledger = Some(Resolver::default().resolve(ledger.path()));
-        plan.refuse_clashes(Some(&self.manifest), side_files);
+        plan.refuse_clashes(Some(&self.manifest));
         if settings.locks == Locks::Update || self.out_dir.is_some() {
             return;
         }
@@ -181,7 +184,7 @@ impl Project {
 /// Runs one job from the command line. It keeps no ledger.
 pub(crate) fn run_alone(job: &dyn Job, update: Option<Mode>, caller: Caller<'_>) -> Result<Report> {
     let mut plan = Plan::make(&[("", job)], None, alone(locks_for(update), caller));
-    plan.refuse_clashes(None, &[]);
+    plan.refuse_clashes(None);
     let _turn = (!plan.files.is_empty()).then(|| write::take_turn(Path::new("")));
     finish(plan, Vec::new(), None, update.unwrap_or(Mode::Write))
 }

@@ -1,4 +1,7 @@
-//! Checks of the repository itself: its dependencies and its Python.
+//! Checks of the repository itself: its dependencies, its Python, and what it keeps of the last release.
+
+mod codes;
+mod release;
 
 use std::fs;
 use std::process::Command;
@@ -28,6 +31,8 @@ const PERMISSIVE: [&str; 13] = [
 pub(super) fn run(suite: &Suite<'_>) {
     suite.check("repository/licences", licences);
     suite.check("repository/python-lint", python_lint);
+    suite.check("repository/codes", codes::explained);
+    release::run(suite);
 }
 
 fn licences() -> Result<String> {
