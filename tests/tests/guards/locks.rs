@@ -113,3 +113,11 @@ fn watch_writes_outputs_but_moves_neither_a_lock_nor_the_ids() {
     drop(watcher);
     assert!(!sandbox.run(&["codegen"]).exits(0).says("wrote s.yaml").stderr.contains("warning"));
 }
+
+#[test]
+fn the_command_that_updates_a_lock_names_the_same_manifest() {
+    let sandbox = sandbox!();
+    sandbox.write("my app/s.py", class("A", &["x: int"])).write("my app/jobs.yaml", manifest(&[SCHEMA]));
+    let run = sandbox.run(&["check-schema", "--manifest", "my app/jobs.yaml"]).exits(1);
+    run.says("run `lockstep check-schema --update --manifest 'my app/jobs.yaml'`");
+}

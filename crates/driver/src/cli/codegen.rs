@@ -7,11 +7,13 @@ use anyhow::Result;
 use super::arguments::Codegen;
 use super::depfile;
 use crate::changes::{Change, Mode};
+use crate::jobs::shell_word;
 use crate::paths::{Resolver, portable};
 use crate::project::{Caller, Extras};
 use crate::{Project, Report, write};
 
 pub(super) fn run(options: &Codegen, caller: Caller<'_>) -> Result<Report> {
+    let caller = Caller { manifest_flag: &path_flag("--manifest", options.manifest.as_deref()), ..caller };
     let mut project = options.manifest.as_ref().map_or_else(Project::find, Project::load)?.only(&options.jobs)?;
     if let Some(folder) = &options.out_dir {
         project = project.out_dir(folder);
@@ -24,7 +26,7 @@ pub(super) fn run(options: &Codegen, caller: Caller<'_>) -> Result<Report> {
     let side_files: Vec<&Path> = [&options.stamp, &options.depfile].into_iter().filter_map(Option::as_deref).collect();
     let mut report = project.generate(mode, caller, Extras { holds_locks: options.watch, side_files: &side_files })?;
     report.fails_on_change = options.fail_on_change;
-    report.fix = fix_command(options, caller.program);
+    report.fix = fix_command(options, caller);
     if options.list_outputs {
         report.changes.clear();
         report.printed = report.outputs().map(|path| portable(path) + "\n").collect();
@@ -54,14 +56,12 @@ fn replace(path: &Path, text: String) -> Result<()> {
 }
 
 /// The same run without `--check`, as a shell would take it.
-fn fix_command(options: &Codegen, program: &str) -> String {
-    let mut words = options.jobs.clone();
-    for (flag, path) in [("--manifest", &options.manifest), ("--out-dir", &options.out_dir)] {
-        words.extend(path.iter().flat_map(|path| [flag.to_owned(), path.display().to_string()]));
-    }
-    let quoted = words.iter().map(|word| {
-        let is_plain = word.chars().all(|c| c.is_alphanumeric() || "-_./:".contains(c));
-        if is_plain { format!(" {word}") } else { format!(" '{}'", word.replace('\'', r"'\''")) }
-    });
-    format!("{program} codegen{}", quoted.collect::<String>())
+fn fix_command(options: &Codegen, Caller { program, manifest_flag, .. }: Caller<'_>) -> String {
+    let jobs: String = options.jobs.iter().map(|job| format!(" {}", shell_word(job))).collect();
+    format!("{program} codegen{jobs}{manifest_flag}{}", path_flag("--out-dir", options.out_dir.as_deref()))
+}
+
+/// A flag and its path with a space before them, or nothing if there is no path.
+pub(super) fn path_flag(flag: &str, path: Option<&Path>) -> String {
+    path.map(|path| format!(" {flag} {}", shell_word(&path.to_string_lossy()))).unwrap_or_default()
 }

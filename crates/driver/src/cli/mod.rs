@@ -59,7 +59,11 @@ impl CommandLine {
             }
         };
         let terminal = Terminal::new(format);
-        let caller = Caller { program: self.program, progress: &|done, total| terminal.progress(done, total) };
+        let caller = Caller {
+            program: self.program,
+            manifest_flag: "",
+            progress: &|done, total| terminal.progress(done, total),
+        };
         let is_check = match &command {
             Command::Job(command) => !matches!(command.request(), Request::Generate(_)),
             other => matches!(other, Command::Codegen(_)),
@@ -92,10 +96,11 @@ fn dispatch(command: Command, caller: Caller<'_>, terminal: &Terminal) -> Result
 }
 
 fn check_locks(manifest: Option<&Path>, update: Option<Mode>, caller: Caller<'_>) -> Result<Report> {
+    let caller = Caller { manifest_flag: &codegen::path_flag("--manifest", manifest), ..caller };
     let mut report = manifest.map_or_else(Project::find, Project::load)?.check_locks(update, caller)?;
     if report.passed() && report.checks.is_empty() {
         let warning = Diagnostic::warning("nothing-to-check", "the manifest has no lock to check");
-        report.add([warning.help("add a `check-schema` or `check-params` job")]);
+        report.add([warning.help("add a guard, such as a `check-schema` job")]);
     }
     Ok(report)
 }

@@ -38,6 +38,8 @@ pub(crate) struct Settings<'a> {
     pub(crate) in_manifest: bool,
     /// How the user starts Lockstep, for messages that give a command: `lockstep` or `cargo xtask`.
     pub(crate) program: &'a str,
+    /// What such a command needs to find this manifest, with a space before it. It is empty for the nearest one.
+    pub(crate) manifest_flag: &'a str,
     pub(crate) progress: Progress<'a>,
 }
 
@@ -49,7 +51,7 @@ impl Settings<'_> {
     /// How to bring a lock up to date, as a line of help.
     pub(crate) fn how_to_update(&self) -> String {
         if self.in_manifest {
-            format!("run `{} check-schema --update`", self.program)
+            format!("run `{} check-schema --update{}`", self.program, self.manifest_flag)
         } else {
             "run this command again with `--update`".into()
         }

@@ -47,6 +47,12 @@ pub(crate) trait Job: Sync {
     }
 }
 
+/// `word` as a shell takes it, for a message that gives a command.
+pub(crate) fn shell_word(word: &str) -> String {
+    let is_plain = word.chars().all(|c| c.is_alphanumeric() || "-_./:".contains(c));
+    if is_plain { word.to_owned() } else { format!("'{}'", word.replace('\'', r"'\''")) }
+}
+
 /// An input, and where its lock is or would be.
 pub(crate) struct Guarded {
     pub(crate) input: PathBuf,

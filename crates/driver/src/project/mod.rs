@@ -28,7 +28,7 @@ pub struct Project {
     target: Option<String>,
 }
 
-const LIBRARY: Caller<'static> = Caller { program: "lockstep", progress: &|_, _| {} };
+const LIBRARY: Caller<'static> = Caller { program: "lockstep", manifest_flag: "", progress: &|_, _| {} };
 
 impl Project {
     /// Reads a manifest.

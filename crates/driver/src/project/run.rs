@@ -19,6 +19,7 @@ use crate::write;
 #[derive(Clone, Copy)]
 pub(crate) struct Caller<'a> {
     pub(crate) program: &'a str,
+    pub(crate) manifest_flag: &'a str,
     pub(crate) progress: Progress<'a>,
 }
 
@@ -173,7 +174,8 @@ impl Project {
             plan.kept.insert(file.resolved.clone());
             if let Some(Change { shown, .. }) = Change::for_file(file, &HashSet::new())? {
                 let message = format!("`{}` is out of date, and `--watch` leaves it as it is", shown.display());
-                let help = format!("run `{} codegen` when the change is complete", settings.program);
+                let help =
+                    format!("run `{} codegen{}` when the change is complete", settings.program, settings.manifest_flag);
                 plan.report.add([Diagnostic::warning(lockstep_guard::rules::LOCK_STALE.id, message).help(help)]);
             }
         }
@@ -190,9 +192,19 @@ pub(crate) fn run_alone(job: &dyn Job, update: Option<Mode>, caller: Caller<'_>)
 }
 
 /// The settings of a job that is in no manifest.
-fn alone(locks: Locks, Caller { program, progress }: Caller<'_>) -> Settings<'_> {
+fn alone(locks: Locks, Caller { program, manifest_flag, progress }: Caller<'_>) -> Settings<'_> {
     let root = Path::new("");
-    Settings { root, out_dir: None, target: None, locks, records: &[], in_manifest: false, program, progress }
+    Settings {
+        root,
+        out_dir: None,
+        target: None,
+        locks,
+        records: &[],
+        in_manifest: false,
+        program,
+        manifest_flag,
+        progress,
+    }
 }
 
 fn locks_for(update: Option<Mode>) -> Locks {

@@ -1,5 +1,4 @@
-use lockstep_core::{Result, Source};
-use lockstep_schema::{RenderOptions, Schema, Target};
+use lockstep_schema::{Diagnostics, RenderOptions, Schema, Source, Target};
 
 const SCHEMA: &str = "
 from dataclasses import dataclass
@@ -9,7 +8,7 @@ class Tensor:
     shape: list[int]
 ";
 
-fn main() -> Result<()> {
+fn main() -> Result<(), Diagnostics> {
     let schema = Schema::parse(&Source::new("schema.py", SCHEMA))?;
     print!("{}", schema.render(Target::Rust, &RenderOptions::default())?);
     Ok(())

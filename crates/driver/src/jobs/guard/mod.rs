@@ -12,7 +12,7 @@ use lockstep_core::{Diagnostic, Diagnostics, Loader, Result, Severity, Verdict};
 use lockstep_guard::{Baseline, Check, Guard, Mode, rules};
 
 pub(crate) use self::options::{HasOptions, guard_job};
-use super::{Context, Guarded, Job, Locks, Outcome, Output, Settings};
+use super::{Context, Guarded, Job, Locks, Outcome, Output, Settings, shell_word};
 
 type Model<J> = <<J as GuardJob>::Guard as Guard>::Model;
 /// An older version, for the guard of job `J`.
@@ -124,7 +124,7 @@ pub(crate) fn with_next_steps(mut verdict: Verdict, settings: Settings<'_>) -> V
         finding.diagnostic = finding.diagnostic.clone().help(if settings.in_manifest {
             format!("if it is intended, add this to the job's `approve` list: {approval}")
         } else {
-            format!("if it is intended, add --approve '{}'", approval.replace('\'', r"'\''"))
+            format!("if it is intended, add --approve {}", shell_word(approval))
         });
     }
     let needs_update =
