@@ -20,8 +20,9 @@ pub(crate) fn stated_checksum(lock: &Source) -> Option<Location> {
 }
 
 fn checksum_span(text: &str) -> Option<Span> {
-    let is_comment = |line: &&str| line.starts_with('#') || line.trim().is_empty();
-    let header = &text[..text.split_inclusive('\n').take_while(is_comment).map(str::len).sum()];
+    // Some YAML formatters add the document marker.
+    let is_header = |line: &&str| line.starts_with('#') || matches!(line.trim(), "" | "---");
+    let header = &text[..text.split_inclusive('\n').take_while(is_header).map(str::len).sum()];
     let start = header.find(OPENING)? + OPENING.len();
     Some(Span::new(start, start + header[start..].find(">>")?))
 }

@@ -12,7 +12,7 @@ const THRIFT: &str = "schema: {input: ./s.py, target: thrift, output: gen/ids.th
 fn an_edited_params_lock_is_refused_but_another_layout_is_no_edit() {
     let sandbox = generated(&[PARAMS], &[]);
     let lock = sandbox.read("p.yaml");
-    let reformatted = lock.replace("- {name", "- { name").replace("params:", "# A comment.\nparams:");
+    let reformatted = format!("---\n{lock}").replace("- {name", "- { name").replace("params:", "# A comment.\nparams:");
     sandbox.write("p.yaml", &reformatted).run(&["codegen", "--check"]).exits(0);
 
     let edited = lock.replace("int32", "float32");
