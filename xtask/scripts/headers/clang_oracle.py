@@ -155,7 +155,7 @@ def main(argv: list[str]) -> None:
         name = key = node["name"]
         is_overload = bool(children(node, "OverloadableAttr"))
         if is_overload:
-            key = node["mangledName"]
+            key = f"{name}: {spelling(node)}"
             overloaded.add(name)
         if key not in functions:
             functions[key] = {

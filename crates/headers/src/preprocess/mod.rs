@@ -54,7 +54,7 @@ pub(crate) struct Preprocessor<'a> {
     budget: expand::Budget,
     mode: Mode,
     counter: u64,
-    saved_macros: FxHashMap<Symbol, Vec<Option<Macro>>>,
+    saved_macros: FxHashMap<Symbol, Vec<define::Meaning>>,
     /// The types with which `#if` computes.
     arithmetic: RefCell<Unit>,
 }

@@ -58,9 +58,10 @@ impl Preprocessor<'_> {
                 let name = self.names.intern(&name);
                 let saved = self.saved_macros.entry(name).or_default();
                 if push {
-                    saved.push(self.macros.get(name));
-                } else if let Some(definition) = saved.pop() {
-                    self.macros.set(name, definition);
+                    saved.push(self.macros.meanings.get(name));
+                } else if let Some(meaning) = saved.pop() {
+                    *self.macros.meanings.at(name) = meaning;
+                    self.macros.set_expanding(name, false);
                 }
             }
             ("redefine_extname", _) => {

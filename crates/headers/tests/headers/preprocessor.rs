@@ -74,6 +74,13 @@ fn packing_is_a_stack_in_both_spellings() {
 }
 
 #[test]
+fn a_computed_macro_comes_back_when_it_is_popped() {
+    let text = "#pragma push_macro(\"__has_builtin\")\n#undef __has_builtin\n#pragma pop_macro(\"__has_builtin\")\n\
+        #if __has_builtin(__builtin_expect)\nint yes;\n#endif";
+    assert_eq!(names(&model(parse(text))["variables"]), ["yes"]);
+}
+
+#[test]
 fn platforms_differ() {
     let text = "#define C ((char)200)\nstruct s { char c; int : 0; };\n#ifdef __aarch64__\n#define ARM 1\n#endif";
     for (platform, value, align, count) in [(Platform::X86_64Linux, -56, 1, 1), (Platform::Aarch64Linux, 200, 4, 2)] {

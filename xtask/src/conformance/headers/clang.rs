@@ -160,7 +160,7 @@ pub(super) fn assertions(model: &Value) -> Result<(String, usize)> {
 fn none_is_missed(subject: &Subject, model: &Value) -> Result<()> {
     let is_whole = |body: &str| {
         let balanced = |open, close| body.matches(open).count() == body.matches(close).count();
-        balanced('(', ')') && balanced('[', ']') && !body.contains(['{', '}', ';'])
+        balanced('(', ')') && balanced('[', ']') && !body.contains(['{', '}', ';']) && !body.ends_with(',')
     };
     let others = list(&model["macros"]).iter().filter(|each| each["params"].is_null() && is_whole(text(&each["body"])));
     let names: Vec<&str> = others.map(|each| text(&each["name"])).collect();

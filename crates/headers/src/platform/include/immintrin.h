@@ -1,4 +1,4 @@
-/* Only the types: the intrinsics themselves are used in function bodies, which are not read. */
+/* Only types and constants: the intrinsics themselves are used in function bodies, which are not read. */
 #pragma once
 #if __has_include(<stdlib.h>)
 #include <stdlib.h>
@@ -18,3 +18,8 @@ typedef unsigned char __mmask8;
 typedef unsigned short __mmask16;
 typedef unsigned int __mmask32;
 typedef unsigned long long __mmask64;
+
+#define _MM_HINT_NTA 0
+#define _MM_HINT_T2 1
+#define _MM_HINT_T1 2
+#define _MM_HINT_T0 3
