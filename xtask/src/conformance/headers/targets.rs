@@ -7,7 +7,7 @@ use std::process::Command;
 use anyhow::{Context, Result, ensure};
 
 use super::platforms::{self, Platform, Toolchain};
-use super::{Subject, Suite, clang, libraries, records};
+use super::{Subject, Suite, bindings, clang, libraries, records, script};
 use crate::tools;
 
 /// One for each set of layout rules, and the big-endian one.
@@ -55,6 +55,7 @@ pub(super) fn run(suite: &Suite<'_>, bionic: Option<&Path>) {
             suite.check(&format!("headers/target-libraries-{triple}"), || nine(&platform.with_library(bionic)?));
         }
     }
+    suite.check("headers/target-big-endian", big_endian_bit_fields);
     if suite.full {
         suite.check("headers/target-rust", || rust_compiles(bionic));
         suite.check("headers/target-workspace", workspace_compiles);
@@ -125,6 +126,27 @@ fn nine(toolchain: &Toolchain) -> Result<String> {
     }
     ensure!(agreed > 0, "clang takes none of the libraries");
     Ok(format!("{agreed} libraries agree with clang; clang refuses {refused:?}"))
+}
+
+/// Bit-fields are plain bytes to the bindings, so a big-endian target's can be tried on this machine.
+fn big_endian_bit_fields() -> Result<String> {
+    let (scratch, toolchain) = (tempfile::tempdir()?, Platform::named("s390x-unknown-linux-gnu")?.without_library()?);
+    let (folder, subject) = (scratch.path(), Subject::new(&script("big_endian.h")).on(&toolchain));
+    bindings::write(&subject, folder, "bindings")?;
+    let rust = fs::read_to_string(folder.join("bindings.rs"))?;
+    fs::write(folder.join("bindings.rs"), rust.replace("target_endian = \"big\"", "target_endian = \"little\""))?;
+    for name in ["big_endian.rs", "big_endian.py"] {
+        fs::copy(script(name), folder.join(name))?;
+    }
+    let mut compile = clang::compiler()?;
+    compile.args(toolchain.clang_flags()).args(["-c", "-DSAMPLE", "-o", "sample.o"]).arg(&subject.path);
+    tools::run(compile.current_dir(folder))?;
+    let mut extract = tools::program("objcopy", "binutils")?;
+    tools::run(extract.args(["-Ielf64-big", "-Obinary", "-j.data", "sample.o", "sample.bin"]).current_dir(folder))?;
+    tools::run(bindings::rustc(folder).arg("big_endian.rs"))?;
+    tools::run(&mut Command::new(folder.join("big_endian")))?;
+    tools::run(clang::python()?.arg("big_endian.py").current_dir(folder))?;
+    Ok("Rust and ctypes read and write the bytes that clang gives".to_owned())
 }
 
 /// The folder of a `cargo` and a `rustc` that know [`COMPILED`].
