@@ -238,6 +238,7 @@ impl<'a> Plan<'a> {
         types.find_map(|ty| match self.unit.resolved(ty) {
             Shape::Record(id) if self.arrangements[id].as_ref().is_some_and(is_sure) => None,
             Shape::Record(_) => Some("sure way to pass one of its records by value"),
+            Shape::Complex(_) if !self.unit.target.complex_is_record => Some("sure way to pass a `_Complex` by value"),
             _ => self.obstacle(ty),
         })
     }

@@ -91,7 +91,9 @@ impl<'a> Plan<'a> {
         let (unit, record) = (self.unit, &self.unit.records[id]);
         let own = record.layout?;
         let named = unit.layout(unit.named_type(id)).filter(|named| own.size % named.align == 0);
-        let layout = named.unwrap_or(own);
+        let mut layout = named.unwrap_or(own);
+        // MSVC's empty records can be smaller than their alignment, which no other language allows.
+        layout.align = layout.align.min(1 << layout.size.trailing_zeros().min(63));
         // Before Python 3.13, nothing in ctypes is aligned more than its numbers are.
         let most_in_ctypes = unit.target.long_double.layout.align.max(unit.target.wide_align);
         if self.language == Language::Ctypes && layout.align > most_in_ctypes {
@@ -175,6 +177,11 @@ impl<'a> Plan<'a> {
     }
 
     fn member_alignment(&self, ty: Type) -> Result<u64, Obstacle> {
+        if let Shape::Array(element, Length::Fixed(length)) = self.unit.resolved(ty)
+            && self.unit.size_of(ty) != self.unit.size_of(element).map(|each| each * length)
+        {
+            return Err("array that is larger than its elements");
+        }
         self.obstacle(ty).map_or_else(|| self.alignment(ty).ok_or(TOO_ALIGNED), Err)
     }
 

@@ -41,7 +41,6 @@ pub(crate) struct Target {
 
     pub(crate) passing: Passing,
     /// A `_Complex` is passed and returned as a record of its two parts is.
-    #[allow(dead_code)]
     pub(crate) complex_is_record: bool,
     /// The conventions that differ from the default. Compilers ignore the others.
     pub(crate) conventions: &'static [Convention],
