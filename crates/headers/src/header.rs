@@ -5,14 +5,17 @@ use std::cell::RefCell;
 use std::path::Path;
 
 use lockstep_core::{Diagnostic, Diagnostics, Loader, Result, Severity, on_large_stack};
+use rustc_hash::FxHashMap;
 
 use crate::lex::{Comments, Files, Interner, Symbol, Token, sym};
+#[cfg(feature = "full")]
 use crate::model::Model;
 use crate::preprocess::{Macro, Macros, Pragmas, Preprocessor, read_header};
 use crate::select::Filter;
+use crate::style::{Hooks, MacroDefinition, RustStyle};
 use crate::tags::Tags;
 use crate::unit::{Binding, Constant, Data, Object, Origin, Site, Unit, Value};
-use crate::{Bindings, Dialect, Options, bind, parse};
+use crate::{Bindings, Dialect, Options, bind, literal_macros, parse};
 
 /// A header that has been read, with all that it includes.
 pub struct Header {
@@ -21,11 +24,14 @@ pub struct Header {
     pub(crate) unit: Unit,
     pub(crate) names: Interner,
     pub(crate) files: Files,
-    comments: Comments,
+    pub(crate) comments: Comments,
     pragmas: Pragmas,
     pub(crate) macros: Macros,
     /// The wanted macros that have a body and are not constants.
     pub(crate) other_macros: Vec<Macro>,
+    /// With a style, the values of the macros that it may ask for. They are then not among the unit's constants.
+    pub(crate) macro_values: FxHashMap<Symbol, Value>,
+    pub(crate) style: Option<RustStyle>,
     pub(crate) filter: Filter,
     pub(crate) tags: Tags,
     warnings: Diagnostics,
@@ -35,7 +41,7 @@ impl Header {
     /// Preprocesses and parses the header at `path`.
     pub fn parse(path: &Path, options: &Options, loader: &dyn Loader) -> Result<Header> {
         on_large_stack(|| {
-            let filter = Filter::new(options, loader)?;
+            let mut filter = Filter::new(options, loader)?;
             let source = read_header(loader, path).map_err(|cause| {
                 Diagnostic::error("unreadable", format!("cannot read `{}`: {cause}", path.display())).in_file(path)
             })?;
@@ -50,7 +56,11 @@ impl Header {
             if reader.diagnostics.has_errors() {
                 return Err(reader.diagnostics);
             }
-            let other_macros = evaluate_macros(&mut reader, &unit, &filter)?;
+            filter.judge_files(&reader.files);
+            let (other_macros, macro_values) = match &options.style {
+                Some(style) => (Vec::new(), literal_macros::evaluate(&mut reader, &unit, &filter, style)?),
+                None => (evaluate_macros(&mut reader, &unit, &filter)?, FxHashMap::default()),
+            };
             let Preprocessor { names, files, comments, macros, pragmas, diagnostics: mut warnings, .. } = reader;
             let unit = unit.into_inner();
             let mut header = Header {
@@ -67,6 +77,8 @@ impl Header {
                 pragmas,
                 macros,
                 other_macros,
+                macro_values,
+                style: options.style.clone(),
                 filter,
                 warnings,
             };
@@ -81,28 +93,54 @@ impl Header {
     }
 
     /// The declarations as plain data.
+    #[cfg(feature = "full")]
     pub fn model(&self) -> Model {
         on_large_stack(|| Model::of(self))
     }
 
     /// The [model](Header::model) as JSON.
+    #[cfg(feature = "full")]
     pub fn json(&self) -> String {
         on_large_stack(|| serde_json::to_string_pretty(&Model::of(self)).expect("the model is plain data") + "\n")
     }
 
     /// Rust source that declares the same types, constants, functions and variables.
+    #[cfg(feature = "full")]
     pub fn rust(&self) -> Result<Bindings> {
-        on_large_stack(|| bind::generate(self, bind::Language::Rust))
+        on_large_stack(|| match self.style {
+            Some(_) => self.rust_with(&()),
+            None => bind::generate(self, bind::Language::Rust),
+        })
+    }
+
+    /// The same in the [style](Options::style) that the header was read for, with `hooks` asked about each item.
+    pub fn rust_with(&self, hooks: &dyn Hooks) -> Result<Bindings> {
+        let missing = || Diagnostic::error("c-option", "hooks need a header that was read with `Options::style`");
+        bind::generate_styled(self, self.style.as_ref().ok_or_else(missing)?, hooks)
+    }
+
+    /// Each `#define` in the files that were read, in order, whether or not it is still in force.
+    pub fn macro_definitions(&self) -> impl Iterator<Item = MacroDefinition<'_>> {
+        let written = self.macros.all().iter().copied().filter(|&definition| !self.is_predefined(definition));
+        written.map(|definition| MacroDefinition { header: self, definition })
+    }
+
+    /// Whether the compiler or the command line defines a macro.
+    pub(crate) fn is_predefined(&self, definition: Macro) -> bool {
+        let file = self.files.file_of(definition.pos);
+        file.included_at.is_none() && file.base > 0
     }
 
     /// One Rust file for several platforms, from the same header read once for each.
     ///
     /// Only the items that differ have a `cfg`. On any other platform the file is a `compile_error!`.
+    #[cfg(feature = "full")]
     pub fn portable_rust(headers: &[Header]) -> Result<Bindings> {
         on_large_stack(|| bind::generate_portable(headers))
     }
 
     /// A Python module that declares them with `ctypes`.
+    #[cfg(feature = "full")]
     pub fn ctypes(&self) -> Result<Bindings> {
         on_large_stack(|| bind::generate(self, bind::Language::Ctypes))
     }
@@ -191,7 +229,7 @@ fn evaluate_macros(source: &mut Preprocessor<'_>, unit: &RefCell<Unit>, filter: 
 }
 
 /// The constant that a macro stands for, if any. Only passing a limit is an error.
-fn macro_value(
+pub(crate) fn macro_value(
     source: &mut Preprocessor<'_>,
     unit: &RefCell<Unit>,
     definition: Macro,

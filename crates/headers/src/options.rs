@@ -5,6 +5,8 @@ use std::path::PathBuf;
 use lockstep_core::{Diagnostic, Loader};
 
 use crate::platform::{Enums, SystemFolders, Target};
+use crate::style::RustStyle;
+use crate::unit::Integer;
 use crate::{Compiler, Platform, Standard};
 
 /// The kind of header.
@@ -16,6 +18,20 @@ pub enum Dialect {
     C,
     /// PyTorch's generic THNN headers: no include is followed, and unknown names are types or export macros.
     Thnn,
+}
+
+/// What a pattern is tried on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum NameKind {
+    /// The names of records, enums and typedefs.
+    Type,
+    /// The names of functions.
+    Function,
+    /// The names of variables, macros and other constants.
+    Variable,
+    /// The path of the file that declares something.
+    File,
 }
 
 /// How to read a header, and which of its declarations to keep.
@@ -30,6 +46,10 @@ pub struct Options {
     pub standard: Standard,
     /// Give each enum the smallest type that holds it, as with `-fshort-enums`.
     pub short_enums: bool,
+    /// Whether `char` is signed, if that is not the platform's choice, as with `-fsigned-char`.
+    pub signed_char: Option<bool>,
+    /// Make `wchar_t` an `unsigned short`, as with `-fshort-wchar`.
+    pub short_wchar: bool,
     /// A compiler whose platform, edition, macros and folders replace the built-in ones.
     pub compiler: Option<Compiler>,
     /// The folder that holds the platform's C library, as with `--sysroot`. Without it, the library is looked for
@@ -59,6 +79,12 @@ pub struct Options {
     pub allow: Vec<String>,
     /// Regular expressions for names to leave out.
     pub block: Vec<String>,
+    /// More of `allow`, each for one kind of name.
+    pub allow_by_kind: Vec<(NameKind, String)>,
+    /// More of `block`. Rust bindings name a type that is blocked here and do not define it, so that the user can.
+    pub block_by_kind: Vec<(NameKind, String)>,
+    /// If given, Rust bindings have bindgen's names and types, shaped like this.
+    pub style: Option<RustStyle>,
 }
 
 impl Options {
@@ -79,6 +105,10 @@ impl Options {
         let mut target = *platform.target();
         if short_enums && target.enums != Enums::Int {
             target.enums = Enums::AtLeast(1);
+        }
+        target.char_is_signed = self.signed_char.unwrap_or(target.char_is_signed);
+        if self.short_wchar {
+            target.wchar = Integer::UnsignedShort;
         }
         target
     }

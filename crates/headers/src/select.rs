@@ -2,51 +2,13 @@
 
 use std::path::Path;
 
-use lockstep_core::{Diagnostic, Loader};
-use regex_lite::Regex;
+use lockstep_core::Diagnostic;
 
-use crate::lex::{Files, Pos, Symbol};
-use crate::unit::{Binding, Constant, Item, Object, Origin, Shape, Type, Unit};
-use crate::{Header, Options};
-
-/// The `allow` and `block` patterns, each with its text.
-pub(crate) struct Filter {
-    allow: Vec<(String, Regex)>,
-    block: Vec<(String, Regex)>,
-}
-
-impl Filter {
-    pub(crate) fn new(options: &Options, loader: &dyn Loader) -> Result<Filter, Diagnostic> {
-        if let Some(missing) = options.also.iter().find(|path| loader.kind(path).is_none()) {
-            return Err(Diagnostic::error(
-                "c-option",
-                format!("`--also {}` names no folder or file", missing.display()),
-            ));
-        }
-        let compile = |pattern: &String| match Regex::new(pattern).and_then(|_| Regex::new(&format!("^(?:{pattern})$")))
-        {
-            Ok(regex) => Ok((pattern.clone(), regex)),
-            Err(cause) => {
-                Err(Diagnostic::error("c-option", format!("`{pattern}` is not a regular expression: {cause}")))
-            }
-        };
-        let all = |patterns: &[String]| patterns.iter().map(compile).collect::<Result<_, _>>();
-        Ok(Filter { allow: all(&options.allow)?, block: all(&options.block)? })
-    }
-
-    pub(crate) fn blocks(&self, name: &str) -> bool {
-        self.block.iter().any(|(_, regex)| regex.is_match(name))
-    }
-
-    /// Whether something that is declared at `pos` under these names is wanted for its own sake.
-    pub(crate) fn wants<'a>(&self, files: &Files, pos: Pos, names: impl IntoIterator<Item = &'a str> + Clone) -> bool {
-        let allowed = match self.allow.is_empty() {
-            true => files.file_of(pos).own,
-            false => names.clone().into_iter().any(|name| self.allow.iter().any(|(_, regex)| regex.is_match(name))),
-        };
-        allowed && !names.into_iter().any(|name| self.blocks(name))
-    }
-}
+pub(crate) use crate::filter::Filter;
+use crate::lex::{Pos, Symbol};
+use crate::pattern::Pattern;
+use crate::unit::{Binding, Constant, Item, Object, Origin, Shape, Type, TypedefId, Unit};
+use crate::{Header, NameKind};
 
 /// Why a type is in the output.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -66,82 +28,146 @@ pub(crate) struct Selection<'a> {
     pub(crate) typedefs: Vec<Use>,
 }
 
+/// Which types are wanted for their own sake, and which others each of them brings.
+pub(crate) trait Follow {
+    /// Whether a parameter that has decayed still needs the type that it was declared with.
+    const DECLARED_PARAMETERS: bool = false;
+
+    fn wants(&self, item: Item) -> bool;
+
+    /// Whether the language has this typedef itself.
+    fn is_built_in(&self, id: TypedefId) -> bool;
+
+    /// Adds the types that the definition of `item` uses.
+    fn push_contents(&self, item: Item, pending: &mut Vec<Type>);
+}
+
+/// What a selection by C's names is for.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd)]
+enum Purpose {
+    Model,
+    Bindings,
+    /// Bindings to which the user can add types.
+    OpenBindings,
+}
+
+struct ByName<'a>(&'a Header, Purpose);
+
+impl Follow for ByName<'_> {
+    fn wants(&self, item: Item) -> bool {
+        self.0.wants_item(item)
+    }
+
+    fn is_built_in(&self, id: TypedefId) -> bool {
+        self.1 >= Purpose::Bindings && crate::bind::standard_integer(self.0, id).is_some()
+    }
+
+    /// A blocked record is opaque, and uses none.
+    fn push_contents(&self, item: Item, pending: &mut Vec<Type>) {
+        let ByName(header, purpose) = *self;
+        match item {
+            _ if purpose == Purpose::OpenBindings && header.leaves_to_user(item) => {}
+            Item::Record(id) if !header.blocks(item) => {
+                pending.extend(header.unit.records[id].fields.iter().map(|field| field.ty))
+            }
+            Item::Typedef(id) => pending.push(header.unit.typedefs[id].target),
+            Item::Record(_) | Item::Enum(_) => {}
+        }
+    }
+}
+
 impl<'a> Selection<'a> {
     /// With `for_bindings`, nothing is needed for a `static` function or to define `uint32_t` and its kin.
     pub(crate) fn of(header: &'a Header, for_bindings: bool) -> Self {
+        Selection::by_name(header, if for_bindings { Purpose::Bindings } else { Purpose::Model })
+    }
+
+    /// The same for bindings, without what only the types that the user supplies would need.
+    pub(crate) fn without_supplied(header: &'a Header) -> Self {
+        Selection::by_name(header, Purpose::OpenBindings)
+    }
+
+    fn by_name(header: &'a Header, purpose: Purpose) -> Self {
         let unit = &header.unit;
-        let (mut seen, mut objects) = (vec![false; unit.linkages.len()], Vec::new());
+        let (mut seen, mut objects, mut pending) = (vec![false; unit.linkages.len()], Vec::new(), Vec::new());
         for object in &unit.objects {
-            if header.wants(object.site.pos, [Some(object.name)]) && !std::mem::replace(&mut seen[object.linkage], true)
+            let kind = if unit.signature(object.ty).is_some() { NameKind::Function } else { NameKind::Variable };
+            if header.wants(object.site.pos, kind, [Some(object.name)])
+                && !std::mem::replace(&mut seen[object.linkage], true)
             {
                 objects.push(object);
+                let linkage = &unit.linkages[object.linkage];
+                if purpose == Purpose::Model || linkage.unlinkable.is_none() {
+                    pending.extend([linkage.ty, object.ty]);
+                }
             }
         }
-        let uses = |count, item: fn(usize) -> Item| -> Vec<Use> {
-            (0..count).map(|id| if header.wants_item(item(id)) { Use::Wanted } else { Use::Unused }).collect()
-        };
-        let mut selection = Selection {
-            objects,
-            constants: Vec::new(),
-            records: uses(unit.records.len(), Item::Record),
-            enums: uses(unit.enums.len(), Item::Enum),
-            typedefs: uses(unit.typedefs.len(), Item::Typedef),
-        };
-        let wanted: Vec<bool> =
-            unit.constants.iter().map(|each| header.wants(each.site.pos, [Some(each.name)])).collect();
-
-        let mut pending: Vec<Type> = Vec::new();
-        for object in &selection.objects {
-            let linkage = &unit.linkages[object.linkage];
-            if !for_bindings || linkage.unlinkable.is_none() {
-                pending.extend([linkage.ty, object.ty]);
-            }
-        }
+        let is_wanted = |each: &Constant| header.wants(each.site.pos, NameKind::Variable, [Some(each.name)]);
+        let wanted: Vec<bool> = unit.constants.iter().map(is_wanted).collect();
         let constants = unit.constants.iter().zip(&wanted);
         pending.extend(constants.clone().filter(|(_, wanted)| **wanted).map(|(constant, _)| match constant.origin {
             Origin::Enumerator(id) => unit.enums[id].ty,
             Origin::Macro | Origin::Static => constant.value.ty,
         }));
-        for &item in unit.items.iter().filter(|&&item| *selection.use_of(item) == Use::Wanted) {
-            header.push_contents(item, &mut pending);
-        }
-        selection.follow(header, pending, for_bindings);
+        let mut selection = Selection { objects, ..Selection::reach(unit, &ByName(header, purpose), pending) };
 
         for (index, (constant, &wanted)) in constants.enumerate() {
             let is_needed = matches!(constant.origin, Origin::Enumerator(id) if selection.enums[id] != Use::Unused);
             let is_hidden =
                 !matches!(unit.bindings.get(constant.name), Binding::Constant(last) if last as usize == index);
-            if !is_hidden && (wanted || (is_needed && !header.filter.blocks(header.text(constant.name)))) {
+            let (pos, name) = (Some(constant.site.pos), header.text(constant.name));
+            if !is_hidden && (wanted || (is_needed && !header.filter.blocks_kind(pos, NameKind::Variable, name))) {
                 selection.constants.push(constant);
             }
         }
         selection
     }
 
-    fn use_of(&mut self, item: Item) -> &mut Use {
-        match item {
-            Item::Record(id) => &mut self.records[id],
-            Item::Enum(id) => &mut self.enums[id],
-            Item::Typedef(id) => &mut self.typedefs[id],
-        }
-    }
-
-    fn follow(&mut self, header: &Header, mut pending: Vec<Type>, for_bindings: bool) {
+    /// The types that `rules` wants, and all that those and the `pending` ones lead to.
+    pub(crate) fn reach<F: Follow>(unit: &Unit, rules: &F, mut pending: Vec<Type>) -> Self {
+        let mut uses = |count, item: fn(usize) -> Item| -> Vec<Use> {
+            let start = |id| match rules.wants(item(id)).then(|| rules.push_contents(item(id), &mut pending)) {
+                Some(()) => Use::Wanted,
+                None => Use::Unused,
+            };
+            (0..count).map(start).collect()
+        };
+        let mut selection = Selection {
+            objects: Vec::new(),
+            constants: Vec::new(),
+            records: uses(unit.records.len(), Item::Record),
+            enums: uses(unit.enums.len(), Item::Enum),
+            typedefs: uses(unit.typedefs.len(), Item::Typedef),
+        };
         while let Some(ty) = pending.pop() {
-            let item = match header.unit.shape(ty) {
-                Shape::Typedef(id) if for_bindings && crate::bind::standard_integer(header, id).is_some() => continue,
-                Shape::Typedef(id) => Item::Typedef(id),
-                Shape::Record(id) => Item::Record(id),
-                Shape::Enum(id) => Item::Enum(id),
+            let (item, usage) = match unit.shape(ty) {
+                Shape::Typedef(id) if rules.is_built_in(id) => continue,
+                Shape::Typedef(id) => (Item::Typedef(id), &mut selection.typedefs[id]),
+                Shape::Record(id) => (Item::Record(id), &mut selection.records[id]),
+                Shape::Enum(id) => (Item::Enum(id), &mut selection.enums[id]),
+                Shape::Function(index) if F::DECLARED_PARAMETERS => {
+                    let signature = &unit.signatures[index];
+                    pending.extend(signature.parameters.iter().map(|each| each.declared).chain([signature.returns]));
+                    continue;
+                }
                 other => {
-                    pending.extend(header.unit.children(other));
+                    pending.extend(unit.children(other));
                     continue;
                 }
             };
-            if *self.use_of(item) == Use::Unused {
-                *self.use_of(item) = Use::Needed;
-                header.push_contents(item, &mut pending);
+            if *usage == Use::Unused {
+                *usage = Use::Needed;
+                rules.push_contents(item, &mut pending);
             }
+        }
+        selection
+    }
+
+    pub(crate) fn use_of(&self, item: Item) -> Use {
+        match item {
+            Item::Record(id) => self.records[id],
+            Item::Enum(id) => self.enums[id],
+            Item::Typedef(id) => self.typedefs[id],
         }
     }
 }
@@ -157,8 +183,8 @@ fn identity(unit: &Unit, item: Item) -> (Option<Pos>, [Option<Symbol>; 2]) {
 }
 
 impl Header {
-    fn wants<const N: usize>(&self, pos: Pos, names: [Option<Symbol>; N]) -> bool {
-        self.filter.wants(&self.files, pos, names.into_iter().flatten().map(|name| self.text(name)))
+    fn wants<const N: usize>(&self, pos: Pos, kind: NameKind, names: [Option<Symbol>; N]) -> bool {
+        self.filter.wants_kind(&self.files, pos, kind, names.into_iter().flatten().map(|name| self.text(name)))
     }
 
     fn wants_item(&self, item: Item) -> bool {
@@ -168,23 +194,25 @@ impl Header {
                 std::iter::successors(self.unit.records[id].first_use.0, |&id| self.unit.records[id].first_use.0);
             parents.any(|parent| self.blocks(Item::Record(parent)))
         };
-        pos.is_some_and(|pos| self.wants(pos, names))
+        pos.is_some_and(|pos| self.wants(pos, NameKind::Type, names))
             && !matches!(item, Item::Record(id) if names == [None; 2] && is_in_blocked_record(id))
     }
 
     pub(crate) fn blocks(&self, item: Item) -> bool {
-        identity(&self.unit, item).1.into_iter().flatten().any(|name| self.filter.blocks(self.text(name)))
+        let (pos, names) = identity(&self.unit, item);
+        names.into_iter().flatten().any(|name| self.filter.blocks_kind(pos, NameKind::Type, self.text(name)))
     }
 
-    /// Adds the types that the definition of `item` uses. A blocked record is opaque, and uses none.
-    fn push_contents(&self, item: Item, pending: &mut Vec<Type>) {
-        match item {
-            Item::Record(id) if !self.blocks(item) => {
-                pending.extend(self.unit.records[id].fields.iter().map(|field| field.ty))
-            }
-            Item::Typedef(id) => pending.push(self.unit.typedefs[id].target),
-            Item::Record(_) | Item::Enum(_) => {}
-        }
+    /// Whether Rust names a type without defining it. So it does with one that is blocked as a type or by its file, and
+    /// with a blocked typedef whose record would otherwise come back under another name.
+    pub(crate) fn leaves_to_user(&self, item: Item) -> bool {
+        let (pos, names) = identity(&self.unit, item);
+        let hides_record = |id: TypedefId| {
+            let target = self.unit.resolved(self.unit.typedefs[id].target);
+            matches!(target, Shape::Record(record) if !self.blocks(Item::Record(record)))
+        };
+        names.into_iter().flatten().any(|name| self.filter.blocks_as(pos, NameKind::Type, self.text(name)))
+            || matches!(item, Item::Typedef(id) if self.blocks(item) && hides_record(id))
     }
 
     /// Says when a pattern matches nothing, or when the header only includes others.
@@ -198,17 +226,17 @@ impl Header {
         let values = objects.chain(unit.constants.iter().map(|constant| (constant.site.pos, constant.name)));
         let declared = values.map(|(pos, name)| (Some(pos), [Some(name), None])).chain(items);
 
-        let matches_nothing = |(_, regex): &&(String, Regex)| {
+        let matches_nothing = |pattern: &&Pattern| {
             let names = declared.clone().flat_map(|(_, names)| names).flatten();
-            !names.chain(self.macros.defined().map(|found| found.name)).any(|name| regex.is_match(self.text(name)))
+            !names.chain(self.macros.defined().map(|found| found.name)).any(|name| pattern.matches(self.text(name)))
         };
-        let idle = self.filter.allow.iter().chain(&self.filter.block).filter(matches_nothing).map(|(pattern, _)| {
+        let idle = self.filter.name_patterns().filter(matches_nothing).map(|Pattern { text: pattern, .. }| {
             Diagnostic::warning("c-idle-pattern", format!("the pattern `{pattern}` matches no name"))
                 .help("a pattern is a regular expression for a whole name, such as `png_.*`")
         });
         let mut warnings: Vec<_> = idle.map(|warning| warning.in_file(path)).collect();
         let mut places = declared.clone().filter_map(|(pos, _)| pos).peekable();
-        if self.filter.allow.is_empty() && places.peek().is_some() && !places.any(|pos| self.files.file_of(pos).own) {
+        if !self.filter.has_allow_list() && places.peek().is_some() && !places.any(|pos| self.files.file_of(pos).own) {
             let warning =
                 Diagnostic::warning("c-nothing-declared", "this header declares nothing itself").in_file(path);
             warnings.push(warning.help("name the folder of the headers that it includes with `--also`"));

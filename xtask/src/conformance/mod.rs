@@ -1,5 +1,6 @@
 //! `cargo xtask conformance`: the checks that need Python, compilers or downloads.
 
+mod bindgen;
 mod docs;
 mod driver;
 mod examples;
@@ -31,6 +32,8 @@ pub(crate) struct Options {
     stubs: stubs::StubsOptions,
     #[command(flatten)]
     headers: headers::HeadersOptions,
+    #[command(flatten)]
+    bindgen: bindgen::BindgenOptions,
 }
 
 pub(crate) fn run(options: &Options) -> Result<()> {
@@ -44,5 +47,6 @@ pub(crate) fn run(options: &Options) -> Result<()> {
     params::run(&suite, &options.params);
     stubs::run(&suite, &options.stubs);
     headers::run(&suite, &options.headers);
+    bindgen::run(&suite, &options.bindgen);
     suite.finish("conformance")
 }

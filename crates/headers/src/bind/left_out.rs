@@ -25,7 +25,7 @@ impl Bindings {
         let warning = |LeftOut { what, reason, location }: &LeftOut| {
             Diagnostic::warning("left-out", format!("{what} is left out: {reason}")).at(location.clone())
         };
-        Bindings { text, warnings: left_out.iter().map(warning).collect(), left_out }
+        Bindings { text, warnings: left_out.iter().map(warning).collect(), wrappers: String::new(), left_out }
     }
 
     /// All the [`warnings`](Bindings::warnings) as one, with a note for each reason that names up to `most_names`.

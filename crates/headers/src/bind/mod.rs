@@ -1,10 +1,14 @@
 //! What Rust and ctypes bindings share: which declarations they hold, under which names, and what must be left out.
 
+mod bindgen;
+#[cfg(feature = "full")]
 mod ctypes;
 mod left_out;
 mod names;
 mod records;
+#[cfg(feature = "full")]
 mod rust;
+mod rust_words;
 
 use std::borrow::Cow;
 use std::collections::BTreeSet;
@@ -12,6 +16,7 @@ use std::collections::BTreeSet;
 use lockstep_core::language::breaks_comment;
 use lockstep_core::{Diagnostic, Diagnostics, Result};
 
+pub(crate) use self::bindgen::generate as generate_styled;
 use self::left_out::LeftOut;
 use self::names::Namespace;
 use self::records::Arrangement;
@@ -30,6 +35,8 @@ pub struct Bindings {
     pub text: String,
     /// One for each declaration that the language cannot express, and that is left out.
     pub warnings: Diagnostics,
+    /// C functions through which the bindings reach `static` ones. Compile them after including the header.
+    pub wrappers: String,
     /// What each of those is about, and why.
     left_out: Vec<LeftOut>,
 }
@@ -63,6 +70,7 @@ struct Plan<'a> {
     left_out: Vec<(Pos, LeftOut)>,
 }
 
+#[cfg(feature = "full")]
 pub(crate) fn generate(header: &Header, language: Language) -> Result<Bindings> {
     if language == Language::Rust {
         return generate_portable(std::slice::from_ref(header));
@@ -72,10 +80,15 @@ pub(crate) fn generate(header: &Header, language: Language) -> Result<Bindings> 
 }
 
 /// Rust for each platform that the header has been read for.
+#[cfg(feature = "full")]
 pub(crate) fn generate_portable(headers: &[Header]) -> Result<Bindings> {
     let triples: BTreeSet<&str> = headers.iter().map(|header| header.unit.target.triple).collect();
     if headers.is_empty() || triples.len() < headers.len() {
         return Err(Diagnostic::error("c-option", "bindings need at least one platform, and each only once").into());
+    }
+    if headers.iter().any(|header| header.style.is_some()) {
+        let error = Diagnostic::error("c-option", "bindgen's style is for one platform at a time");
+        return Err(error.help("make a file for each platform, or use the default style").into());
     }
     let (mut modules, mut left_out) = (Vec::new(), Vec::new());
     for header in headers {
@@ -116,9 +129,10 @@ pub(crate) fn standard_integer(header: &Header, id: TypedefId) -> Option<(&'stat
 }
 
 impl<'a> Plan<'a> {
-    fn new(header: &'a Header, language: Language) -> Self {
-        let (unit, selection) = (&header.unit, Selection::of(header, true));
-        let mut plan = Plan {
+    /// One that has nothing in it yet.
+    fn empty(header: &'a Header, language: Language) -> Self {
+        let unit = &header.unit;
+        Plan {
             header,
             unit,
             language,
@@ -127,24 +141,53 @@ impl<'a> Plan<'a> {
             enum_names: vec![None; unit.enums.len()],
             typedef_names: vec![None; unit.typedefs.len()],
             stand_ins: Vec::with_capacity(unit.typedefs.len()),
-            constants: Vec::with_capacity(selection.constants.len()),
-            objects: Vec::with_capacity(selection.objects.len()),
+            constants: Vec::new(),
+            objects: Vec::new(),
             values: Namespace::of_values(language),
             left_out: Vec::new(),
-        };
-        for &item in &unit.items {
+        }
+    }
+
+    fn new(header: &'a Header, language: Language) -> Self {
+        let (mut plan, whole) = (Plan::empty(header, language), Selection::of(header, true));
+        let narrow = plan.has_supplied().then(|| Selection::without_supplied(header));
+        let selection = narrow.as_ref().unwrap_or(&whole);
+        // A type that the user supplies still decides how its holder is laid out and passed.
+        for &item in &header.unit.items {
             if let Item::Record(id) = item
-                && selection.records[id] != Use::Unused
+                && whole.records[id] != Use::Unused
             {
+                let warned = plan.left_out.len();
                 plan.arrangements[id] = plan.arrange(id);
+                if selection.records[id] == Use::Unused || plan.is_supplied(item) {
+                    plan.left_out.truncate(warned);
+                }
             }
         }
         for constant in &selection.constants {
             plan.add_constant(constant);
         }
         plan.add_objects(&selection.objects);
-        plan.name_types(&selection);
+        plan.name_types(selection);
         plan
+    }
+
+    fn has_supplied(&self) -> bool {
+        self.language == Language::Rust && self.header.filter.has_block_list()
+    }
+
+    /// Whether a type is named and not defined.
+    fn is_supplied(&self, item: Item) -> bool {
+        self.has_supplied() && self.header.leaves_to_user(item)
+    }
+
+    fn names_supplied_type(&self) -> bool {
+        let any = |names: &[Option<Name<'_>>], item: fn(usize) -> Item| {
+            names.iter().enumerate().any(|(id, name)| name.is_some() && self.is_supplied(item(id)))
+        };
+        any(&self.record_names, Item::Record)
+            || any(&self.enum_names, Item::Enum)
+            || any(&self.typedef_names, Item::Typedef)
     }
 
     fn add_constant(&mut self, constant: &'a Constant) {
@@ -199,8 +242,11 @@ impl<'a> Plan<'a> {
     }
 
     /// Why the language cannot spell a type. Any pointer can be spelled, if only as a pointer to `void`.
-    fn obstacle(&self, ty: Type) -> Option<Obstacle> {
+    fn obstacle(&self, mut ty: Type) -> Option<Obstacle> {
         let is_rust = self.language == Language::Rust;
+        while let Shape::Array(element, Length::Fixed(_) | Length::Absent) = self.unit.resolved(ty) {
+            ty = element;
+        }
         match self.unit.resolved(ty) {
             Shape::Integer(Integer::Int128 | Integer::UnsignedInt128) if !is_rust => Some("`__int128`"),
             Shape::Real(real) if is_rust && self.unit.plain_real(real) == Real::LongDouble => Some("`long double`"),
@@ -214,8 +260,8 @@ impl<'a> Plan<'a> {
             Shape::Atomic(inner) if matches!(self.unit.resolved(inner), Shape::Record(_) | Shape::Complex(_)) => {
                 Some("`_Atomic` record")
             }
-            Shape::Array(_, Length::Variable(_)) => Some("array of variable length"),
-            Shape::Array(inner, _) | Shape::Atomic(inner) => self.obstacle(inner),
+            Shape::Array(..) => Some("array of variable length"),
+            Shape::Atomic(inner) => self.obstacle(inner),
             Shape::Function(index) if self.unit.signatures[index].variadic && !is_rust => Some("variadic callback"),
             Shape::Function(index) => self.call_obstacle(&self.unit.signatures[index]),
             Shape::Enum(id) => self.unit.enums[id]
@@ -230,17 +276,22 @@ impl<'a> Plan<'a> {
         if signature.convention.is_some_and(|it| it.rust_abi.is_none() || self.language != Language::Rust) {
             return Some("such calling convention here");
         }
+        let mut types =
+            signature.parameters.iter().map(|parameter| self.passed_type(parameter.ty)).chain([signature.returns]);
+        types.find_map(|ty| self.passing_obstacle(signature, ty))
+    }
+
+    /// Why the language cannot pass a value to such a function, or take one from it.
+    fn passing_obstacle(&self, signature: &Signature, ty: Type) -> Option<Obstacle> {
         // What is known of how the target passes records holds for its own convention alone.
         let is_sure =
             |record: &Arrangement<'_>| if signature.convention.is_some() { record.is_regular } else { record.passable };
-        let mut types =
-            signature.parameters.iter().map(|parameter| self.passed_type(parameter.ty)).chain([signature.returns]);
-        types.find_map(|ty| match self.unit.resolved(ty) {
+        match self.unit.resolved(ty) {
             Shape::Record(id) if self.arrangements[id].as_ref().is_some_and(is_sure) => None,
             Shape::Record(_) => Some("sure way to pass one of its records by value"),
             Shape::Complex(_) if !self.unit.target.complex_is_record => Some("sure way to pass a `_Complex` by value"),
             _ => self.obstacle(ty),
-        })
+        }
     }
 
     /// A transparent union is passed as its first member.

@@ -95,14 +95,18 @@ impl<'a> Plan<'a> {
                 _ => typedef.target,
             });
         }
+        let supplied = |id: &usize| self.typedef_names[*id].is_some() && self.is_supplied(Item::Typedef(*id));
+        let supplied: FxHashSet<_> =
+            (0..unit.typedefs.len()).filter(supplied).map(|id| unit.typedefs[id].name).collect();
         let tagged = |types: &mut Namespace<'a>, keyword: &str, tag| match header.text(tag) {
+            name if supplied.contains(&tag) => legal(name.into(), Language::Rust),
             tag if types.taken.contains(tag) => types.claim(format!("{keyword}_{tag}")),
             tag => types.claim(tag),
         };
         for (id, found) in unit.enums.iter().enumerate() {
             let is_declared = selection.enums[id] != Use::Unused
                 && self.obstacle(found.ty).is_none()
-                && !header.blocks(Item::Enum(id));
+                && (!header.blocks(Item::Enum(id)) || self.is_supplied(Item::Enum(id)));
             if is_declared && self.enum_names[id].is_none() {
                 self.enum_names[id] = found.tag.map(|tag| tagged(&mut types, "enum", tag));
             }
@@ -131,7 +135,8 @@ impl<'a> Plan<'a> {
         let (unit, typedef) = (self.unit, &self.unit.typedefs[id]);
         let is_compilers_number =
             typedef.site.is_none() && !matches!(unit.shape(typedef.target), Shape::Array(..) | Shape::Record(_));
-        if is_compilers_number || self.header.blocks(Item::Typedef(id)) {
+        let is_supplied = self.is_supplied(Item::Typedef(id));
+        if is_compilers_number || (self.header.blocks(Item::Typedef(id)) && !is_supplied) {
             return false;
         }
         let misaligned =
@@ -153,6 +158,7 @@ impl<'a> Plan<'a> {
         let name = Some(types.claim(self.header.text(typedef.name)));
         let is_own_name = |tag: Option<_>, first| tag.map_or(first == Some(id), |tag| tag == typedef.name);
         match unit.shape(typedef.target) {
+            _ if is_supplied => self.typedef_names[id] = name,
             Shape::Record(record) if is_own_name(unit.records[record].tag, unit.records[record].typedef) => {
                 self.record_names[record] = name
             }

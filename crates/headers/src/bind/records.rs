@@ -25,11 +25,13 @@ pub(super) struct Arrangement<'a> {
 pub(super) struct Holds {
     pub(super) union: bool,
     raised_alignment: bool,
+    /// `repr(align)`, which Rust allows in no packed record.
+    pub(super) align_attribute: bool,
     packing: bool,
     /// Bytes that C does not have as members. They count as integers when registers are chosen.
     filler: bool,
     /// Something that may belong in a floating-point register.
-    floats: bool,
+    pub(super) floats: bool,
     bit_fields: bool,
     /// A member of no size, or a record of unnamed bit-fields alone, which compilers pass in different ways.
     empty_member: bool,
@@ -47,6 +49,7 @@ impl Holds {
     fn add(&mut self, other: Holds) {
         self.union |= other.union;
         self.raised_alignment |= other.raised_alignment;
+        self.align_attribute |= other.align_attribute;
         self.packing |= other.packing;
         self.filler |= other.filler;
         self.floats |= other.floats;
@@ -75,6 +78,14 @@ pub(super) enum Content<'a> {
     Padding,
 }
 
+/// A type that a member is declared with in place of its own.
+#[derive(Clone, Copy)]
+pub(super) struct StandIn {
+    pub(super) align: u64,
+    /// It has `repr(align)`.
+    pub(super) is_raised: bool,
+}
+
 impl<'a> Plan<'a> {
     /// The alignment that the language gives a type, which no attribute on a typedef changes.
     pub(super) fn alignment(&self, ty: Type) -> Option<u64> {
@@ -88,6 +99,17 @@ impl<'a> Plan<'a> {
 
     /// The records that this one contains must have been arranged.
     pub(super) fn arrange(&mut self, id: RecordId) -> Option<Arrangement<'a>> {
+        let mut arrangement = self.arrange_with(id, None)?;
+        arrangement.holds.align_attribute |= arrangement.is_raised;
+        Some(arrangement)
+    }
+
+    /// With `stand_ins`, which has an entry for each field, no member is hidden, and unnamed bit-fields join the others.
+    pub(super) fn arrange_with(
+        &mut self,
+        id: RecordId,
+        stand_ins: Option<&[Option<StandIn>]>,
+    ) -> Option<Arrangement<'a>> {
         let (unit, record) = (self.unit, &self.unit.records[id]);
         let own = record.layout?;
         let named = unit.layout(unit.named_type(id)).filter(|named| own.size % named.align == 0);
@@ -104,13 +126,13 @@ impl<'a> Plan<'a> {
             self.leave_content_out(id, "record in the other byte order");
         }
         let mut holds = Holds { union: record.is_union, ..Holds::default() };
-        let mut slots = if record.swaps_bytes || self.header.blocks(Item::Record(id)) {
+        let mut slots = if record.swaps_bytes || (stand_ins.is_none() && self.is_opaque(id)) {
             (holds.filler, holds.floats) = (true, true);
             vec![Slot { content: Content::Hidden, offset: 0, size: layout.size, align: 1 }]
         } else {
-            self.slots(&record.fields, &mut holds)
+            self.slots(&record.fields, stand_ins, &mut holds)
         };
-        let can_pack = !(self.language == Language::Rust && holds.raised_alignment);
+        let can_pack = !(self.language == Language::Rust && holds.align_attribute);
         let pack = lower_alignments(&mut slots, layout.align, can_pack);
         let is_raised = slots.iter().all(|slot| slot.align < layout.align) && layout.align > 1;
         let slots = with_padding(slots, layout, record.is_union);
@@ -122,6 +144,10 @@ impl<'a> Plan<'a> {
         Some(Arrangement { slots, layout, pack, is_raised, holds, passable, is_regular })
     }
 
+    fn is_opaque(&self, id: RecordId) -> bool {
+        self.header.blocks(Item::Record(id)) && !self.is_supplied(Item::Record(id))
+    }
+
     fn leave_content_out(&mut self, id: RecordId, obstacle: Obstacle) {
         let record = &self.unit.records[id];
         let name = record.tag.or(record.typedef.map(|id| self.unit.typedefs[id].name)).or(record.first_use.1);
@@ -129,51 +155,70 @@ impl<'a> Plan<'a> {
         self.leave_out(&what, record.site.unwrap_or_default(), &self.lacks(obstacle));
     }
 
-    fn slots(&mut self, fields: &'a [Field], holds: &mut Holds) -> Vec<Slot<'a>> {
+    fn slots(
+        &mut self,
+        fields: &'a [Field],
+        stand_ins: Option<&[Option<StandIn>]>,
+        holds: &mut Holds,
+    ) -> Vec<Slot<'a>> {
         let mut slots: Vec<Slot<'a>> = Vec::with_capacity(fields.len());
-        for field in fields {
-            let offset = field.bit_offset / 8;
-            if let Some(width) = field.width {
-                let end = (field.bit_offset + width).div_ceil(8);
-                holds.bit_fields = true;
-                if let Some((name, obstacle)) =
-                    field.name.zip(self.obstacle(field.ty).filter(|_| self.unit.integer(field.ty).is_none()))
-                {
-                    self.leave_out(
-                        &format!("the member `{}`", self.header.text(name)),
-                        field.site,
-                        &self.lacks(obstacle),
-                    );
-                }
-                match slots.last_mut() {
-                    _ if field.name.is_none() => holds.filler = true,
-                    Some(Slot { content: Content::Bits(run), offset, size, .. }) => {
-                        run.push(field);
-                        *size = (*size).max(end - *offset);
+        for (index, field) in fields.iter().enumerate() {
+            match field.width {
+                Some(width) => {
+                    (holds.bit_fields, holds.filler) = (true, holds.filler || field.name.is_none());
+                    if field.name.is_some() || stand_ins.is_some() {
+                        self.add_bit_field(field, width, &mut slots);
                     }
-                    _ => slots.push(Slot { content: Content::Bits(vec![field]), offset, size: end - offset, align: 1 }),
                 }
-                continue;
+                None => slots.push(self.member_slot(field, stand_ins.and_then(|all| all[index]), holds)),
             }
-            let size = self.unit.member_layout(field.ty).map_or(0, |layout| layout.size);
-            holds.empty_member |= size == 0;
-            slots.push(match self.member_alignment(field.ty) {
-                Ok(align) => {
-                    holds.add(self.holds(field.ty));
-                    holds.typedef_alignment |= self.unit.member_layout(field.ty).is_some_and(|own| own.align != align);
-                    Slot { content: Content::Member(field), offset, size, align }
-                }
-                Err(obstacle) => {
-                    (holds.filler, holds.floats) = (true, true);
-                    let what =
-                        format!("the member `{}`", field.name.map_or("(unnamed)", |name| self.header.text(name)));
-                    self.leave_out(&what, field.site, &self.lacks(obstacle));
-                    Slot { content: Content::Hidden, offset, size, align: 1 }
-                }
-            });
         }
-        holds.empty_member |= slots.is_empty();
+        holds.empty_member |= fields.iter().all(|field| field.width.is_some() && field.name.is_none());
         slots
+    }
+
+    fn add_bit_field(&mut self, field: &'a Field, width: u64, slots: &mut Vec<Slot<'a>>) {
+        let (offset, end) = (field.bit_offset / 8, (field.bit_offset + width).div_ceil(8));
+        if let Some(obstacle) =
+            self.obstacle(field.ty).filter(|_| field.name.is_some() && self.unit.integer(field.ty).is_none())
+        {
+            self.leave_member_out(field, obstacle);
+        }
+        match slots.last_mut() {
+            Some(Slot { content: Content::Bits(run), offset, size, .. }) => {
+                run.push(field);
+                *size = (*size).max(end - *offset);
+            }
+            _ if width == 0 => {}
+            _ => slots.push(Slot { content: Content::Bits(vec![field]), offset, size: end - offset, align: 1 }),
+        }
+    }
+
+    fn member_slot(&mut self, field: &'a Field, stand_in: Option<StandIn>, holds: &mut Holds) -> Slot<'a> {
+        let (own, offset) = (self.unit.member_layout(field.ty), field.bit_offset / 8);
+        let size = own.map_or(0, |layout| layout.size);
+        let natural = self.member_alignment(field.ty);
+        holds.empty_member |= size == 0;
+        match natural {
+            Ok(align) => {
+                holds.add(self.holds(field.ty));
+                holds.typedef_alignment |= own.is_some_and(|own| own.align != align);
+            }
+            Err(_) => (holds.filler, holds.floats) = (true, true),
+        }
+        holds.align_attribute |= stand_in.is_some_and(|it| it.is_raised);
+        match stand_in.map_or(natural, |it| Ok(it.align)) {
+            Ok(align) => Slot { content: Content::Member(field), offset, size, align },
+            Err(obstacle) => {
+                self.leave_member_out(field, obstacle);
+                Slot { content: Content::Hidden, offset, size, align: 1 }
+            }
+        }
+    }
+
+    fn leave_member_out(&mut self, field: &Field, obstacle: Obstacle) {
+        let what = format!("the member `{}`", field.name.map_or("(unnamed)", |name| self.header.text(name)));
+        self.leave_out(&what, field.site, &self.lacks(obstacle));
     }
 
     fn member_alignment(&self, ty: Type) -> Result<u64, Obstacle> {
@@ -200,9 +245,17 @@ impl<'a> Plan<'a> {
         holds
     }
 
+    /// Whether what a value of this size holds decides the registers in which it is passed.
+    pub(super) fn fits_registers(&self, size: u64) -> bool {
+        match self.unit.target.passing {
+            Passing::ByClass(most) | Passing::ByMember(most) => size <= most,
+            Passing::BySize => size <= 8,
+        }
+    }
+
     fn is_passable(&self, layout: Layout, holds: Holds) -> bool {
         let passing = self.unit.target.passing;
-        let in_memory = matches!(passing, Passing::ByClass(most) | Passing::ByMember(most) if layout.size > most);
+        let in_memory = !self.fits_registers(layout.size) && !matches!(passing, Passing::BySize);
         let changes_alignment = holds.raised_alignment && layout.align >= 16;
         match (self.language, passing) {
             (Language::Rust, Passing::BySize) => !(changes_alignment || holds.empty_member),

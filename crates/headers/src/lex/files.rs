@@ -35,7 +35,6 @@ impl Files {
         &self.0[id]
     }
 
-    #[allow(dead_code, reason = "no output lists the files")]
     pub(crate) fn iter(&self) -> impl Iterator<Item = &File> {
         self.0.iter()
     }

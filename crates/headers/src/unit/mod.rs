@@ -104,7 +104,6 @@ pub(crate) struct Typedef {
 }
 
 /// One declaration of a function or a variable.
-#[allow(dead_code, reason = "not every output reads every fact")]
 pub(crate) struct Object {
     pub(crate) name: Symbol,
     pub(crate) ty: Type,

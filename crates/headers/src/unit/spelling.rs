@@ -18,6 +18,11 @@ impl Speller<'_> {
         self.around(ty, String::new())
     }
 
+    /// A declaration of `name`.
+    pub(crate) fn declare(&self, ty: Type, name: &str) -> String {
+        self.around(ty, name.to_owned())
+    }
+
     /// Writes `ty` around a declarator, from the inside out.
     fn around(&self, ty: Type, mut declarator: String) -> String {
         let words = [(CONST, "const"), (VOLATILE, "volatile"), (RESTRICT, "restrict")];

@@ -9,7 +9,7 @@ use super::{records, types};
 use crate::bind::Plan;
 use crate::bind::records::Content;
 use crate::platform::Target;
-use crate::unit::{CONST, Object, RESTRICT, Shape, Site, Type};
+use crate::unit::{CONST, Item, Object, RESTRICT, Shape, Site, Type};
 
 /// Items of one kind, end to end.
 #[derive(Default)]
@@ -44,6 +44,8 @@ pub(in crate::bind) struct Module<'a> {
     pub(super) has_bit_fields: bool,
     pub(super) has_unaligned: bool,
     pub(super) has_complex: bool,
+    /// It names a type that the user supplies.
+    pub(super) has_supplied: bool,
     pub(super) unbound_macros: Vec<&'a str>,
 }
 
@@ -62,6 +64,7 @@ impl<'a> Module<'a> {
             has_bit_fields: slots().any(|slot| matches!(slot.content, Content::Bits(_))),
             has_unaligned: slots().any(|slot| matches!(slot.content, Content::Unaligned(_))),
             has_complex: unit.has_complex(),
+            has_supplied: plan.names_supplied_type(),
             unbound_macros: plan.unbound_macros(),
         }
     }
@@ -90,10 +93,12 @@ fn constants(plan: &Plan<'_>) -> Section {
 
 fn aliases(plan: &Plan<'_>) -> Section {
     let (unit, mut section) = (plan.unit, Section::default());
-    let enums = unit.enums.iter().zip(&plan.enum_names);
+    let enums = unit.enums.iter().zip(&plan.enum_names).enumerate();
+    let enums = enums.filter(|&(id, _)| !plan.is_supplied(Item::Enum(id))).map(|(_, each)| each);
     let enums =
         enums.filter_map(|(found, name)| Some((name.as_deref()?, Some(found.site), Type::from(found.underlying?))));
-    let typedefs = unit.typedefs.iter().zip(&plan.typedef_names);
+    let typedefs = unit.typedefs.iter().zip(&plan.typedef_names).enumerate();
+    let typedefs = typedefs.filter(|&(id, _)| !plan.is_supplied(Item::Typedef(id))).map(|(_, each)| each);
     let typedefs = typedefs.filter_map(|(typedef, name)| Some((name.as_deref()?, typedef.site, typedef.target)));
     for (name, site, ty) in enums.chain(typedefs) {
         write_doc(plan, site, "    ", &mut section.text);

@@ -30,6 +30,7 @@ struct File<'a> {
     has_big_endian: bool,
     has_unaligned: bool,
     has_complex: bool,
+    has_supplied: bool,
     unbound_macros: Vec<String>,
 }
 
@@ -47,6 +48,7 @@ pub(super) fn render(header: &str, modules: &[Module<'_>]) -> Result<String, Dia
         has_big_endian: modules.iter().any(|module| module.target.big_endian),
         has_unaligned: modules.iter().any(|module| module.has_unaligned),
         has_complex: modules.iter().any(|module| module.has_complex),
+        has_supplied: modules.iter().any(|module| module.has_supplied),
         unbound_macros: super::in_lines(merge::union(
             modules.iter().map(|module| module.unbound_macros.iter().copied()),
         )),

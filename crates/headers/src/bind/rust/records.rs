@@ -7,7 +7,7 @@ use super::types::{spell, write_type};
 use crate::bind::names::Namespace;
 use crate::bind::records::{Arrangement, Content, Slot};
 use crate::bind::{Language, Name, Plan};
-use crate::unit::{Field, Integer, RecordId};
+use crate::unit::{Field, Integer, Item, RecordId};
 
 const OPAQUE_BODY: &str = " {
         _opaque: [u8; 0],
@@ -18,7 +18,8 @@ const OPAQUE_BODY: &str = " {
 /// The opaque records, and then the others.
 pub(super) fn section(plan: &Plan<'_>, setter_argument: &str) -> Section {
     let mut section = Section::default();
-    let named = || plan.record_names.iter().enumerate().filter_map(|(id, name)| Some((id, name.as_deref()?)));
+    let defined = || plan.record_names.iter().enumerate().filter(|&(id, _)| !plan.is_supplied(Item::Record(id)));
+    let named = || defined().filter_map(|(id, name)| Some((id, name.as_deref()?)));
     for (id, name) in named().filter(|&(id, _)| plan.arrangements[id].is_none()) {
         section.text.push('\n');
         write_doc(plan, plan.unit.records[id].site, "    ", &mut section.text);

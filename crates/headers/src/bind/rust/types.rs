@@ -3,25 +3,10 @@
 use std::fmt::Write;
 
 use crate::bind::names::legal;
+use crate::bind::rust_words::{c_integer, real_literal};
 use crate::bind::{Language, Plan, bytes_literal, standard_integer};
 use crate::unit::{CONST, Constant, Data, Integer, Length, Origin, Real, Shape, Signature, Type};
 
-const INTEGERS: [&str; 14] = [
-    "bool",
-    "core::ffi::c_char",
-    "core::ffi::c_schar",
-    "core::ffi::c_uchar",
-    "core::ffi::c_short",
-    "core::ffi::c_ushort",
-    "core::ffi::c_int",
-    "core::ffi::c_uint",
-    "core::ffi::c_long",
-    "core::ffi::c_ulong",
-    "core::ffi::c_longlong",
-    "core::ffi::c_ulonglong",
-    "i128",
-    "u128",
-];
 const VOID: &str = "core::ffi::c_void";
 
 pub(super) fn spell(plan: &Plan<'_>, ty: Type) -> String {
@@ -34,7 +19,7 @@ pub(super) fn spell(plan: &Plan<'_>, ty: Type) -> String {
 pub(super) fn write_type(plan: &Plan<'_>, ty: Type, out: &mut String) {
     let unit = plan.unit;
     match plan.shape(ty) {
-        Shape::Integer(integer) => out.push_str(INTEGERS[integer as usize]),
+        Shape::Integer(integer) => write_integer(integer, out),
         Shape::Real(real) => out.push_str(if real == Real::Float { "f32" } else { "f64" }),
         Shape::Complex(part) => wrap(plan, "support::Complex<", part, out),
         Shape::Atomic(inner) => write_type(plan, inner, out),
@@ -53,9 +38,10 @@ pub(super) fn write_type(plan: &Plan<'_>, ty: Type, out: &mut String) {
             write_signature(plan, &unit.signatures[index], out);
         }
         Shape::Record(id) => out.push_str(plan.record_name(id)),
-        Shape::Enum(id) => out.push_str(
-            plan.enum_names[id].as_deref().unwrap_or(INTEGERS[unit.integer(ty).unwrap_or(Integer::Int) as usize]),
-        ),
+        Shape::Enum(id) => match &plan.enum_names[id] {
+            Some(name) => out.push_str(name),
+            None => write_integer(unit.integer(ty).unwrap_or(Integer::Int), out),
+        },
         Shape::Typedef(id) => {
             let standard = standard_integer(plan.header, id).map(|(rust, _)| rust);
             out.push_str(standard.or(plan.typedef_names[id].as_deref()).expect("a stand-in is standard or declared"));
@@ -65,6 +51,11 @@ pub(super) fn write_type(plan: &Plan<'_>, ty: Type, out: &mut String) {
             out.push_str(VOID)
         }
     }
+}
+
+fn write_integer(integer: Integer, out: &mut String) {
+    let name = c_integer(integer);
+    out.extend([if name.starts_with("c_") { "core::ffi::" } else { "" }, name]);
 }
 
 fn wrap(plan: &Plan<'_>, opening: &str, inner: Type, out: &mut String) {
@@ -130,19 +121,8 @@ pub(super) fn constant(plan: &Plan<'_>, constant: &Constant) -> (String, String,
             return (spell(plan, ty), format!("unsafe {{ core::mem::transmute({address:#x}_usize) }}"), true);
         }
         (Data::Integer(address), None) => format!("{address:#x}_usize as _"),
-        (Data::Real(number), _) => real(number, unit.resolved(ty) == Shape::Real(Real::Float)),
+        (Data::Real(number), _) => real_literal(number, unit.resolved(ty) == Shape::Real(Real::Float)),
         (Data::Object(_) | Data::Unknown(..), _) => unreachable!("a constant has a known value"),
     };
     (spell(plan, ty), value, false)
-}
-
-fn real(number: f64, is_single: bool) -> String {
-    let ty = if is_single { "f32" } else { "f64" };
-    match number {
-        f64::INFINITY => format!("{ty}::INFINITY"),
-        f64::NEG_INFINITY => format!("{ty}::NEG_INFINITY"),
-        _ if number.is_nan() => format!("{ty}::NAN"),
-        _ if is_single => format!("{:?}", number as f32),
-        _ => format!("{number:?}"),
-    }
 }
