@@ -30,11 +30,12 @@ fn text(value: &Value) -> &str {
     value.as_str().unwrap_or_default()
 }
 
+type Show<'a> = &'a dyn Fn(&Value) -> String;
+
 /// One line for each thing in a model that can differ between targets.
 fn facts(model: &Value) -> Vec<String> {
     let name = |item: &Value| item["name"].as_str().unwrap_or(text(&item["typedef"])).to_owned();
-    let joined =
-        |items: &Value, show: &dyn Fn(&Value) -> String| list(items).iter().map(show).collect::<Vec<_>>().join(", ");
+    let joined = |items: &Value, show: Show<'_>| list(items).iter().map(show).collect::<Vec<_>>().join(", ");
     let place = |field: &Value| match &field["offset"] {
         Value::Null => format!("{} at bit {}", name(field), field["bit_offset"]),
         offset => format!("{} at {offset}", name(field)),
@@ -49,7 +50,7 @@ fn facts(model: &Value) -> Vec<String> {
     };
     let typed = |it: &Value| format!("{}: {}", name(it), text(&it["type"]));
     let constant = |it: &Value| format!("{} = {}", typed(it), it["value"]);
-    let kinds: [(&str, &dyn Fn(&Value) -> String); 5] = [
+    let kinds: [(&str, Show<'_>); 5] = [
         ("records", &record),
         ("enums", &typed),
         ("variables", &typed),

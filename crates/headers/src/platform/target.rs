@@ -123,6 +123,7 @@ pub(crate) enum RecordRules {
 
 /// What decides how a record is passed by value.
 #[derive(Clone, Copy)]
+#[allow(clippy::enum_variant_names, reason = "`Passing::BySize` reads as a phrase")]
 pub(crate) enum Passing {
     /// Its size alone.
     BySize,
