@@ -42,6 +42,9 @@ jobs:
       exclude: [stage.py]
       output: schemas/stubs/typed
   # Headers
+  runtime-lock:
+    check-header:
+      input: schemas/headers/runtime.h
   runtime-rust:
     header:
       input: schemas/headers/runtime.h

@@ -2,12 +2,19 @@
 #![no_main]
 
 use lockstep_guard::{Baseline, Check, Guard, Mode, Source};
+use lockstep_headers::abi::HeaderGuard;
+use lockstep_headers::{MemoryLoader, Options};
 use lockstep_params::{Definitions, Dtypes, ParamsGuard};
 use lockstep_schema::{Schema, SchemaGuard};
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
     exercise(&SchemaGuard::default(), |source| Schema::parse(&source).ok(), text);
     exercise(&ParamsGuard::default(), |source| Definitions::evaluate(&[source], Dtypes::default()).ok(), text);
+    let guard = HeaderGuard::default();
+    let read = |source: Source| {
+        guard.read("h.h".as_ref(), &Options::default(), &MemoryLoader::new().with("h.h", source.text())).ok()
+    };
+    exercise(&guard, read, text);
 });
 
 /// The old version is `text` without its last line, or without the line in the middle.

@@ -172,7 +172,10 @@ fn switch(argument: &str, options: &mut Options) -> Result<(), BindgenError> {
         }
         _ if is_among(argument, HARMLESS) => {}
         _ => {
-            return Err(unsupported(argument, "this argument for clang may change declarations, and is not known here"));
+            return Err(unsupported(
+                argument,
+                "this argument for clang may change declarations, and is not known here",
+            ));
         }
     }
     Ok(())

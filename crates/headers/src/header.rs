@@ -59,7 +59,7 @@ impl Header {
             filter.judge_files(&reader.files);
             let (other_macros, macro_values) = match &options.style {
                 Some(style) => (Vec::new(), literal_macros::evaluate(&mut reader, &unit, &filter, style)?),
-                None => (evaluate_macros(&mut reader, &unit, &filter)?, FxHashMap::default()),
+                None => (evaluate_macros(&mut reader, &unit, &filter, options)?, FxHashMap::default()),
             };
             let Preprocessor { names, files, comments, macros, pragmas, diagnostics: mut warnings, .. } = reader;
             let unit = unit.into_inner();
@@ -197,8 +197,16 @@ impl Header {
 }
 
 /// Adds the wanted macros that are constants to `unit`, and gives the others.
-fn evaluate_macros(source: &mut Preprocessor<'_>, unit: &RefCell<Unit>, filter: &Filter) -> Result<Vec<Macro>> {
-    let is_wanted = |found: &Macro| filter.wants(&source.files, found.pos, [source.names.get(found.name)]);
+fn evaluate_macros(
+    source: &mut Preprocessor<'_>,
+    unit: &RefCell<Unit>,
+    filter: &Filter,
+    options: &Options,
+) -> Result<Vec<Macro>> {
+    let is_wanted = |found: &Macro| {
+        (options.evaluates_included_macros && !source.files.file_of(found.pos).system)
+            || filter.wants(&source.files, found.pos, [source.names.get(found.name)])
+    };
     let wanted: Vec<Macro> =
         source.macros.defined().filter(|found| !source.macros.body(*found).is_empty()).filter(is_wanted).collect();
     let (mut constants, mut others) = (Vec::new(), Vec::new());

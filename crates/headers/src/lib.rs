@@ -1,6 +1,8 @@
 #![doc = include_str!("../README.md")]
 #![cfg_attr(not(feature = "full"), allow(dead_code, unused_imports))]
 
+#[cfg(feature = "abi")]
+pub mod abi;
 mod bind;
 #[cfg(feature = "full")]
 pub mod cwrap;

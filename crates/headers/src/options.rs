@@ -85,6 +85,8 @@ pub struct Options {
     pub block_by_kind: Vec<(NameKind, String)>,
     /// If given, Rust bindings have bindgen's names and types, shaped like this.
     pub style: Option<RustStyle>,
+    /// Work out the values of all macros but the system's, and not only of those that are kept.
+    pub(crate) evaluates_included_macros: bool,
 }
 
 impl Options {

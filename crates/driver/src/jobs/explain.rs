@@ -11,6 +11,7 @@ use super::{Context, Job, Outcome, Output};
 const GROUPS: &[(&str, &str, &[Rule])] = &[
     ("Schemas", "[`check-schema`](schema.md)", lockstep_schema::RULES),
     ("Params", "[`check-params`](params.md)", lockstep_params::RULES),
+    ("C headers", "[`check-header`](check-header.md)", lockstep_headers::abi::RULES),
 ];
 /// Every code that is no rule, as `code: text`, below headings that start with `# `.
 const CODES: &str = include_str!("codes.txt");

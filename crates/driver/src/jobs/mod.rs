@@ -1,5 +1,6 @@
 //! One file per command. A command's flags and its manifest job's keys are one struct.
 
+pub(crate) mod check_header;
 pub(crate) mod check_params;
 pub(crate) mod check_schema;
 mod commands;
@@ -105,6 +106,8 @@ commands::commands! {
     guards {
         /// Check that params keep the byte layouts in their lock or history.
         CheckParams(check_params::CheckParamsJob),
+        /// Check that a C header breaks neither old binaries nor old source.
+        CheckHeader(check_header::CheckHeaderJob),
     }
     generators {
         /// Generate a lock or types from a schema of Python classes.

@@ -1,10 +1,16 @@
-//! For a pull request: a summary of the changes.
+//! For a pull request or a release's notes: the changes, the breaking ones first.
 
 use std::fmt::Write;
 
-use lockstep_core::Diagnostic;
+use lockstep_core::{Bump, Diagnostic, Finding};
 
 use super::{Report, conclusion, staleness};
+
+const SECTIONS: [(&str, &[Bump]); 3] = [
+    ("Breaking changes", &[Bump::Refused, Bump::Major]),
+    ("Additions and minor changes", &[Bump::Minor]),
+    ("Other changes", &[Bump::None]),
+];
 
 pub(crate) fn render(report: &Report) -> String {
     let mut text = String::new();
@@ -18,11 +24,25 @@ pub(crate) fn render(report: &Report) -> String {
     };
     for (path, verdict) in &report.checks {
         _ = writeln!(text, "### {}: {}\n", inline(&report.shown(path)), conclusion(verdict));
-        if !verdict.findings.is_empty() {
-            text += "| Bump | Rule | Change | Where |\n|---|---|---|---|\n";
-            for finding in &verdict.findings {
-                let (bump, change) = (finding.bump, &finding.diagnostic);
-                _ = writeln!(text, "| {bump} | `{}` | {} | {} |", change.code(), explained(change), place(change));
+        let baseline = shared_baseline(&verdict.findings);
+        if let Some(baseline) = baseline {
+            _ = writeln!(text, "Changes {}.\n", inline(baseline.trim_matches([' ', '(', ')'])));
+        }
+        for (heading, bumps) in SECTIONS {
+            let mut findings = verdict.findings.iter().filter(|finding| bumps.contains(&finding.bump)).peekable();
+            if findings.peek().is_none() {
+                continue;
+            }
+            _ = writeln!(text, "#### {heading}\n\n| Bump | Rule | Change | Where |\n|---|---|---|---|");
+            for Finding { bump, diagnostic: change, .. } in findings {
+                let message = change.message().replacen(baseline.unwrap_or_default(), "", 1);
+                _ = writeln!(
+                    text,
+                    "| {bump} | `{}` | {} | {} |",
+                    change.code(),
+                    with_details(&message, change),
+                    place(change)
+                );
             }
             text += "\n";
         }
@@ -43,9 +63,21 @@ pub(crate) fn render(report: &Report) -> String {
     text
 }
 
+/// The ` (against OLD)` that every message has, if they all have the same one. It is then said once.
+fn shared_baseline(findings: &[Finding]) -> Option<&str> {
+    let first = findings.first()?.diagnostic.message();
+    let baseline = &first[first.find(" (against ")?..];
+    let baseline = baseline.split_once("; approved: ").map_or(baseline, |(before, _)| before);
+    findings.iter().all(|finding| finding.diagnostic.message().contains(baseline)).then_some(baseline)
+}
+
 fn explained(diagnostic: &Diagnostic) -> String {
+    with_details(diagnostic.message(), diagnostic)
+}
+
+fn with_details(message: &str, diagnostic: &Diagnostic) -> String {
     let details = diagnostic.notes().iter().chain(diagnostic.helps()).map(String::as_str);
-    std::iter::once(diagnostic.message()).chain(details).map(inline).collect::<Vec<_>>().join("<br>")
+    std::iter::once(message).chain(details).map(inline).collect::<Vec<_>>().join("<br>")
 }
 
 /// Text that stays in its table cell. Code spans are kept, and nothing outside them is markup.

@@ -16,7 +16,6 @@ pub(crate) struct File {
     /// It is the header that was asked for, or in a folder that was.
     pub(crate) own: bool,
     /// It is built in, or was first found through a system folder or beside such a file.
-    #[allow(dead_code, reason = "bindings do not depend on it")]
     pub(crate) system: bool,
 }
 

@@ -113,7 +113,7 @@ pub(crate) enum Real {
 }
 
 impl Real {
-    const ALL: [Real; 5] = [Real::Half, Real::Float, Real::Double, Real::LongDouble, Real::Quad];
+    pub(crate) const ALL: [Real; 5] = [Real::Half, Real::Float, Real::Double, Real::LongDouble, Real::Quad];
 
     pub(crate) fn spelling(self) -> &'static str {
         match self {

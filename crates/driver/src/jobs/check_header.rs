@@ -1,0 +1,189 @@
+//! The `check-header` command and job.
+
+use std::path::{Component, Path, PathBuf};
+
+use lockstep_core::{Diagnostic, Diagnostics, EntryKind, Loader, Result};
+use lockstep_headers::abi::{self, Api, Conventions, HeaderGuard};
+use lockstep_headers::{Options, Platform};
+use serde::Deserialize;
+
+use super::Context;
+use super::guard::{GuardJob, Side, guard_job};
+use super::reading::{Reading, on_each_platform, reading_job};
+
+reading_job! {
+    guard_job,
+    pub(crate) struct CheckHeaderJob {
+        /// The header to guard.
+        #[cfg_attr(feature = "cli", arg(id = "input", value_name = "FILE.h"))]
+        input: PathBuf,
+        /// Whom a change must not break [default: both].
+        #[cfg_attr(feature = "cli", arg(long, value_name = "WHOM"))]
+        protect: Option<Protect>,
+        /// The macros that hold the version or the soname, the major number first. Once that rises, a break passes.
+        #[serde(default, deserialize_with = "super::platforms::one_or_many")]
+        #[cfg_attr(feature = "cli", arg(long, value_name = "NAME", value_delimiter = ','))]
+        #[cfg_attr(feature = "cli", schemars(with = "Option<super::platforms::OneOrMany>"))]
+        version_macro: Vec<String>,
+        /// Constants whose values are meant to change, besides versions. Here and below, `!REGEX` excepts names.
+        #[serde(default)]
+        #[cfg_attr(feature = "cli", arg(long, value_name = "REGEX"))]
+        moving: Vec<String>,
+        /// Constants that count others, besides those with names such as `JOB_STATE_COUNT`.
+        #[serde(default)]
+        #[cfg_attr(feature = "cli", arg(long, value_name = "REGEX"))]
+        sentinel: Vec<String>,
+        /// Fields that keep room for later ones, besides those with names such as `reserved`.
+        #[serde(default)]
+        #[cfg_attr(feature = "cli", arg(long, value_name = "REGEX"))]
+        reserved: Vec<String>,
+        /// Records that may gain fields at their end.
+        #[serde(default)]
+        #[cfg_attr(feature = "cli", arg(long, value_name = "REGEX"))]
+        grows: Vec<String>,
+        /// Names that callers must not use, which are not guarded. A field is `FIELD` or `RECORD.FIELD`.
+        #[serde(default)]
+        #[cfg_attr(feature = "cli", arg(long, value_name = "REGEX"))]
+        private: Vec<String>,
+        /// Names whose changes are reported, and are never breaks, besides those that say `experimental`.
+        #[serde(default)]
+        #[cfg_attr(feature = "cli", arg(long, value_name = "REGEX"))]
+        experimental: Vec<String>,
+    }
+}
+
+#[derive(Clone, Copy, Deserialize)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum, schemars::JsonSchema))]
+#[serde(rename_all = "kebab-case")]
+enum Protect {
+    /// Programs that are already built, and their source.
+    Both,
+    /// Programs that are already built.
+    Binary,
+    /// Programs that are built again.
+    Source,
+}
+
+impl GuardJob for CheckHeaderJob {
+    type Guard = HeaderGuard;
+    const SOURCE_EXTENSIONS: &[&str] = &["h"];
+
+    /// A bad pattern has been reported by [`load`](GuardJob::load) before this guard is used.
+    fn guard(&self) -> HeaderGuard {
+        HeaderGuard::new(&self.conventions()).unwrap_or_default()
+    }
+
+    fn input(&self) -> &Path {
+        &self.input
+    }
+
+    fn load(
+        &self,
+        context: &Context<'_>,
+        loader: &dyn Loader,
+        side: Side<'_>,
+        warnings: &mut Diagnostics,
+    ) -> Result<Api> {
+        let is_today = matches!(side, Side::Today);
+        let guard = if is_today { HeaderGuard::new(&self.conventions())? } else { self.guard() };
+        let mut all = self.platforms(context)?;
+        let path = match side {
+            Side::Today | Side::Revision(_) => self.input.clone(),
+            Side::Copy(copy) => self.header_in(copy, loader),
+        };
+        for options in all.iter_mut().filter(|_| !is_today) {
+            if let Side::Copy(_) = side {
+                Move { from: &self.input, to: &path, loader }.apply(options);
+            }
+            options.also.retain(|folder| loader.kind(folder).is_some());
+        }
+        let each = on_each_platform(&all, |options| guard.read(&path, options, loader))?;
+        let api = each.into_iter().reduce(Api::and).expect("there is always a platform");
+        if is_today && !self.version_macro.is_empty() && api.version().is_none() {
+            let message = format!("the header does not define `{}` as a constant", self.version_macro.join("` or `"));
+            return Err(Diagnostic::error("c-version", message).in_file(&self.input).into());
+        }
+        // A pattern may be for a name that is newer.
+        warnings.extend(api.warnings().into_iter().filter(|warning| is_today || warning.code() != "c-idle-pattern"));
+        Ok(api)
+    }
+
+    fn is_system_file(old: &Api, path: &Path) -> bool {
+        old.is_system_file(path)
+    }
+}
+
+impl CheckHeaderJob {
+    fn conventions(&self) -> Conventions {
+        let mut conventions = Conventions::default();
+        conventions.protect = match self.protect {
+            None | Some(Protect::Both) => abi::Protect::Both,
+            Some(Protect::Binary) => abi::Protect::Binary,
+            Some(Protect::Source) => abi::Protect::Source,
+        };
+        conventions.version_macros = self.version_macro.clone();
+        conventions.moving = self.moving.clone();
+        conventions.sentinels = self.sentinel.clone();
+        conventions.reserved = self.reserved.clone();
+        conventions.grows = self.grows.clone();
+        conventions.private = self.private.clone();
+        conventions.experimental = self.experimental.clone();
+        conventions
+    }
+
+    /// Unlike bindings, a lock must not follow the platform that a build script happens to be run for.
+    fn platforms(&self, context: &Context<'_>) -> Result<Vec<Options>, Diagnostic> {
+        let (reading, default) = (self.reading(), [Platform::default().triple().to_owned()]);
+        let platform = if reading.platform.is_empty() && !reading.cc { &default } else { reading.platform };
+        Reading { platform, ..reading }.options(context)
+    }
+
+    /// An older header itself, or in an older folder the file that has the most of the input's path.
+    fn header_in(&self, copy: &Path, loader: &dyn Loader) -> PathBuf {
+        if loader.kind(copy) != Some(EntryKind::Folder) {
+            return copy.to_owned();
+        }
+        let names: Vec<_> = self.input.components().filter(|part| matches!(part, Component::Normal(_))).collect();
+        let mut tails = (0..names.len()).map(|start| copy.join(PathBuf::from_iter(&names[start..])));
+        let last = tails.clone().next_back().unwrap_or_default();
+        tails.find(|path| loader.kind(path) == Some(EntryKind::File)).unwrap_or(last)
+    }
+}
+
+/// From today's header to an older copy of it, which has its own includes in the same places relative to itself.
+struct Move<'a> {
+    from: &'a Path,
+    to: &'a Path,
+    loader: &'a dyn Loader,
+}
+
+impl Move<'_> {
+    fn apply(&self, options: &mut Options) {
+        // Today's folders come last, for what a copy lacks, such as a generated header. Their use gets a warning.
+        let copies: Vec<_> = options.include.iter().filter_map(|folder| self.counterpart(folder)).collect();
+        options.include.splice(..0, copies);
+        let copies: Vec<_> = options.also.iter().filter_map(|folder| self.counterpart(folder)).collect();
+        options.also.extend(copies);
+        for name in &mut options.pre_include {
+            if let Some(copy) = self.counterpart(Path::new(name)) {
+                *name = copy.display().to_string();
+            }
+        }
+    }
+
+    fn counterpart(&self, path: &Path) -> Option<PathBuf> {
+        self.loader.kind(path)?;
+        let (today, path) = (self.loader.identity(self.from), self.loader.identity(path));
+        let (steps, below) =
+            today.ancestors().skip(1).enumerate().find_map(|(up, it)| Some((up, path.strip_prefix(it).ok()?)))?;
+        let mut folder = self.to.parent()?.to_owned();
+        for _ in 0..steps {
+            match folder.components().next_back() {
+                Some(Component::Normal(_)) => _ = folder.pop(),
+                _ => folder.push(".."),
+            }
+        }
+        let copy = Some(folder.join(below)).filter(|it| *it != Path::new("")).unwrap_or_else(|| ".".into());
+        (self.loader.kind(&copy).is_some() && self.loader.identity(&copy) != path).then_some(copy)
+    }
+}

@@ -1,0 +1,269 @@
+//! What a header promises its callers on one platform.
+
+use std::collections::BTreeMap;
+
+use lockstep_core::Location;
+use rustc_hash::FxHashMap;
+
+use super::types::{Kind, Signature, Type};
+use crate::limits;
+use crate::unit::Layout;
+
+/// Every table is sorted by name, so that the order of declarations does not matter.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Interface {
+    /// Functions and variables.
+    pub(super) objects: BTreeMap<String, Object>,
+    pub(super) typedefs: BTreeMap<String, Typedef>,
+    pub(super) records: BTreeMap<String, Record>,
+    pub(super) enums: BTreeMap<String, Enum>,
+    /// Macros, enumerators and `static const` variables, which a library may turn into one another.
+    pub(super) constants: BTreeMap<String, Constant>,
+    /// The macros that are not constants.
+    pub(super) macros: BTreeMap<String, Macro>,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Object {
+    pub(super) ty: Type,
+    pub(super) link: Link,
+    /// Its symbol, if that is not its name.
+    pub(super) symbol: Option<String>,
+    pub(super) noreturn: bool,
+    /// Here and below, what comes from a lock has no location.
+    pub(super) at: Option<Location>,
+}
+
+/// How a caller reaches a function or a variable.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Link {
+    Exported,
+    ThreadLocal,
+    /// C99's `inline`: a caller may use its own copy or the library's symbol.
+    Inline,
+    Static,
+    Hidden,
+}
+
+impl Link {
+    pub(super) const ALL: [Link; 5] = [Link::Exported, Link::ThreadLocal, Link::Inline, Link::Static, Link::Hidden];
+
+    pub(super) fn word(self) -> &'static str {
+        match self {
+            Link::Exported => "exported",
+            Link::ThreadLocal => "thread-local",
+            Link::Inline => "inline",
+            Link::Static => "static",
+            Link::Hidden => "hidden",
+        }
+    }
+
+    /// Whether a caller's binary may ask the library for a symbol.
+    pub(super) fn uses_symbol(self) -> bool {
+        !matches!(self, Link::Static | Link::Hidden)
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Typedef {
+    pub(super) target: Type,
+    pub(super) align: Option<u64>,
+    /// It is the system's or private, so only what it stands for counts.
+    pub(super) is_external: bool,
+    pub(super) at: Option<Location>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Record {
+    /// `None` if it is incomplete, or if it is external and nothing holds it by value.
+    pub(super) layout: Option<Layout>,
+    /// By offset, with those of its anonymous members.
+    pub(super) fields: Vec<Field>,
+    /// It is the system's or private, so its fields are not kept.
+    pub(super) is_external: bool,
+    /// The attributes that change how it is stored or passed, and that its layout does not show.
+    pub(super) attributes: Vec<String>,
+    pub(super) at: Option<Location>,
+    /// The same for two keys that name one record, as `FILE` and `struct _IO_FILE` do. A record comes after those that
+    /// it holds. A lock does not have it.
+    pub(super) rank: Option<usize>,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Field {
+    pub(super) name: String,
+    pub(super) ty: Type,
+    /// In bits, as `size` is.
+    pub(super) offset: u64,
+    pub(super) size: u64,
+    pub(super) is_bit_field: bool,
+    pub(super) at: Option<Location>,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Enum {
+    pub(super) size: Option<u64>,
+    pub(super) is_external: bool,
+    pub(super) at: Option<Location>,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Constant {
+    /// As C writes it. `None` if it is meant to change, as a version is.
+    pub(super) value: Option<String>,
+    /// The key of its enum, if that has a name.
+    pub(super) owner: Option<String>,
+    /// For an enumerator, the number of its enum and its position there. A lock does not have it.
+    pub(super) position: Option<(usize, usize)>,
+    pub(super) at: Option<Location>,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Macro {
+    /// Its parameters and body, in one spelling. `None` if it is meant to change.
+    pub(super) definition: Option<String>,
+    pub(super) at: Option<Location>,
+}
+
+impl Constant {
+    pub(super) fn integer(&self) -> Option<i128> {
+        self.value.as_ref()?.parse().ok()
+    }
+}
+
+impl Field {
+    pub(super) fn end(&self) -> u64 {
+        self.offset.saturating_add(self.size)
+    }
+
+    pub(super) fn declaration(&self) -> String {
+        let width = if self.is_bit_field { format!(" : {}", self.size) } else { String::new() };
+        self.ty.declaring(&self.name) + &width
+    }
+
+    /// Its offset in bytes, and then in bits if there are any more.
+    pub(super) fn place(&self) -> String {
+        match self.offset % 8 {
+            0 => (self.offset / 8).to_string(),
+            bits => format!("{}.{bits}", self.offset / 8),
+        }
+    }
+}
+
+impl Record {
+    pub(super) fn sort_fields(&mut self) {
+        self.fields.sort_by(|a, b| (a.offset, &a.name).cmp(&(b.offset, &b.name)));
+    }
+}
+
+impl Interface {
+    /// `ty`, and then what each typedef name stands for.
+    pub(super) fn expansions<'a>(&'a self, ty: &'a Type) -> impl Iterator<Item = &'a Type> {
+        std::iter::successors(Some(ty), |ty| match &ty.kind {
+            Kind::Typedef(name) => self.typedefs.get(name).map(|typedef| &typedef.target),
+            _ => None,
+        })
+    }
+
+    /// What is behind any typedef names, and all the qualifiers on the way.
+    pub(super) fn resolve<'a>(&'a self, ty: &'a Type) -> (&'a Kind, u8) {
+        self.expansions(ty).fold((&ty.kind, 0), |(_, qualifiers), ty| (&ty.kind, qualifiers | ty.qualifiers))
+    }
+
+    pub(super) fn signature<'a>(&'a self, ty: &'a Type) -> Option<&'a Signature> {
+        match self.resolve(ty).0 {
+            Kind::Function(signature) => Some(signature),
+            _ => None,
+        }
+    }
+
+    /// `ty`, and all that a value of it consists of, down to a pointer, a number or a record.
+    pub(super) fn layers<'a>(&'a self, ty: &'a Type) -> impl Iterator<Item = &'a Type> {
+        std::iter::successors(Some(ty), |ty| match &ty.kind {
+            Kind::Typedef(name) => self.typedefs.get(name).map(|typedef| &typedef.target),
+            Kind::Array(inner, _) | Kind::Wrapped(_, inner) => Some(inner),
+            _ => None,
+        })
+    }
+
+    /// The record or enum that a value of `ty` consists of.
+    pub(super) fn held<'a>(&'a self, ty: &'a Type) -> Option<&'a str> {
+        match &self.layers(ty).last()?.kind {
+            Kind::Tag(key) => Some(key),
+            _ => None,
+        }
+    }
+
+    /// Each declared type, with the name of the function, variable, typedef or record that it is written in.
+    pub(super) fn declared_types(&self) -> impl Iterator<Item = (&str, &Type)> {
+        let objects = self.objects.iter().map(|(name, object)| (name.as_str(), &object.ty));
+        let typedefs = self.typedefs.iter().map(|(name, typedef)| (name.as_str(), &typedef.target));
+        let fields = self.records.iter().flat_map(|(key, record)| record.fields.iter().map(|it| (&**key, &it.ty)));
+        objects.chain(typedefs).chain(fields)
+    }
+
+    /// Each record that is a parameter, a result or a variable, with the name of what declares that.
+    pub(super) fn passed_by_value(&self) -> impl Iterator<Item = (&str, &str)> {
+        let passed = self.declared_types().flat_map(|(user, ty)| {
+            let functions = ty.parts().filter(|part| matches!(part.kind, Kind::Function(_)));
+            functions.flat_map(|function| function.kind.children()).map(move |ty| (user, ty))
+        });
+        let variables = self.objects.iter().map(|(name, object)| (name.as_str(), &object.ty));
+        passed.chain(variables).filter_map(|(user, ty)| Some((self.held(ty)?, user)))
+    }
+
+    /// Every name and key.
+    pub(super) fn names(&self) -> impl Iterator<Item = &String> {
+        let types = self.typedefs.keys().chain(self.records.keys()).chain(self.enums.keys());
+        types.chain(self.objects.keys()).chain(self.constants.keys()).chain(self.macros.keys())
+    }
+
+    /// Whether something is declared as `name`, or with it as its key.
+    pub(super) fn has(&self, name: &str) -> bool {
+        self.objects.contains_key(name)
+            || self.typedefs.contains_key(name)
+            || self.constants.contains_key(name)
+            || self.macros.contains_key(name)
+            || self.has_tag(name)
+    }
+
+    pub(super) fn has_tag(&self, key: &str) -> bool {
+        self.records.contains_key(key) || self.enums.contains_key(key)
+    }
+
+    /// Where a function, a variable or a type is declared.
+    pub(super) fn location_of(&self, name: &str) -> Option<Location> {
+        let named = self.objects.get(name).map(|it| &it.at).or_else(|| self.typedefs.get(name).map(|it| &it.at));
+        let tagged = || self.records.get(name).map(|it| &it.at).or_else(|| self.enums.get(name).map(|it| &it.at));
+        named.or_else(tagged)?.clone()
+    }
+
+    /// Whether `name` is one that the project's own source has, and is neither external nor made up.
+    pub(super) fn is_declared_by_project(&self, name: &str) -> bool {
+        !name.ends_with('>')
+            && self.typedefs.get(name).is_none_or(|it| !it.is_external)
+            && self.records.get(name).is_none_or(|it| !it.is_external)
+    }
+
+    /// A declaration whose type nests past the limit once its typedefs are written out. In a lock it may be a cycle.
+    ///
+    /// All other code may recurse through types, since no interface is used that has one.
+    pub(super) fn too_deep(&self) -> Option<&str> {
+        let mut depths = FxHashMap::default();
+        self.declared_types().find(|(_, ty)| self.depth(ty, limits::NESTING, &mut depths).is_none()).map(|it| it.0)
+    }
+
+    fn depth<'a>(&'a self, ty: &'a Type, room: usize, known: &mut FxHashMap<&'a str, usize>) -> Option<usize> {
+        let room = room.checked_sub(1)?;
+        let Kind::Typedef(name) = &ty.kind else {
+            return ty.kind.children().try_fold(1, |most, child| Some(most.max(1 + self.depth(child, room, known)?)));
+        };
+        let Some(typedef) = self.typedefs.get(name) else { return Some(1) };
+        let inner = match known.get(name.as_str()) {
+            Some(&depth) => depth,
+            None => self.depth(&typedef.target, room, known)?,
+        };
+        known.insert(name, inner);
+        (inner <= room).then_some(inner + 1)
+    }
+}

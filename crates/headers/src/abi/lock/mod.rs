@@ -1,0 +1,13 @@
+//! The lock: YAML with a line for each declaration, in which what all platforms share is written once.
+
+mod checksum;
+mod entries;
+mod read;
+mod spelling;
+mod write;
+
+pub(super) use checksum::checksum;
+pub(super) use read::read;
+pub(super) use write::body;
+
+const FORMAT: u64 = 1;

@@ -1,0 +1,108 @@
+//! Pairs of headers, each checked against the old header and against its lock.
+
+use std::fmt::Write;
+use std::fs;
+
+use lockstep_tests::{cases, sandbox, snapshot};
+use serde_json::Value;
+
+use super::{check, findings};
+
+#[test]
+fn each_pair_gets_its_verdict_on_each_platform() {
+    for case in cases("abi", "") {
+        let sandbox = sandbox!();
+        sandbox.copy(&case, "");
+        let expected: Value = serde_json::from_str(&sandbox.read("expect.json")).unwrap();
+        for (platform, verdict) in expected["verdicts"].as_object().unwrap() {
+            check(&sandbox, &format!("old.h --platform {platform} --lock {platform}.yaml --update")).exits(0);
+            for old in ["old.h", &format!("{platform}.yaml")] {
+                let run = check(&sandbox, &format!("new.h --platform {platform} --against {old}"));
+                assert_eq!(run.status, Some(i32::from(verdict == "breaking")), "{case:?}, {old}: {}", run.stderr);
+            }
+        }
+    }
+}
+
+/// `=== TITLE => RULES | FLAGS`, and then a header as a diff. A rule that has another level is `RULE:LEVEL`.
+struct Edit<'a> {
+    title: &'a str,
+    rules: Vec<&'a str>,
+    flags: &'a str,
+    diff: &'a str,
+}
+
+impl<'a> Edit<'a> {
+    fn parse(text: &'a str) -> Self {
+        let (heading, diff) = text.split_once('\n').unwrap();
+        let (heading, flags) = heading.split_once(" | ").unwrap_or((heading, ""));
+        let (title, rules) = heading.split_once(" =>").unwrap();
+        let mut rules: Vec<_> = rules.split_whitespace().collect();
+        rules.sort_unstable();
+        Edit { title, rules, flags, diff }
+    }
+
+    fn without(&self, mark: char) -> String {
+        self.diff.split_inclusive('\n').filter(|line| !line.starts_with(mark)).map(|line| &line[1..]).collect()
+    }
+
+    /// Gives the findings against the old header.
+    fn check(&self) -> Vec<Value> {
+        let (sandbox, Edit { title, flags, .. }) = (sandbox!(), self);
+        sandbox.write("old.h", self.without('+')).write("new.h", self.without('-'));
+        check(&sandbox, &format!("old.h {flags} --update")).exits(0);
+        let [by_header, by_lock] =
+            ["old.h", "old.yaml"].map(|old| findings(&sandbox, &format!("new.h {flags} --against {old}")));
+        let essence = |all: &[Value]| {
+            Vec::from_iter(all.iter().map(|it| ["rule", "bump", "line", "approval"].map(|key| it[key].clone())))
+        };
+        assert_eq!(essence(&by_header), essence(&by_lock), "{title}");
+        by_header
+    }
+}
+
+fn rule(finding: &Value) -> String {
+    let [rule, bump] = ["rule", "bump"].map(|key| finding[key].as_str().unwrap());
+    let usual = lockstep_headers::abi::RULES.iter().find(|known| known.id == rule).unwrap().bump;
+    if usual.to_string() == bump { rule.to_owned() } else { format!("{rule}:{bump}") }
+}
+
+fn edits(kind: &str) {
+    let text = fs::read_to_string(&cases("abi-edits", &format!("{kind}.txt"))[0]).unwrap();
+    let (mut report, mut wrong) = (String::new(), Vec::new());
+    for edit in text.split("=== ").skip(1).map(Edit::parse) {
+        let findings = edit.check();
+        let mut rules: Vec<_> = findings.iter().map(rule).collect();
+        rules.sort_unstable();
+        if rules != edit.rules {
+            wrong.push(format!("{}: {rules:?}", edit.title));
+        }
+        _ = writeln!(report, "{}", edit.title);
+        for finding in &findings {
+            let message = finding["message"].as_str().unwrap().replace(" (against old.h)", "");
+            _ = writeln!(report, "  {}: {}: {message}", finding["line"], rule(finding));
+            finding["notes"]
+                .as_array()
+                .unwrap()
+                .iter()
+                .for_each(|it| _ = writeln!(report, "    {}", it.as_str().unwrap()));
+        }
+    }
+    assert_eq!(wrong, [""; 0]);
+    snapshot!(kind, report);
+}
+
+#[test]
+fn edits_to_functions_and_variables() {
+    edits("functions");
+}
+
+#[test]
+fn edits_to_records_and_typedefs() {
+    edits("records");
+}
+
+#[test]
+fn edits_to_constants_and_macros() {
+    edits("constants");
+}
