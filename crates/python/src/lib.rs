@@ -23,7 +23,8 @@ pub use lower::MAX_EXPR_DEPTH;
 pub use model::*;
 pub use module::Module;
 pub use project::{
-    Ancestor, Answer, ClassRef, Decorator, DunderAll, EnumEntry, Field, MAX_ANCESTORS, Member, Project, Role, Symbol,
+    AllEdit, Ancestor, Answer, ClassRef, Decorator, DunderAll, EnumEntry, Field, MAX_ANCESTORS, Member, Project, Role,
+    Symbol,
 };
 pub use repr::{clean_docstring, repr_bytes, repr_float, repr_str};
 pub use scopes::{FunctionScope, MethodStatement, NameScope, NameUse, Node, Scopes, SuperCall};

@@ -9,6 +9,7 @@ mod print;
 pub mod registry;
 mod signature;
 
-pub use lockstep_core::{Diagnostic, Diagnostics, FsLoader, Loader, MemoryLoader, Result, Severity, Source, Template};
+pub use lockstep_core::prelude::*;
+pub use lockstep_core::{Result, Template};
 pub use lockstep_python::ParameterKind;
 pub use signature::Parameter;

@@ -86,6 +86,15 @@ fn every_broken_file_is_reported_and_the_rest_may_go_on() {
 }
 
 #[test]
+fn a_module_that_breaks_keeps_its_last_stub() {
+    let sandbox = sandbox!();
+    sandbox.write("codegen.yaml", "jobs:\n  typed:\n    stubs: {inputs: [app], output: out, keep-going: true}\n");
+    sandbox.write("app/__init__.py", "").write("app/m.py", "X = 1\n").run(&["codegen"]).exits(0);
+    sandbox.write("app/m.py", "def f(:\n").run(&["codegen"]).exits(0);
+    assert_eq!(without_banner(&sandbox.read("out/app/m.pyi")), "X: int\n");
+}
+
+#[test]
 fn folders_roots_and_exclusions_decide_the_paths() {
     let sandbox = sandbox!();
     sandbox.write("src/space/one/__init__.py", "").write("src/space/one/tests/t.py", "").write("src/lone.py", "");

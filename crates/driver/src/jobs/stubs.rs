@@ -67,7 +67,7 @@ impl Job for StubsJob {
         options.keep_going = self.keep_going;
         let template = context.template(self.template.as_ref())?;
         let loader = WithoutOurStubs { inputs: &context.loader, unrecorded: FsLoader::new(context.settings.root) };
-        let Package { stubs, markers, warnings, .. } =
+        let Package { stubs, markers, skipped, warnings, .. } =
             Package::load_with_progress(&loader, &options, context.settings.progress)?;
         if self.output.is_none() && stubs.len() > 1 {
             let message = format!("there are {} modules, so their stubs need a folder", stubs.len());
@@ -80,6 +80,7 @@ impl Job for StubsJob {
             outcome.outputs.extend(placed.outputs);
             outcome.diagnostics.extend(placed.diagnostics);
         }
+        outcome.kept.extend(self.output.iter().flat_map(|folder| skipped.iter().map(|path| folder.join(path))));
         for (path, marker) in markers {
             outcome.outputs.extend(self.carry_over(context, &path, &marker));
         }

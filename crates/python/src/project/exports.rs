@@ -1,6 +1,7 @@
 //! `__all__`.
 
 use indexmap::IndexSet;
+use lockstep_core::Span;
 use rustc_hash::FxBuildHasher;
 
 use super::resolve::Search;
@@ -19,6 +20,20 @@ pub struct DunderAll {
     pub names: Vec<String>,
     /// False if some edit could not be followed.
     pub is_complete: bool,
+    /// The statements that make it, in order.
+    pub edits: Vec<AllEdit>,
+}
+
+/// What one statement does to `__all__`.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct AllEdit {
+    /// The statement.
+    pub span: Span,
+    /// The names that it adds.
+    pub added: Vec<String>,
+    /// The name that it removes. That stays among the names unless the statement always runs.
+    pub removed: Option<String>,
 }
 
 impl Project<'_> {
@@ -28,7 +43,7 @@ impl Project<'_> {
         // What a star import binds depends on `__all__` in turn.
         search.follows_stars = false;
         let list = search.dunder_all(module)?;
-        Some(DunderAll { names: list.names.into_iter().collect(), is_complete: !list.has_gaps })
+        Some(DunderAll { names: list.names.into_iter().collect(), is_complete: !list.has_gaps, edits: list.edits })
     }
 }
 
@@ -36,6 +51,7 @@ impl Project<'_> {
 struct List {
     names: Names,
     has_gaps: bool,
+    edits: Vec<AllEdit>,
 }
 
 impl List {
@@ -68,7 +84,7 @@ impl Search<'_, '_> {
 
     fn edit(&mut self, module: &Module, name: &str, statement: &Stmt, always_runs: bool, list: &mut List) {
         let is_list = |expr: &Expr| expr.as_name() == Some(name);
-        match &statement.kind {
+        let (added, removed) = match &statement.kind {
             StmtKind::Assign(assign) if assign.targets.iter().any(is_list) => {
                 let Some(value) = &assign.value else { return };
                 // Copying the list for each `__all__ = __all__ + [...]` would be quadratic.
@@ -80,41 +96,48 @@ impl Search<'_, '_> {
                 if always_runs && !keeps {
                     *list = List::default();
                 }
-                list.extend(value);
+                (value, None)
             }
             StmtKind::AugAssign(target, operator, value) if is_list(target) => {
                 let value = self.strings(module, value, (name, list));
-                list.extend(value.filter(|_| matches!(operator, Operator::Add | Operator::BitOr)));
+                (value.filter(|_| matches!(operator, Operator::Add | Operator::BitOr)), None)
             }
             StmtKind::Import(imports) => {
-                for import in imports.iter().filter(|import| import.bound_name() == name) {
-                    list.extend(match (self.import_source(module, import), &import.name) {
-                        (Symbol::Module(from), Some(name)) => self.list_variable(&from, name, u32::MAX),
-                        _ => None,
-                    });
+                let Some(import) = imports.iter().rfind(|import| import.bound_name() == name) else { return };
+                match (self.import_source(module, import), &import.name) {
+                    (Symbol::Module(from), Some(name)) => (self.list_variable(&from, name, u32::MAX), None),
+                    _ => (None, None),
                 }
             }
-            StmtKind::Expr(Expr { kind: ExprKind::Call(call), .. }) => {
-                if let ExprKind::Attribute(receiver, method) = &call.function.kind
-                    && is_list(receiver)
-                {
-                    self.call(module, name, method, call, list);
+            StmtKind::Expr(Expr { kind: ExprKind::Call(call), .. }) => match &call.function.kind {
+                ExprKind::Attribute(receiver, method) if is_list(receiver) => {
+                    self.call(module, method, call, (name, list))
                 }
-            }
-            _ => {}
-        }
+                _ => return,
+            },
+            _ => return,
+        };
+        removed.iter().filter(|_| always_runs).for_each(|name| _ = list.names.shift_remove(name));
+        let names = added.iter().flat_map(|added| added.names.iter().cloned()).collect();
+        list.edits.push(AllEdit { span: statement.span, added: names, removed });
+        list.extend(added);
     }
 
-    fn call(&mut self, module: &Module, name: &str, method: &str, call: &Call, list: &mut List) {
+    /// What a call of a method of the list adds, if that is known, and what it removes.
+    fn call(
+        &mut self,
+        module: &Module,
+        method: &str,
+        call: &Call,
+        current: (&str, &List),
+    ) -> (Option<List>, Option<String>) {
+        let only = |name: &str| List { names: Names::from_iter([name.to_owned()]), ..List::default() };
         match (method, call.arguments.last().map(|argument| (argument, argument.as_str()))) {
-            ("append" | "insert" | "add", Some((_, Some(item)))) => _ = list.names.insert(item.to_owned()),
-            ("remove", Some((_, Some(item)))) => _ = list.names.shift_remove(item),
-            ("extend" | "update", Some((items, _))) => {
-                let items = self.strings(module, items, (name, list));
-                list.extend(items);
-            }
-            ("sort" | "reverse", _) => {}
-            _ => list.has_gaps = true,
+            ("append" | "insert" | "add", Some((_, Some(item)))) => (Some(only(item)), None),
+            ("remove", Some((_, Some(item)))) => (Some(List::default()), Some(item.to_owned())),
+            ("extend" | "update", Some((items, _))) => (self.strings(module, items, current), None),
+            ("sort" | "reverse", _) => (Some(List::default()), None),
+            _ => (None, None),
         }
     }
 

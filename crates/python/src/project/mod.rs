@@ -22,7 +22,7 @@ pub use self::dataclass::{Field, Role};
 pub use self::decorators::Decorator;
 pub use self::enums::EnumEntry;
 pub(crate) use self::enums::enum_base;
-pub use self::exports::DunderAll;
+pub use self::exports::{AllEdit, DunderAll};
 pub(crate) use self::resolve::Lookup;
 pub use self::resolve::Symbol;
 use crate::Module;

@@ -34,6 +34,8 @@ pub const MAX_NESTING: u32 = 3000;
 const MAX_BRACKETS: usize = 200;
 /// CPython's own limit.
 const MAX_INDENTS: usize = 100;
+/// A tree takes a few hundred bytes for each token.
+const MAX_TOKENS: usize = 4_000_000;
 /// A tree this shallow is safe to walk on any thread's stack.
 const SHALLOW: u32 = 64;
 
@@ -147,6 +149,9 @@ impl<'a> CheckedFile<'a> {
             return Err(SyntaxError::new(offset..offset + 1, "Python source cannot hold a NUL byte; is it UTF-16?"));
         }
         let (mut tokens, lexed) = lexer::lex_module(text);
+        if let Some(token) = tokens.get(MAX_TOKENS) {
+            return Err(SyntaxError::new(token.span().range(), "the file has more than 4 million tokens").over_limit());
+        }
         let ((notes, depth), comments) = match (check::check_module(text, &mut tokens), lexed) {
             (Ok(checked), Ok(comments)) => (checked, comments),
             (Err(grammar), Err(lexical)) if grammar.wins_over(&lexical, text) => return Err(grammar),

@@ -85,7 +85,7 @@ impl Draft {
         let listed = all.iter().flat_map(|all| all.names.iter().cloned()).collect();
         let declarer = Declarer { project, index, options, module, names: Names::new(project, module, &scope) };
         let mut drafter = Drafter { declarer, openness, all: all.as_ref(), listed: &listed, entries: Vec::new() };
-        drafter.dunder_all();
+        drafter.dunder_all(&scope);
         scope.definitions.iter().for_each(|definition| drafter.definition(definition));
         drafter.any_name();
         let (sys, incomplete) = (drafter.declarer.names.sys(), drafter.declarer.names.incomplete());
@@ -126,23 +126,28 @@ struct Drafter<'a> {
 }
 
 impl Drafter<'_> {
-    fn dunder_all(&mut self) {
+    /// The names that are always listed, and then each edit under its test of the platform.
+    fn dunder_all(&mut self, scope: &Scope) {
         let Some(all) = self.all.filter(|all| all.is_complete) else { return };
-        let items: Vec<String> = all.names.iter().map(|name| quoted(name)).collect();
-        let is_tuple = matches!(self.declarer.module.bindings().get("__all__"), Some(Binding::Assign(assign))
-            if assign.value.as_ref().is_some_and(|value| matches!(value.kind, ExprKind::Tuple(_))));
-        let (open, close) = if is_tuple && !items.is_empty() { ('(', ')') } else { ('[', ']') };
-        let mut value = format!("{open}{}{close}", items.join(", "));
-        if value.len() > LINE_WIDTH - "__all__ = ".len() || (is_tuple && items.len() == 1) {
-            value = format!("{open}\n    {},\n{close}", items.join(",\n    "));
-        }
-        let annotation = items.is_empty().then(|| self.declarer.names.external("list") + "[str]");
-        let content = Content::Statements(vec![Statement::Variable(Variable {
-            annotation,
-            ..Variable::assigned("__all__", value)
-        })]);
+        let (tested, untested): (Vec<_>, Vec<_>) = all.edits.iter().partition(|it| scope.paths.contains_key(&it.span));
+        let always: FxHashSet<&String> = untested.iter().flat_map(|edit| &edit.added).collect();
+        let names: Vec<&String> = all.names.iter().filter(|name| always.contains(name)).collect();
+        let is_tuple = tested.is_empty()
+            && matches!(self.declarer.module.bindings().get("__all__"), Some(Binding::Assign(assign))
+                if assign.value.as_ref().is_some_and(|value| matches!(value.kind, ExprKind::Tuple(_))));
+        let annotation = names.is_empty().then(|| self.declarer.names.external("list") + "[str]");
+        let variable = Variable { annotation, ..Variable::assigned("__all__", display(&names, is_tuple)) };
         let demands = all.names.iter().map(|name| demand(self.declarer.module.name(), name, true)).collect();
-        self.push(Entry { is_exported: true, demands, ..Entry::new("__all__", content) });
+        let entry = |statements| Entry { is_exported: true, ..Entry::new("__all__", Content::Statements(statements)) };
+        self.push(Entry { demands, ..entry(vec![Statement::Variable(variable)]) });
+        for edit in tested {
+            let added: Vec<&String> =
+                edit.added.iter().filter(|it| !always.contains(it) && self.listed.contains(*it)).collect();
+            let adding = (!added.is_empty()).then(|| format!("__all__ += {}", display(&added, false)));
+            let removing = edit.removed.as_ref().map(|name| format!("__all__.remove({})", quoted(name)));
+            let statements = adding.into_iter().chain(removing).map(|text| Statement::Other { text }).collect();
+            self.push(Entry { path: scope.paths[&edit.span].clone(), ..entry(statements) });
+        }
     }
 
     /// A module's `__getattr__` tells checkers that it may have names which the stub does not show.
@@ -243,6 +248,15 @@ impl Drafter<'_> {
         }
         self.entries.push(entry);
     }
+}
+
+/// A list or tuple of strings, with one on each line if they are too many for one.
+fn display(names: &[&String], is_tuple: bool) -> String {
+    let items: Vec<String> = names.iter().map(|name| quoted(name)).collect();
+    let (open, close) = if is_tuple && !items.is_empty() { ('(', ')') } else { ('[', ']') };
+    let line = format!("{open}{}{close}", items.join(", "));
+    let fits = line.len() <= LINE_WIDTH - "__all__ = ".len() && !(is_tuple && items.len() == 1);
+    if fits { line } else { format!("{open}\n    {},\n{close}", items.join(",\n    ")) }
 }
 
 /// Checkers bring their own stubs of these.

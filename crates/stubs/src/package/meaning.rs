@@ -85,7 +85,7 @@ fn is_type_within(project: &Project<'_>, module: &Module, value: &Expr, aliases:
     match &value.kind {
         ExprKind::Subscript(generic, index) => {
             let is_enum =
-                || matches!(project.resolve(module, generic), Symbol::Class(class) if is_enum(project, &class));
+                || matches!(project.resolve(module, generic), Symbol::Class(class) if project.is_enum(&class));
             let is_key = matches!(index.kind, ExprKind::Slice(_)) || (index.as_str().is_some() && is_enum());
             !is_key && is_type_within(project, module, generic, aliases)
         }
@@ -121,10 +121,6 @@ fn is_type_within(project: &Project<'_>, module: &Module, value: &Expr, aliases:
 pub(super) fn has_ancestor(project: &Project<'_>, class: &ClassRef, test: impl Fn(&str) -> bool) -> bool {
     let is_match = |ancestor: &Ancestor| matches!(ancestor, Ancestor::External(name) if test(name));
     project.mro(class).is_ok_and(|order| order.iter().any(is_match))
-}
-
-pub(super) fn is_enum(project: &Project<'_>, class: &ClassRef) -> bool {
-    has_ancestor(project, class, |name| name == "enum.Enum")
 }
 
 /// The classes of the package that `class` derives from, nearest first.

@@ -69,6 +69,8 @@ pub struct Package {
     pub stubs: Vec<Stub>,
     /// The `py.typed` files, each by its place below the folder of stubs and with its own source.
     pub markers: Vec<(PathBuf, Source)>,
+    /// Where the stubs would be of the modules that could not be read.
+    pub skipped: Vec<PathBuf>,
     /// The files that got no stub or an untyped one, and why.
     pub warnings: Diagnostics,
 }
@@ -91,7 +93,9 @@ impl Package {
         let done = AtomicUsize::new(0);
         let step = || progress(done.fetch_add(1, Ordering::Relaxed) + 1, 2 * sources.python.len());
 
-        let loaded = sources.python.par_iter().with_max_len(4).map(|file| (project.load(file), step()).0).collect();
+        let loaded: Vec<_> =
+            sources.python.par_iter().with_max_len(4).map(|file| (project.load(file), step()).0).collect();
+        let unread: Vec<_> = sources.python.iter().zip(&loaded).filter(|it| it.1.is_err()).map(|it| it.0).collect();
         let (modules, mut warnings) = placed(loaded, options)?;
         // Stand-ins get their names from a project of their own, so that no import takes them for the real thing.
         let apart = Project::new(loader, roots);
@@ -110,8 +114,9 @@ impl Package {
         let mut drafts: Vec<Draft> = modules.into_par_iter().with_max_len(4).map(|it| (draft(it), step()).0).collect();
         drafts.extend(stand_ins.into_iter().map(draft));
         on_large_stack(|| link::link(&project, &mut drafts));
+        let skipped = unread.into_iter().filter_map(|file| stub_path_of(&apart, file).ok()).collect();
         let markers = sources.markers.iter().map(|file| marker(loader, &apart, file)).collect::<Result<_, _>>()?;
-        Ok(Package { stubs: drafts.into_par_iter().map(Draft::finish).collect(), markers, warnings })
+        Ok(Package { stubs: drafts.into_par_iter().map(Draft::finish).collect(), markers, skipped, warnings })
     }
 }
 
@@ -142,8 +147,12 @@ fn placed(loaded: Vec<Result<Module, Diagnostic>>, options: &Options) -> Result<
 
 /// A `py.typed` belongs where the stub of a module beside it would.
 fn marker(loader: &dyn Loader, apart: &Project<'_>, file: &Path) -> Result<(PathBuf, Source), Diagnostic> {
-    let neighbour = apart.add(&Source::new(file.with_extension("py"), ""))?;
-    Ok((stub_path(&neighbour)?.with_extension("typed"), loader.read(file)?))
+    Ok((stub_path_of(apart, &file.with_extension("py"))?.with_extension("typed"), loader.read(file)?))
+}
+
+/// Where the stub of a file belongs, whatever the file holds.
+fn stub_path_of(apart: &Project<'_>, file: &Path) -> Result<PathBuf, Diagnostic> {
+    stub_path(&apart.add(&Source::new(file, ""))?)
 }
 
 /// Whether `stub` was written by this generator, and so may be replaced.
@@ -164,10 +173,9 @@ fn stub_path(module: &Module) -> Result<PathBuf, Diagnostic> {
     }
     path.set_extension("pyi");
     if file.file_name() != path.file_name() {
-        let message = format!(
-            "`{}` gets no stub: with a dot in its name, it cannot be imported",
-            module.source().path().display()
-        );
+        let cause = if file.to_str().is_some() { "a dot in its name" } else { "a name that is not UTF-8" };
+        let message =
+            format!("`{}` gets no stub: with {cause}, it cannot be imported", module.source().path().display());
         return Err(Diagnostic::warning("not-importable", message).in_file(module.source().path()));
     }
     Ok(path)

@@ -43,7 +43,7 @@ pub enum Statement {
         /// `if`, each `elif`, and any `else`.
         arms: Vec<Arm>,
     },
-    /// A `type` statement, or an assertion of the platform.
+    /// A `type` statement, an edit of `__all__`, or an assertion of the platform.
     Other {
         /// All of it.
         text: String,

@@ -4,6 +4,7 @@
 
 use std::sync::Arc;
 
+use lockstep_core::Span;
 use lockstep_python::{Binding, Branch, Expr, ExprKind, Function, Literal, Module, Operator, Project, Stmt, StmtKind};
 use rustc_hash::FxHashMap;
 
@@ -44,6 +45,8 @@ pub(super) struct Flags {
 pub(super) struct Scope {
     pub(super) definitions: Vec<Definition>,
     pub(super) conditions: Vec<Condition>,
+    /// The tests that lead to each statement that is under any.
+    pub(super) paths: FxHashMap<Span, Path>,
     /// A module's `assert sys.platform == ...`.
     pub(super) assertion: Option<Condition>,
 }
@@ -103,6 +106,9 @@ struct Walker<'a> {
 impl Walker<'_> {
     fn statements(&mut self, statements: &[Stmt], flags: Flags) {
         for statement in statements {
+            if !self.path.is_empty() {
+                self.scope.paths.insert(statement.span, self.path.clone());
+            }
             match &statement.kind {
                 StmtKind::Import(imports) => {
                     imports.iter().for_each(|one| self.bind(one.bound_name(), Binding::Import(one.clone()), flags));

@@ -1,6 +1,6 @@
 import enum
+from _typeshed import Incomplete
 
 class E(enum.Enum):
     A = 1
-    t = 4
-    conv = ...
+    conv: Incomplete

@@ -5,7 +5,7 @@ use lockstep_python::{Ancestor, Binding, ClassRef, Expr, ExprKind, Symbol};
 use super::variable::declaring;
 use super::{Declarer, ignore, is_literal};
 use crate::imports::{is_name, is_private};
-use crate::package::meaning::{callee, is_enum, is_type, makes_type, typing_form};
+use crate::package::meaning::{callee, is_type, makes_type, typing_form};
 use crate::package::model::{Class, Statement, Variable};
 use crate::package::names::Members;
 use crate::package::scope::{Definition, Scope, nest};
@@ -112,7 +112,7 @@ impl Declarer<'_> {
         };
         if self.has_fields(class) {
             Kind::Generated
-        } else if is_enum(self.project, class) {
+        } else if self.project.is_enum(class) {
             Kind::Enum
         } else if forms.iter().any(|form| form == "NamedTuple") {
             Kind::Tuple
@@ -159,7 +159,9 @@ impl Declarer<'_> {
         let is_variable = matches!(definition.bindings[0], Binding::Assign(_) | Binding::Other(_));
         let is_annotated = declaring(definition).is_some_and(|assign| assign.annotation.is_some());
         let mut statements = match kind {
-            Kind::Enum if is_variable => self.enum_member(definition, class),
+            Kind::Enum if is_variable && self.index.is_enum_member(class, &definition.name) => {
+                self.enum_member(definition, class)
+            }
             Kind::Generated | Kind::Tuple if is_variable => self.field(definition, class),
             Kind::Structural | Kind::Foreign if is_annotated => self.field(definition, class),
             Kind::Foreign if is_variable && !self.inherits_variable(class, &definition.name) => {
@@ -200,7 +202,7 @@ impl Declarer<'_> {
         let value = declaring(definition).and_then(|assign| assign.value.as_ref());
         if IMPLICIT.contains(&name) && !matches!(definition.bindings[0], Binding::Function(_))
             || class.class.bindings.get(name).is_none()
-            || (name == "__new__" && kind == Kind::Enum)
+            || (kind == Kind::Enum && (name == "__new__" || self.is_ignored(class, name)))
             || (name == "__slots__" && !value.is_some_and(is_literal))
         {
             return false;
@@ -216,7 +218,7 @@ impl Declarer<'_> {
             || match (&definition.bindings[0], kind) {
                 (_, Kind::Structural) => true,
                 (Binding::Function(_), _) => false,
-                (_, Kind::Enum) => name == "_value_" || !(name.ends_with('_') || name.starts_with("__")),
+                (_, Kind::Enum) => name == "_value_" || self.index.is_enum_member(class, name),
                 (_, Kind::Generated | Kind::Tuple) => is_field(),
                 _ => false,
             }

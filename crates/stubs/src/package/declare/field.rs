@@ -1,6 +1,6 @@
 //! Assignments that a class gives a meaning of its own: fields and enum members.
 
-use lockstep_python::{Binding, Call, ClassRef, Expr, Literal, Symbol};
+use lockstep_python::{Binding, Call, ClassRef, Expr, Literal};
 
 use super::variable::declaring;
 use super::{Declarer, is_literal};
@@ -115,21 +115,18 @@ impl Declarer<'_> {
         Some(self.names.external(if is_attrs { "attr.field" } else { "dataclasses.field" }) + "(init=False)")
     }
 
-    /// An assignment in an enum. Checkers tell a member by its value and its lack of an annotation.
+    /// Checkers tell a member of an enum by its value and its lack of an annotation.
     pub(super) fn enum_member(&mut self, definition: &Definition, class: &ClassRef) -> Vec<Statement> {
-        let name = &definition.name;
-        let is_reserved = name.starts_with("__") || (name.starts_with('_') && name.ends_with('_'));
         let value = declaring(definition).and_then(|assign| assign.value.as_ref());
-        let is_method = |value: &Expr| {
-            matches!(self.project.resolve(self.module, value), Symbol::Function(..))
-                || matches!(value.head().last_name(), Some("property" | "staticmethod" | "classmethod" | "nonmember"))
-        };
-        let text = match (value, &definition.bindings[0]) {
-            (Some(value), _) if !is_reserved && !is_method(value) => self.member_value(value, class),
-            (None, Binding::Other(_)) if !is_reserved => None,
-            _ => return self.variable(definition, Some(class)),
-        };
-        vec![Statement::Variable(Variable::assigned(name, text.unwrap_or_else(|| "...".to_owned())))]
+        let text = value.and_then(|value| self.member_value(value, class)).unwrap_or_else(|| "...".to_owned());
+        vec![Statement::Variable(Variable::assigned(&definition.name, text))]
+    }
+
+    /// Whether an enum's `_ignore_` takes the name out of the class.
+    pub(super) fn is_ignored(&self, class: &ClassRef, name: &str) -> bool {
+        self.project.own_value(class, "_ignore_").is_some_and(|names| {
+            self.module.text(names.span).split(|c: char| !c.is_alphanumeric() && c != '_').any(|word| word == name)
+        })
     }
 
     /// A `__new__` makes the member's value of what is written, so that is not the value.

@@ -5,7 +5,7 @@ use lockstep_python::{Binding, Call, ClassRef, Expr, ExprKind, Literal, Module, 
 use super::variable::Variable;
 use super::{Place, Query, Type, standard};
 use crate::imports::is_private;
-use crate::package::meaning::{is_enum, makes_type};
+use crate::package::meaning::makes_type;
 
 /// A tuple with more items than this is a sequence, and not a record.
 const MAX_FIXED_TUPLE: usize = 8;
@@ -148,9 +148,8 @@ impl Query<'_> {
         }
         if let ExprKind::Attribute(owner, name) = &expr.kind {
             match self.symbol(place, owner) {
-                Symbol::Class(class) if is_enum(self.project, &class) && !name.starts_with('_') => {
-                    let is_member = matches!(class.class.bindings.get(name), Some(Binding::Assign(_)));
-                    return if is_member { Type::Instance(class) } else { Type::Unknown };
+                Symbol::Class(class) if self.project.is_enum(&class) && !name.starts_with('_') => {
+                    return self.index.is_enum_member(&class, name).then(|| Type::Instance(class)).into();
                 }
                 Symbol::Module(_) | Symbol::External(_) | Symbol::Class(_) => {}
                 _ => {

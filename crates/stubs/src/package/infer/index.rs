@@ -110,6 +110,10 @@ impl Index {
         self.abstract_names.contains(name)
     }
 
+    pub(in crate::package) fn is_enum_member(&self, class: &ClassRef, name: &str) -> bool {
+        self.class(class).enum_members.contains(name)
+    }
+
     /// The abstract methods that `class` itself declares.
     pub(in crate::package) fn abstract_names(&self, class: &ClassRef) -> &[String] {
         &self.class(class).abstract_names

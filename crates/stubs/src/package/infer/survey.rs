@@ -42,6 +42,7 @@ pub(super) struct ClassSurvey {
     pub(super) ancestors: Vec<ClassRef>,
     /// What its methods do with each attribute.
     pub(super) uses: FxHashMap<String, Uses>,
+    pub(super) enum_members: FxHashSet<String>,
     pub(super) abstract_names: Vec<String>,
 }
 
@@ -108,7 +109,10 @@ impl Survey {
         let uses = attribute_uses(&class, &methods);
         self.note_stored_parameters(&class.module, &methods, &uses);
         self.body(project, &class.module, bindings);
-        let survey = ClassSurvey { attributes, ancestors: ancestors(project, &class), uses, abstract_names };
+        let entries = if project.is_enum(&class) { project.enum_entries(&class) } else { Vec::new() };
+        let enum_members = entries.into_iter().map(|entry| entry.name).collect();
+        let survey =
+            ClassSurvey { enum_members, attributes, ancestors: ancestors(project, &class), uses, abstract_names };
         self.classes.push((class, survey));
     }
 
