@@ -2,6 +2,7 @@
 
 pub(crate) mod packages;
 mod registry;
+mod soundness;
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -20,6 +21,7 @@ pub(super) struct StubsOptions {
 
 pub(super) fn run(suite: &Suite<'_>, options: &StubsOptions) {
     packages::run(suite);
+    soundness::run(suite);
     registry::run(suite, options.torchdata.as_deref());
 }
 

@@ -74,9 +74,9 @@ fn torch(release: &str) -> Result<String> {
 }
 
 /// Makes the command that writes a package's stubs into a folder.
-type Generator = fn(&Path, &Path) -> Result<Command>;
+pub(super) type Generator = fn(&Path, &Path) -> Result<Command>;
 
-fn lockstep(package: &Path, output: &Path) -> Result<Command> {
+pub(super) fn lockstep(package: &Path, output: &Path) -> Result<Command> {
     let mut command = tools::lockstep();
     command.arg("stubs").arg(package).arg("-o").arg(output);
     Ok(command)
@@ -88,7 +88,7 @@ pub(crate) fn stubgen(package: &Path, output: &Path) -> Result<Command> {
     Ok(command)
 }
 
-fn pyrefly(package: &Path, output: &Path) -> Result<Command> {
+pub(super) fn pyrefly(package: &Path, output: &Path) -> Result<Command> {
     let mut command = Command::new(tools::virtualenv("3.12", &["pyrefly==1.5.3"])?.with_file_name("pyrefly"));
     let name = package.file_name().unwrap_or_default();
     command.arg("stubgen").arg(name).arg("-o").arg(output.join(name)).current_dir(package.with_file_name(""));
