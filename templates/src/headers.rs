@@ -25,3 +25,6 @@ pub mod bindgen {
     /// A member of a union that has become a struct.
     pub const UNION_FIELD: &str = include_str!("../headers/bindgen/union_field.rs.in");
 }
+
+/// The helpers that every such module starts with. It is Python, and not a template.
+pub const CTYPES_SUPPORT: &str = include_str!("../headers/ctypes_support.py");

@@ -1,6 +1,7 @@
 //! `cargo xtask conformance`: the checks that need Python, compilers or downloads.
 
 mod bindgen;
+mod ctypes;
 mod docs;
 mod driver;
 mod examples;
@@ -48,5 +49,6 @@ pub(crate) fn run(options: &Options) -> Result<()> {
     stubs::run(&suite, &options.stubs);
     headers::run(&suite, &options.headers);
     bindgen::run(&suite, &options.bindgen);
+    ctypes::run(&suite);
     suite.finish("conformance")
 }

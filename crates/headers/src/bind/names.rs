@@ -40,6 +40,10 @@ impl<'a> Namespace<'a> {
     /// `wanted`, with `_` after it if it is a keyword or is taken.
     pub(super) fn claim(&mut self, wanted: impl Into<Name<'a>>) -> Name<'a> {
         let mut name = legal(wanted.into(), self.language);
+        // The helpers of a ctypes module have names that start so, and none ends in `_`.
+        if self.language == Language::Ctypes && name.starts_with("_py_") {
+            name.to_mut().push('_');
+        }
         while !self.taken.insert(name.clone()) {
             name.to_mut().push('_');
         }

@@ -118,10 +118,8 @@ impl<'a> Plan<'a> {
         layout.align = layout.align.min(1 << layout.size.trailing_zeros().min(63));
         // Before Python 3.13, nothing in ctypes is aligned more than its numbers are.
         let most_in_ctypes = unit.target.long_double.layout.align.max(unit.target.wide_align);
-        if self.language == Language::Ctypes && layout.align > most_in_ctypes {
-            self.leave_content_out(id, TOO_ALIGNED);
-            return None;
-        }
+        let most = if self.language == Language::Ctypes { most_in_ctypes } else { layout.align };
+        let layout = Layout { align: layout.align.min(most), ..layout };
         if record.swaps_bytes {
             self.leave_content_out(id, "record in the other byte order");
         }

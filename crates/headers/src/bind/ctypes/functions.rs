@@ -1,0 +1,95 @@
+//! The functions and variables of the loaded library.
+
+use serde::Serialize;
+
+use super::spelling::Pointer;
+use super::{Writer, docstring, strings};
+use crate::bind::Language;
+use crate::bind::names::Namespace;
+use crate::unit::{Length, Object, Shape, Signature, Type};
+
+#[derive(Serialize)]
+pub(super) struct External<'a> {
+    doc: Vec<String>,
+    name: &'a str,
+    /// A string literal.
+    symbol: String,
+    /// A variable's type, or a function's result and then its parameters.
+    types: Vec<String>,
+    /// A variable's annotation, or a function's parameters and result as a method.
+    hint: String,
+    /// The parameter through which the length of the result is stored.
+    result_length: Option<usize>,
+}
+
+impl<'a> Writer<'a> {
+    pub(super) fn functions(&self) -> Vec<External<'a>> {
+        let functions = self.plan.objects.iter().filter_map(|(name, object)| {
+            let signature = self.plan.signature(object)?;
+            let is_handle = self.strings.handle(self.plan, signature.returns).is_some();
+            let result_length = strings::result_length(self.plan, signature).filter(|_| !is_handle);
+            let result =
+                if result_length.is_some() { "ctypes.c_void_p".to_owned() } else { self.result(signature.returns) };
+            let parameters = signature.parameters.iter().map(|it| self.argument(name, self.plan.passed_type(it.ty)));
+            let types = [result].into_iter().chain(parameters).collect();
+            Some(External { result_length, ..self.external(name, object, types, self.method_hint(signature)) })
+        });
+        functions.collect()
+    }
+
+    pub(super) fn variables(&self) -> Vec<External<'a>> {
+        let variables = self.plan.objects.iter().filter(|(_, object)| self.plan.signature(object).is_none());
+        let variables = variables.map(|(name, object)| {
+            let ty = self.plan.unit.linkages[object.linkage].ty;
+            let spelling = match self.plan.unit.resolved(ty) {
+                Shape::Array(element, Length::Absent) => format!("_py_unsized({})", self.spell(element)),
+                _ => self.spell(ty),
+            };
+            self.external(name, object, vec![spelling], self.object_hint(ty))
+        });
+        variables.collect()
+    }
+
+    fn external(&self, name: &'a str, object: &Object, types: Vec<String>, hint: String) -> External<'a> {
+        // Python reads JSON's strings alike.
+        let symbol = serde_json::Value::from(self.plan.header.symbol(object)).to_string();
+        External { doc: docstring(self.plan, object.site), name, symbol, types, hint, result_length: None }
+    }
+
+    fn result(&self, ty: Type) -> String {
+        let may_be_freed = self.strings.are_freed && self.strings.handle(self.plan, ty).is_none();
+        match self.enums.class(self.plan, ty) {
+            Some(members) => format!("_py_enum_result({}, {members})", self.spell(ty)),
+            None if may_be_freed && strings::is_string(self.plan, ty) => "_py_LocatedResult".to_owned(),
+            None => self.spell(ty),
+        }
+    }
+
+    /// A parameter's type, which takes more than ctypes alone would.
+    fn argument(&self, function: &str, ty: Type) -> String {
+        let spelling = match self.as_pointer(ty) {
+            Some(Pointer::Function(_)) => return format!("_py_Function({})", self.spell(ty)),
+            Some(Pointer::String) => "ctypes.c_char_p".to_owned(),
+            _ if self.is_byte_string(ty) => return format!("_Either({}, b\"\")", self.spell(ty)),
+            _ => self.spell(ty),
+        };
+        let is_freed = strings::takes_string(self.plan, ty) && strings::frees(function);
+        if is_freed { format!("_py_Freed({spelling})") } else { spelling }
+    }
+
+    fn method_hint(&self, signature: &Signature) -> String {
+        let mut names = Namespace::of_members(Language::Ctypes);
+        let mut parameters = vec![names.claim("self").into_owned()];
+        for (position, parameter) in signature.parameters.iter().enumerate() {
+            let written = parameter.name.map(|name| self.plan.header.text(name).trim_start_matches('_'));
+            let written = written.filter(|name| name.starts_with(char::is_alphabetic));
+            let name = names.claim(written.map_or_else(|| format!("arg{}", position + 1), str::to_owned));
+            parameters.push(format!("{name}: {}", self.argument_hint(self.plan.passed_type(parameter.ty))));
+        }
+        parameters.extend((!signature.parameters.is_empty()).then(|| "/".to_owned()));
+        if signature.variadic || !signature.prototyped {
+            parameters.push(format!("*{}: _typing.Any", names.claim("more")));
+        }
+        format!("({}) -> {}", parameters.join(", "), self.read_hint(signature.returns))
+    }
+}

@@ -1,0 +1,127 @@
+//! C types as the ctypes expressions that make them.
+
+use super::Writer;
+use super::strings::{self, Item, is_char};
+use crate::bind::standard_integer;
+use crate::unit::{CONST, Integer, Length, Real, Shape, Signature, Type};
+
+/// What a pointer is to ctypes.
+#[derive(Clone, Copy)]
+pub(super) enum Pointer<'a> {
+    /// To `void`, or to something that ctypes cannot spell.
+    Address,
+    /// `const char *`
+    String,
+    Function(&'a Signature),
+    /// To `char *` or `const char *`.
+    Strings,
+    To(Type),
+}
+
+fn integer(integer: Integer) -> &'static str {
+    match integer {
+        Integer::Bool => "c_bool",
+        Integer::Char => "c_char",
+        Integer::SignedChar => "c_byte",
+        Integer::UnsignedChar => "c_ubyte",
+        Integer::Short => "c_short",
+        Integer::UnsignedShort => "c_ushort",
+        Integer::Int => "c_int",
+        Integer::UnsignedInt => "c_uint",
+        Integer::Long => "c_long",
+        Integer::UnsignedLong => "c_ulong",
+        Integer::LongLong => "c_longlong",
+        Integer::UnsignedLongLong => "c_ulonglong",
+        Integer::Int128 | Integer::UnsignedInt128 => unreachable!("the plan leaves 128-bit integers out"),
+    }
+}
+
+impl<'a> Writer<'a> {
+    /// A type that the plan has no obstacle to.
+    pub(super) fn spell(&self, ty: Type) -> String {
+        let (plan, unit) = (self.plan, self.plan.unit);
+        let built_in = |name: &str| format!("ctypes.{name}");
+        match plan.shape(ty) {
+            Shape::Integer(found) => built_in(integer(found)),
+            Shape::Real(Real::Float) => built_in("c_float"),
+            Shape::Real(Real::Double) => built_in("c_double"),
+            Shape::Real(_) => built_in("c_longdouble"),
+            Shape::Complex(part) if unit.resolved(part) == Shape::Real(Real::Float) => "_complex_float".to_owned(),
+            Shape::Complex(_) => "_complex_double".to_owned(),
+            Shape::Atomic(inner) => self.spell(inner),
+            Shape::Pointer(target) => match self.pointer(target) {
+                Pointer::Address => built_in("c_void_p"),
+                Pointer::String => built_in("c_char_p"),
+                Pointer::Function(_) => self.spell(target),
+                Pointer::Strings => built_in("POINTER(ctypes.c_char_p)"),
+                Pointer::To(target) => format!("ctypes.POINTER({})", self.spell(target)),
+            },
+            Shape::Array(element, Length::Fixed(length)) => format!("{} * {length}", self.spell(element)),
+            Shape::Array(element, _) => format!("{} * 0", self.spell(element)),
+            Shape::Function(index) => self.callback(&unit.signatures[index]),
+            Shape::Record(id) => plan.record_name(id).to_owned(),
+            Shape::Enum(id) => match &plan.enum_names[id] {
+                Some(name) => name.to_string(),
+                None => self.spell(unit.integer(ty).unwrap_or(Integer::Int).into()),
+            },
+            Shape::Typedef(id) => match standard_integer(plan.header, id) {
+                Some((_, name)) => built_in(name),
+                None => plan.typedef_names[id].as_deref().expect("a stand-in is standard or declared").to_owned(),
+            },
+            Shape::Block(_) => built_in("c_void_p"),
+            Shape::Void | Shape::Vector(..) | Shape::BitInt { .. } | Shape::SizedPointer(..) | Shape::Unknown(_) => {
+                "None".to_owned()
+            }
+        }
+    }
+
+    /// `c_char_p` turns a result into `bytes`, so it does not serve for a `char *`, which may be written to.
+    pub(super) fn pointer(&self, target: Type) -> Pointer<'a> {
+        let (plan, unit) = (self.plan, self.plan.unit);
+        match unit.resolved(target) {
+            shape if shape == Shape::Void || plan.obstacle(target).is_some() => Pointer::Address,
+            Shape::Function(index) => Pointer::Function(&unit.signatures[index]),
+            _ if is_char(plan, target) && self.is_const(target) => Pointer::String,
+            Shape::Pointer(inner) if is_char(plan, inner) => Pointer::Strings,
+            _ => Pointer::To(target),
+        }
+    }
+
+    pub(super) fn as_pointer(&self, ty: Type) -> Option<Pointer<'a>> {
+        match self.plan.unit.resolved(ty) {
+            Shape::Pointer(target) => Some(self.pointer(target)),
+            Shape::Block(_) => Some(Pointer::Address),
+            Shape::Atomic(inner) => self.as_pointer(inner),
+            _ => None,
+        }
+    }
+
+    fn is_const(&self, ty: Type) -> bool {
+        self.plan.unit.resolve(ty).qualifiers & CONST != 0
+    }
+
+    /// Whether it is `const unsigned char *` or the like, for which ctypes alone would refuse `bytes`.
+    pub(super) fn is_byte_string(&self, ty: Type) -> bool {
+        let is_byte =
+            |ty| matches!(self.plan.unit.resolved(ty), Shape::Integer(Integer::SignedChar | Integer::UnsignedChar));
+        matches!(self.as_pointer(ty), Some(Pointer::To(target)) if is_byte(target) && self.is_const(target))
+    }
+
+    /// ctypes alone would cut text that has a length at its first NUL, and would refuse to return a pointer.
+    fn callback(&self, signature: &Signature) -> String {
+        let parameters = signature.parameters.iter().map(|parameter| self.spell(self.plan.passed_type(parameter.ty)));
+        let types: Vec<String> = [self.spell(signature.returns)].into_iter().chain(parameters).collect();
+        let plain = format!("ctypes.CFUNCTYPE({})", types.join(", "));
+        let items: Vec<Item> = signature.parameters.iter().map(|it| Item { name: it.name, ty: it.ty }).collect();
+        let counted = (0..items.len()).filter(|at| self.strings.handle(self.plan, items[*at].ty).is_none());
+        let counted = counted.map(|at| (at, strings::lengths(self.plan, &items, at))).filter(|it| !it.1.is_empty());
+        let counted: Vec<String> = counted.map(|(at, lengths)| format!("{at}: {lengths:?}")).collect();
+        match (self.as_pointer(signature.returns), &counted[..]) {
+            (None, []) => plain,
+            (returns, _) => {
+                let returns_pointer = if returns.is_some() { "True" } else { "False" };
+                format!("_py_callback({plain}, {{{}}}, returns_pointer={returns_pointer})", counted.join(", "))
+            }
+        }
+    }
+}
