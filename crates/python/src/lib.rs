@@ -15,10 +15,11 @@ mod scopes;
 mod standard;
 mod syntax;
 
+pub use lockstep_core::prelude::*;
 pub use num_bigint::BigInt;
 
 pub use classes::{mangle, merge_orders};
-pub use constant::{Constants, EnumMember, Float, Records, Value};
+pub use constant::{Constants, EnumMember, Float, Initial, Records, Slot, Value};
 pub use lower::MAX_EXPR_DEPTH;
 pub use model::*;
 pub use module::Module;

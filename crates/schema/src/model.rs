@@ -2,12 +2,13 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
+use std::path::{Path, PathBuf};
 
 use lockstep_core::Location;
-use serde::ser::SerializeMap;
-use serde::{Deserialize, Serialize, Serializer};
+use serde::{Deserialize, Serialize};
 
-use crate::{Type, Value};
+use crate::gap::Gap;
+use crate::{Absence, Keys, Storage, Type, Value};
 
 /// The types of a stored format, and its version.
 ///
@@ -26,6 +27,13 @@ pub struct Schema {
     pub(crate) treespec_location: Option<Location>,
     /// What aliases call their `Union[...]` and `Literal[...]`, so that generated types can use the same name.
     pub(crate) alias_names: BTreeMap<Type, String>,
+    /// The file or folder.
+    pub(crate) input: PathBuf,
+    /// The public aliases that are not among `types`, by qualified name. An older version may have had them as types.
+    pub(crate) synonyms: BTreeMap<String, (Type, Location)>,
+    pub(crate) gaps: Vec<Gap>,
+    /// The module's variables whose values are known, if they were asked for.
+    pub(crate) constants: Vec<(String, Value, Location)>,
 }
 
 /// A `SCHEMA_VERSION`. It displays as `8.2`, and serialises as `[8, 2]`.
@@ -42,12 +50,23 @@ pub struct Version {
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Definition {
-    /// The class's name.
+    /// The class's name. If two types share it, it is the shortest end of `qualname` that tells them apart, such as
+    /// `Ask.Meta`. A generic class has a type for each use, such as `Page[int]`.
     pub name: String,
+    /// `package.module.Class`, where it is defined.
+    pub qualname: String,
     /// Its docstring.
     pub doc: Option<String>,
     /// What it holds.
     pub body: Body,
+    /// How it is stored, and what is not known of that.
+    pub storage: Storage,
+    /// Whether it is a dataclass or an enum, which version 0.1 locked without its keys, constraints and `storage`.
+    pub(crate) is_first_kind: bool,
+    /// Whether version 0.1 would have locked it even if no field held it.
+    pub(crate) was_always_locked: bool,
+    /// Whether the user named it as the type of a document.
+    pub(crate) is_chosen: bool,
     /// The names of its ancestors.
     pub(crate) bases: Vec<String>,
     /// Its place in source order, in which imported types come first.
@@ -59,7 +78,7 @@ pub struct Definition {
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub enum Body {
-    /// A dataclass, with inherited fields first.
+    /// A dataclass or another model, with inherited fields first.
     Struct(Vec<Field>),
     /// A subclass of `_Union`: exactly one field is set.
     Union(Vec<Field>),
@@ -67,15 +86,18 @@ pub enum Body {
     Enum(Vec<Member>),
     /// A `Flag` or `IntFlag`: members may be combined.
     Flags(Vec<Member>),
-    /// An alias that refers to itself. Other aliases are expanded where they are used.
+    /// A `RootModel`, an alias that refers to itself, or a union of models that no field uses. Other aliases are
+    /// expanded where they are used.
     Alias(Type),
+    /// An enum whose values take running code.
+    Opaque,
 }
 
 /// A field of a struct, or an arm of a union.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Field {
-    /// The key under which it is stored.
+    /// The attribute's name.
     pub name: String,
     /// The string on the line below it.
     pub doc: Option<String>,
@@ -83,13 +105,17 @@ pub struct Field {
     pub ty: Type,
     /// The number in `Annotated[T, id]`.
     pub id: Option<i128>,
-    /// What a missing key stands for.
+    /// What a missing key stands for, if that is known.
     pub default: Option<Value>,
+    /// The keys under which it is stored.
+    pub keys: Keys,
+    /// What it means when data lacks it.
+    pub absence: Absence,
     pub(crate) location: Location,
 }
 
 /// A member of an enum.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Member {
     /// The first name given to the value.
@@ -100,11 +126,25 @@ pub struct Member {
     pub value: Value,
     /// Later names for the same value.
     pub aliases: Vec<String>,
-    #[serde(skip)]
     pub(crate) location: Location,
 }
 
 impl Schema {
+    pub(crate) fn empty(input: &Path, location: Location) -> Schema {
+        Schema {
+            version: None,
+            treespec_version: None,
+            types: BTreeMap::new(),
+            location,
+            treespec_location: None,
+            alias_names: BTreeMap::new(),
+            input: input.to_owned(),
+            synonyms: BTreeMap::new(),
+            gaps: Vec::new(),
+            constants: Vec::new(),
+        }
+    }
+
     /// The names that some field, arm or alias refers to.
     pub(crate) fn referenced(&self) -> BTreeSet<&str> {
         self.types.values().flat_map(Definition::references).collect()
@@ -114,7 +154,14 @@ impl Schema {
     pub(crate) fn mere_bases(&self) -> BTreeSet<&str> {
         let referenced = self.referenced();
         let bases = self.types.values().flat_map(|definition| &definition.bases);
-        bases.map(String::as_str).filter(|base| !referenced.contains(base)).collect()
+        let is_stored = |base: &str| referenced.contains(base) || self.types.get(base).is_some_and(|it| it.is_chosen);
+        bases.map(String::as_str).filter(|base| !is_stored(base)).collect()
+    }
+
+    /// Whether it has field ids or a `_Union`, and so is held to Thrift's rules.
+    pub(crate) fn is_thrift(&self) -> bool {
+        let has_ids = |definition: &Definition| definition.fields().iter().any(|field| field.id.is_some());
+        self.types.values().any(|definition| matches!(definition.body, Body::Union(_)) || has_ids(definition))
     }
 
     pub(crate) fn in_source_order(&self) -> Vec<&Definition> {
@@ -125,7 +172,7 @@ impl Schema {
 }
 
 impl Definition {
-    /// `struct`, `union`, `enum`, `flags` or `alias`, as the lock says.
+    /// `struct`, `union`, `enum`, `flags`, `alias` or `opaque`, as the lock says.
     pub fn kind(&self) -> &'static str {
         match self.body {
             Body::Struct(_) => "struct",
@@ -133,6 +180,7 @@ impl Definition {
             Body::Enum(_) => "enum",
             Body::Flags(_) => "flags",
             Body::Alias(_) => "alias",
+            Body::Opaque => "opaque",
         }
     }
 
@@ -159,8 +207,24 @@ impl Definition {
         }
     }
 
+    /// Replaces the type of each field, or of the alias.
+    pub(crate) fn retype(&mut self, change: impl Fn(&Type) -> Type) {
+        match &mut self.body {
+            Body::Struct(fields) | Body::Union(fields) => fields.iter_mut().for_each(|it| it.ty = change(&it.ty)),
+            Body::Alias(ty) => *ty = change(ty),
+            _ => {}
+        }
+    }
+
     pub(crate) fn references(&self) -> impl Iterator<Item = &str> {
         self.fields().iter().map(|field| &field.ty).chain(self.aliased()).flat_map(Type::references)
+    }
+}
+
+impl Field {
+    /// Whether data must hold it.
+    pub fn is_required(&self) -> bool {
+        self.absence == Absence::Refused
     }
 }
 
@@ -179,46 +243,5 @@ impl From<Version> for [u32; 2] {
 impl fmt::Display for Version {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}.{}", self.major, self.minor)
-    }
-}
-
-impl Serialize for Schema {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let mut map = serializer.serialize_map(None)?;
-        map.serialize_entry("version", &self.version)?;
-        map.serialize_entry("treespec_version", &self.treespec_version)?;
-        map.serialize_entry("checksum", &self.checksum())?;
-        map.serialize_entry("types", &self.in_source_order())?;
-        map.end()
-    }
-}
-
-impl Serialize for Definition {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let mut map = serializer.serialize_map(None)?;
-        map.serialize_entry("name", &self.name)?;
-        map.serialize_entry("kind", self.kind())?;
-        map.serialize_entry("doc", &self.doc)?;
-        map.serialize_entry("fields", self.fields())?;
-        map.serialize_entry("members", self.members())?;
-        map.serialize_entry("type", &self.aliased())?;
-        map.end()
-    }
-}
-
-impl Serialize for Field {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        #[derive(Serialize)]
-        struct Shown<'a> {
-            text: String,
-            value: &'a Value,
-        }
-        let mut map = serializer.serialize_map(None)?;
-        map.serialize_entry("name", &self.name)?;
-        map.serialize_entry("doc", &self.doc)?;
-        map.serialize_entry("type", &self.ty)?;
-        map.serialize_entry("id", &self.id)?;
-        map.serialize_entry("default", &self.default.as_ref().map(|value| Shown { text: value.str(), value }))?;
-        map.end()
     }
 }

@@ -1,6 +1,6 @@
 //! The type of a field, in one canonical form for all its spellings.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 
 use serde::ser::SerializeMap;
@@ -17,6 +17,8 @@ pub enum Type {
     None,
     /// `Literal[...]`, with its values sorted.
     Literal(Vec<Value>),
+    /// A type of which only some values are allowed. It is never `None` or an `Optional`.
+    Constrained(Box<Type>, Constraints),
     /// `bool`
     Bool,
     /// `int`
@@ -25,6 +27,8 @@ pub enum Type {
     Float,
     /// A type that the schema defines.
     Named(String),
+    /// A value of the standard library that is stored as a string.
+    Scalar(Scalar),
     /// `str`
     Str,
     /// `bytes`
@@ -45,6 +49,53 @@ pub enum Type {
     Union(Vec<Type>),
     /// `Any`
     Any,
+    /// A type whose stored form is not known, by its name.
+    Opaque(String),
+}
+
+/// Limits on a value, by pydantic's names for them: `ge`, `gt`, `le`, `lt`, `multiple_of`, `min_length`, `max_length`,
+/// `pattern`, `strict`, `discriminator` and others. `format` says what a string or a number spells, such as `uri`.
+pub type Constraints = BTreeMap<String, Value>;
+
+/// A value that is stored as a string.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
+pub enum Scalar {
+    /// `datetime.datetime`, in ISO 8601.
+    Datetime,
+    /// `datetime.date`, in ISO 8601.
+    Date,
+    /// `datetime.time`, in ISO 8601.
+    Time,
+    /// `datetime.timedelta`, as an ISO 8601 duration.
+    Timedelta,
+    /// `uuid.UUID`
+    Uuid,
+    /// `decimal.Decimal`
+    Decimal,
+    /// `pathlib.Path`
+    Path,
+}
+
+impl Scalar {
+    /// Each, with the word for it in the model and its name in Python.
+    const ALL: [(Scalar, &str, &str); 7] = [
+        (Scalar::Datetime, "datetime", "datetime.datetime"),
+        (Scalar::Date, "date", "datetime.date"),
+        (Scalar::Time, "time", "datetime.time"),
+        (Scalar::Timedelta, "timedelta", "datetime.timedelta"),
+        (Scalar::Uuid, "uuid", "uuid.UUID"),
+        (Scalar::Decimal, "decimal", "decimal.Decimal"),
+        (Scalar::Path, "path", "pathlib.Path"),
+    ];
+
+    pub(crate) fn named(dotted: &str) -> Option<Scalar> {
+        Scalar::ALL.iter().find(|(.., name)| *name == dotted).map(|(scalar, ..)| *scalar)
+    }
+
+    fn words(self) -> (&'static str, &'static str) {
+        Scalar::ALL.iter().find(|(scalar, ..)| *scalar == self).map_or(("", ""), |(_, word, name)| (word, name))
+    }
 }
 
 impl Type {
@@ -76,12 +127,65 @@ impl Type {
         }
     }
 
+    /// The type with more constraints, which replace those of the same names.
+    pub(crate) fn constrained(self, more: Constraints) -> Type {
+        match self {
+            ty if more.is_empty() || ty == Type::None => ty,
+            Type::Optional(inner) => Type::Optional(Box::new(inner.constrained(more))),
+            Type::Constrained(inner, own) => Type::Constrained(inner, own.into_iter().chain(more).collect()),
+            ty => Type::Constrained(Box::new(ty), more),
+        }
+    }
+
+    /// The type with one more constraint.
+    pub(crate) fn with(self, name: &str, value: Value) -> Type {
+        self.constrained([(name.to_owned(), value)].into())
+    }
+
+    /// A string or a number that spells something in particular.
+    pub(crate) fn formatted(self, format: &str) -> Type {
+        self.with("format", Value::Str(format.to_owned()))
+    }
+
+    /// The type without its outermost constraints, and those.
+    pub(crate) fn unconstrained(&self) -> (&Type, &Constraints) {
+        static NONE: Constraints = Constraints::new();
+        match self {
+            Type::Constrained(inner, constraints) => (inner, constraints),
+            _ => (self, &NONE),
+        }
+    }
+
+    /// The canonical type in which `change` has replaced each part, innermost first.
+    pub(crate) fn map(&self, change: &dyn Fn(Type) -> Type) -> Type {
+        let one = |ty: &Type| Box::new(ty.map(change));
+        let all = |types: &[Type]| types.iter().map(|ty| ty.map(change)).collect::<Vec<_>>();
+        change(match self {
+            Type::Constrained(inner, constraints) => inner.map(change).constrained(constraints.clone()),
+            Type::List(item) => Type::List(one(item)),
+            Type::OpenTuple(item) => Type::OpenTuple(one(item)),
+            Type::Set(item) => Type::Set(one(item)),
+            Type::Dict(pair) => Type::Dict(Box::new([*one(&pair[0]), *one(&pair[1])])),
+            Type::Tuple(items) => Type::Tuple(all(items)),
+            Type::Optional(inner) => Type::union([*one(inner), Type::None]),
+            Type::Union(alternatives) => Type::union(all(alternatives)),
+            leaf => leaf.clone(),
+        })
+    }
+
+    /// The same type, with each name of the schema replaced.
+    pub(crate) fn renamed(&self, name_of: &dyn Fn(&str) -> String) -> Type {
+        self.map(&|ty| ty.name().map(name_of).map_or(ty, Type::Named))
+    }
+
     /// The types in its square brackets.
     pub fn arguments(&self) -> &[Type] {
         match self {
-            Type::List(item) | Type::OpenTuple(item) | Type::Set(item) | Type::Optional(item) => {
-                std::slice::from_ref(item)
-            }
+            Type::List(item)
+            | Type::OpenTuple(item)
+            | Type::Set(item)
+            | Type::Optional(item)
+            | Type::Constrained(item, _) => std::slice::from_ref(item),
             Type::Dict(pair) => &pair[..],
             Type::Tuple(items) | Type::Union(items) => items,
             _ => &[],
@@ -133,6 +237,9 @@ impl Type {
             Type::Optional(_) => ("optional", "Optional"),
             Type::Union(_) => ("union", "Union"),
             Type::Any => ("any", "Any"),
+            Type::Scalar(scalar) => scalar.words(),
+            Type::Constrained(..) => ("constrained", "Annotated"),
+            Type::Opaque(_) => ("opaque", "Opaque"),
         }
     }
 
@@ -156,10 +263,17 @@ impl fmt::Display for Type {
         match self {
             Type::Tuple(items) if items.is_empty() => f.write_str("[()]"),
             Type::OpenTuple(_) => write!(f, "[{}, ...]", inside[0]),
+            Type::Opaque(name) => write!(f, "[{}]", lockstep_python::repr_str(name)),
+            Type::Constrained(_, constraints) => write!(f, "[{}, Field({})]", inside[0], spell(constraints)),
             _ if inside.is_empty() => Ok(()),
             _ => write!(f, "[{}]", inside.join(", ")),
         }
     }
+}
+
+/// Such as `ge=0, le=9`.
+pub(crate) fn spell(constraints: &Constraints) -> String {
+    Vec::from_iter(constraints.iter().map(|(name, value)| format!("{name}={}", value.repr()))).join(", ")
 }
 
 impl Serialize for Type {
@@ -169,6 +283,7 @@ impl Serialize for Type {
         map.serialize_entry("kind", self.words().0)?;
         map.serialize_entry("arguments", self.arguments())?;
         map.serialize_entry("values", self.values())?;
+        map.serialize_entry("constraints", self.unconstrained().1)?;
         map.end()
     }
 }

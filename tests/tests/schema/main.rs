@@ -3,6 +3,7 @@
 mod files;
 mod history;
 mod manifest;
+mod models;
 mod rules;
 mod workflow;
 

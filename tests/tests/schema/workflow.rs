@@ -98,6 +98,6 @@ fn bad_input_is_status_two() {
     sandbox.run(&["schema", "s.py", "-t", "thrift", "--namespace", "cpp"]).exits(2).says("is not LANG=NAME");
     sandbox.write("t.jinja", "\n{{ types[0].nmae }}");
     sandbox.run(&["schema", "s.py", "--template", "t.jinja"]).exits(2).says("t.jinja:2:");
-    sandbox.write("s.py", parcel("1, 1", &["a: int = guess()"]));
-    sandbox.run(&UPDATE).exits(2).says("s.py:6:14");
+    sandbox.write("s.py", parcel("1, 1", &["a: guess()"]));
+    sandbox.run(&UPDATE).exits(2).says("s.py:6:8");
 }

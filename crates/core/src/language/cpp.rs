@@ -53,7 +53,10 @@ pub fn string_literal(text: &str) -> String {
 
 /// Each line as a `///` comment.
 pub fn doc_comment(lines: &[String]) -> Vec<String> {
-    // A last backslash, or the trigraph for one, would draw the next line into the comment.
-    let guard = |line: &str| if line.ends_with('\\') || line.ends_with("??/") { " //" } else { "" };
-    lines.iter().map(|line| super::doc_line(line) + guard(line)).collect()
+    lines.iter().map(|line| super::doc_line(line) + splice_guard(line)).collect()
+}
+
+/// What to end a comment's line with. A last backslash, or the trigraph for one, would draw the next line into it.
+pub(crate) fn splice_guard(line: &str) -> &'static str {
+    if line.ends_with('\\') || line.ends_with("??/") { " //" } else { "" }
 }

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::collections::{HashMap, HashSet};
 
-use super::{cpp, python, rust};
+use super::{cpp, python, rust, thrift, typescript};
 
 /// A language that identifiers are made for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -15,6 +15,10 @@ pub enum Language {
     Python,
     /// Rust, in any edition.
     Rust,
+    /// Thrift IDL.
+    Thrift,
+    /// TypeScript.
+    TypeScript,
 }
 
 /// How a name that cannot be used is changed. A generator keeps to one for good, since users' code holds the results.
@@ -35,6 +39,8 @@ impl Language {
             Language::Cpp => cpp::is_reserved(name),
             Language::Python => python::is_reserved(name),
             Language::Rust => rust::is_reserved(name),
+            Language::Thrift => thrift::is_reserved(name),
+            Language::TypeScript => typescript::is_reserved(name),
         }
     }
 

@@ -4,16 +4,17 @@ use std::path::{Path, PathBuf};
 
 use lockstep_core::{Diagnostic, Diagnostics, FsLoader, Loader, Result, Source};
 use lockstep_guard::Baseline;
-use lockstep_schema::{LoadOptions, Schema, SchemaGuard, Snapshot};
+use lockstep_schema::{Compatibility, LoadOptions, Schema, SchemaGuard, Snapshot};
+use serde::Deserialize;
 
 use super::Context;
 use super::guard::{GuardJob, Old, Side, guard_job, read_old_lock};
 
 guard_job! {
     pub(crate) struct CheckSchemaJob {
-        /// The Python file that defines the schema.
+        /// The Python file, or the folder of a package, that defines the schema.
         // Not required, because a bare `check-schema` checks the manifest.
-        #[cfg_attr(feature = "cli", arg(required = false, value_name = "SCHEMA.py"))]
+        #[cfg_attr(feature = "cli", arg(required = false, value_name = "PATH"))]
         input: PathBuf,
         /// The generated Thrift file that holds the lock's field ids. By default the manifest's, or one beside the lock.
         #[cfg_attr(feature = "cli", arg(long, value_name = "FILE", requires = "input"))]
@@ -22,7 +23,34 @@ guard_job! {
         #[serde(default)]
         #[cfg_attr(feature = "cli", arg(long, value_name = "DIR", requires = "input"))]
         python_path: Vec<PathBuf>,
+        /// Stage only the types that match, and those that they hold. A pattern is parts of a dotted name, with `*`.
+        #[serde(default)]
+        #[cfg_attr(feature = "cli", arg(long, value_name = "PATTERN", requires = "input"))]
+        only: Vec<String>,
+        /// Leave out the types or modules that match.
+        #[serde(default)]
+        #[cfg_attr(feature = "cli", arg(long, value_name = "PATTERN", requires = "input"))]
+        exclude: Vec<String>,
+        /// Which version must read the other's data. By default, new code must read old data.
+        #[cfg_attr(feature = "cli", arg(long, value_enum, requires = "input"))]
+        compatibility: Option<Direction>,
+        /// Fail on each part of the schema that is not guarded, such as a validator or a foreign type.
+        #[serde(default)]
+        #[cfg_attr(feature = "cli", arg(long, requires = "input"))]
+        strict: bool,
     }
+}
+
+#[derive(Clone, Copy, Deserialize)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum, schemars::JsonSchema))]
+#[serde(rename_all = "kebab-case")]
+enum Direction {
+    /// New code reads old data.
+    Backward,
+    /// Old code reads new data.
+    Forward,
+    /// Both.
+    Full,
 }
 
 impl GuardJob for CheckSchemaJob {
@@ -30,7 +58,19 @@ impl GuardJob for CheckSchemaJob {
     const SOURCE_EXTENSIONS: &[&str] = &["py", "pyi"];
 
     fn guard(&self) -> SchemaGuard {
-        SchemaGuard::default()
+        let mut guard = SchemaGuard::default();
+        guard.is_strict = self.strict;
+        guard.compatibility = match self.compatibility {
+            None | Some(Direction::Backward) => Compatibility::Backward,
+            Some(Direction::Forward) => Compatibility::Forward,
+            Some(Direction::Full) => Compatibility::Full,
+        };
+        guard
+    }
+
+    /// A folder such as `.` has no name to give to a lock beside it.
+    fn default_lock(&self) -> PathBuf {
+        self.input.file_name().map_or_else(|| self.input.join("schema.yaml"), |_| self.input.with_extension("yaml"))
     }
 
     fn input(&self) -> &Path {
@@ -40,6 +80,8 @@ impl GuardJob for CheckSchemaJob {
     fn load(&self, _: &Context<'_>, loader: &dyn Loader, side: Side<'_>, _: &mut Diagnostics) -> Result<Schema> {
         let mut options = LoadOptions::default();
         options.python_path.clone_from(&self.python_path);
+        (options.only, options.exclude) = (self.only.clone(), self.exclude.clone());
+        options.is_older = !matches!(side, Side::Today);
         let Side::Copy(copy) = side else { return Schema::load(loader, &self.input, &options) };
         options.copy_of = Some(self.input.clone());
         Schema::load(loader, copy, &options)

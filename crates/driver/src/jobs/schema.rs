@@ -14,8 +14,8 @@ use super::{Context, Guarded, Job, Locks, Outcome, Output, Record};
 #[cfg_attr(feature = "cli", derive(clap::Args, schemars::JsonSchema))]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub(crate) struct SchemaJob {
-    /// The Python file that defines the schema.
-    #[cfg_attr(feature = "cli", arg(value_name = "SCHEMA.py"))]
+    /// The Python file, or the folder of a package, that defines the schema.
+    #[cfg_attr(feature = "cli", arg(value_name = "PATH"))]
     input: PathBuf,
     /// What to generate.
     #[cfg_attr(feature = "cli", arg(short, long, value_enum, required_unless_present = "template"))]
@@ -40,6 +40,14 @@ pub(crate) struct SchemaJob {
     #[serde(default)]
     #[cfg_attr(feature = "cli", arg(long, value_name = "DIR"))]
     python_path: Vec<PathBuf>,
+    /// Stage only the types that match, and those that they hold. A pattern is parts of a dotted name, with `*`.
+    #[serde(default)]
+    #[cfg_attr(feature = "cli", arg(long, value_name = "PATTERN"))]
+    only: Vec<String>,
+    /// Leave out the types or modules that match.
+    #[serde(default)]
+    #[cfg_attr(feature = "cli", arg(long, value_name = "PATTERN"))]
+    exclude: Vec<String>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Deserialize)]
@@ -54,6 +62,8 @@ enum SchemaTarget {
     Rust,
     /// A C++17 header for nlohmann/json.
     Cpp,
+    /// TypeScript types for the stored JSON.
+    Typescript,
     /// JSON Schema, draft 2020-12.
     JsonSchema,
     /// The model that templates see.
@@ -64,6 +74,8 @@ impl Job for SchemaJob {
     fn run(&self, context: &Context<'_>) -> Result<Outcome> {
         let mut options = LoadOptions::default();
         options.python_path.clone_from(&self.python_path);
+        (options.only, options.exclude) = (self.only.clone(), self.exclude.clone());
+        options.with_constants = matches!(self.target, None | Some(SchemaTarget::Json));
         let schema = Schema::load(&context.loader, &self.input, &options)?;
         let text = match (self.target, context.template(self.template.as_ref())?) {
             (Some(target), None) => schema.render(target.into(), &self.render_options()?)?,
@@ -72,7 +84,10 @@ impl Job for SchemaJob {
         };
         match &self.output {
             Some(path) if self.guarded().is_some() => self.replace_lock(context, &schema, path, text),
-            _ => Ok(Output::generated(self.output.clone(), text).into()),
+            _ => {
+                let diagnostics = schema.warnings().into_iter().collect();
+                Ok(Outcome { diagnostics, ..Output::generated(self.output.clone(), text).into() })
+            }
         }
     }
 
@@ -134,6 +149,7 @@ impl From<SchemaTarget> for Target {
             SchemaTarget::Rust => Target::Rust,
             SchemaTarget::Cpp => Target::Cpp,
             SchemaTarget::JsonSchema => Target::JsonSchema,
+            SchemaTarget::Typescript => Target::TypeScript,
             SchemaTarget::Json => Target::Json,
         }
     }

@@ -5,7 +5,48 @@ use std::collections::BTreeMap;
 use lockstep_core::Span;
 
 use super::{Constants, Float, Outcome, Site, Value};
-use crate::{Call, ClassRef, ExprKind, Field, Role, Symbol};
+use crate::{Call, ClassRef, Expr, ExprKind, Field, Module, Role, Symbol};
+
+/// What gives a field its default, and the module that holds it.
+#[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
+pub enum Initial {
+    /// The default itself.
+    Value(Module, Expr),
+    /// Something to call without arguments.
+    Factory(Module, Expr),
+}
+
+/// A field, as a call of its class fills it.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Slot {
+    name: String,
+    is_positional: bool,
+    initial: Option<Initial>,
+}
+
+impl Initial {
+    /// The expression, and its module.
+    pub fn written(&self) -> (&Module, &Expr) {
+        let (Initial::Value(module, expr) | Initial::Factory(module, expr)) = self;
+        (module, expr)
+    }
+}
+
+impl Slot {
+    /// A field that takes `initial` unless it is given by name, or by position if `is_positional`.
+    pub fn new(name: String, is_positional: bool, initial: Option<Initial>) -> Self {
+        Slot { name, is_positional, initial }
+    }
+}
+
+impl Field {
+    /// Its factory or its default, if it has one.
+    pub fn initial(&self) -> Option<Initial> {
+        let factory = self.default_factory.clone().map(|it| Initial::Factory(self.owner.module.clone(), it));
+        factory.or_else(|| Some(Initial::Value(self.default_module.clone(), self.default.clone()?)))
+    }
+}
 
 struct Arguments {
     positional: Vec<Value>,
@@ -13,12 +54,12 @@ struct Arguments {
 }
 
 impl Constants<'_> {
-    pub(super) fn default(&mut self, field: &Field) -> Option<Outcome> {
-        let Some(factory) = &field.default_factory else {
-            return Some(self.value(Site::of(&field.default_module), field.default.as_ref()?));
+    pub(super) fn default(&mut self, initial: &Initial) -> Outcome {
+        let (site, factory) = match initial {
+            Initial::Value(module, value) => return self.value(Site::of(module), value),
+            Initial::Factory(module, factory) => (Site::of(module), factory),
         };
-        let site = Site::of(&field.owner.module);
-        Some(match &factory.kind {
+        match &factory.kind {
             ExprKind::Lambda(parameters, body) if parameters.is_empty() => {
                 self.value(Site { is_deferred: true, ..site }, body)
             }
@@ -27,7 +68,7 @@ impl Constants<'_> {
                 let result = self.call(site, factory.span, &call);
                 result.and_then(|value| value.ok_or_else(|| site.not_constant(factory.span)))
             }
-        })
+        }
     }
 
     pub(super) fn call(&mut self, site: Site<'_>, span: Span, call: &Call) -> Outcome<Option<Value>> {
@@ -75,27 +116,28 @@ impl Constants<'_> {
     }
 
     /// `None` if the class has code of its own that may change what an instance holds.
-    fn record_fields(&self, class: &ClassRef) -> Option<Vec<Field>> {
+    fn record_fields(&self, class: &ClassRef) -> Option<Vec<Slot>> {
         let has_code =
             ["__init__", "__new__", "__post_init__"].iter().any(|it| self.project.lookup(class, it).is_some());
         let table = self.project.dataclass_table(class);
         if has_code || table.is_some_and(|table| table.values().any(|field| field.role == Role::InitVar)) {
             return None;
         }
-        let fields = self.records.map_or_else(|| self.project.dataclass_fields(class), |records| records.fields(class));
-        fields.filter(|fields| fields.iter().all(|field| !field.is_conditional))
+        let slot =
+            |it: &Field| (!it.is_conditional).then(|| Slot::new(it.attribute(), it.init && !it.kw_only, it.initial()));
+        match self.records {
+            Some(records) => records.slots(class),
+            None => self.project.dataclass_fields(class)?.iter().map(slot).collect(),
+        }
     }
 
-    fn instance(&mut self, class: &ClassRef, declared: &[Field], arguments: Arguments) -> Outcome<Option<Value>> {
+    fn instance(&mut self, class: &ClassRef, slots: &[Slot], arguments: Arguments) -> Outcome<Option<Value>> {
         let (mut positional, mut named) = (arguments.positional.into_iter(), BTreeMap::from_iter(arguments.named));
         let mut fields = Vec::new();
-        for field in declared {
-            let name = field.attribute();
-            let given = (field.init && !field.kw_only).then(|| positional.next()).flatten();
-            let Some(value) = given.or_else(|| named.remove(&name)).map(Ok).or_else(|| self.default(field)) else {
-                return Ok(None);
-            };
-            fields.push((name, value?));
+        for Slot { name, is_positional, initial } in slots {
+            let given = is_positional.then(|| positional.next()).flatten().or_else(|| named.remove(name));
+            let Some(value) = given.map(Ok).or_else(|| Some(self.default(initial.as_ref()?))) else { return Ok(None) };
+            fields.push((name.clone(), value?));
         }
         let takes_all = positional.len() == 0 && named.is_empty();
         Ok(takes_all.then(|| Value::Instance { owner: class.class.name.clone(), fields, is_union: false }))

@@ -8,11 +8,12 @@ mod value;
 use lockstep_core::{Diagnostic, Span};
 use rustc_hash::FxHashMap;
 
+pub use self::calls::{Initial, Slot};
 pub use self::enums::EnumMember;
 use self::enums::Enumeration;
 pub use self::value::{Float, Value};
 use crate::arithmetic::{self, Number};
-use crate::{ClassRef, Expr, ExprKind, Field, Module, Operator, Project};
+use crate::{ClassRef, Expr, ExprKind, Module, Operator, Project};
 
 const MAX_DEPTH: usize = 100;
 /// How much constants may add to what is written out.
@@ -21,7 +22,7 @@ const MAX_EXTRA_STEPS: usize = 1_000_000;
 /// Tells [`Constants`] of classes other than dataclasses whose instances are plain records.
 pub trait Records {
     /// The fields that a call of `class` fills, or `None` if its instances are not known.
-    fn fields(&self, class: &ClassRef) -> Option<Vec<Field>>;
+    fn slots(&self, class: &ClassRef) -> Option<Vec<Slot>>;
 
     /// Whether `class.method(arm=value)` makes a union that holds only that arm.
     fn makes_union(&self, class: &ClassRef, method: &str, arm: &str) -> bool;
@@ -86,9 +87,9 @@ impl<'p> Constants<'p> {
     }
 
     /// A field's default, or what its factory returns.
-    pub fn default_of(&mut self, field: &Field) -> Option<Result<Value, Diagnostic>> {
-        self.allow(field.span);
-        self.default(field)
+    pub fn initial(&mut self, initial: &Initial) -> Result<Value, Diagnostic> {
+        self.allow(initial.written().1.span);
+        self.default(initial)
     }
 
     /// What is written out is never past the limit by itself.

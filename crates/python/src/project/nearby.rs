@@ -93,6 +93,16 @@ impl Nearby {
         }
     }
 
+    /// Whether there is such a file, or an old copy that stands in for it.
+    fn exists(&self, project: &Project<'_>, file: &Path) -> bool {
+        let has_copies = !self.originals.lock().is_empty();
+        project.loader.kind(file) == Some(EntryKind::File)
+            || (has_copies && {
+                let path = self.place(project.loader, file).path;
+                project.by_path.lock().contains_key(&path)
+            })
+    }
+
     fn find(
         &self,
         project: &Project<'_>,
@@ -110,7 +120,7 @@ impl Nearby {
             let plain = (!dotted.is_empty()).then(|| stem.with_extension("py"));
             std::iter::once(stem.join("__init__.py")).chain(plain)
         });
-        if let Some(file) = files.into_iter().find(|file| project.loader.kind(file) == Some(EntryKind::File)) {
+        if let Some(file) = files.into_iter().find(|file| self.exists(project, file)) {
             return project.load(&file).map(Some);
         }
         let namespace = stems.into_iter().find(|stem| project.loader.kind(stem) == Some(EntryKind::Folder));

@@ -6,14 +6,14 @@ mod ids;
 mod rules;
 mod snapshot;
 pub(crate) mod soundness;
+mod upgrade;
 
-use lockstep_core::{Diagnostic, Location, Rule, Severity, Source};
+use lockstep_core::{Diagnostic, Location, Rule, Severity, Source, on_large_stack};
 use lockstep_guard::{Change, Guard, Numbering, Version};
 
 pub use self::facade::{Approval, Baseline, Check, Mode, Outcome, Policy};
 use self::ids::Ids;
 pub use self::rules::RULES;
-use self::snapshot::Old;
 pub use self::snapshot::Snapshot;
 use crate::lock::{Entry, Lock};
 use crate::{Definition, Schema};
@@ -23,7 +23,25 @@ type History<'a> = [&'a lockstep_guard::Baseline<Snapshot>];
 /// Guards a [`Schema`], for use with [`lockstep_guard::Check`].
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
-pub struct SchemaGuard {}
+pub struct SchemaGuard {
+    /// Which version must read the other's data.
+    pub compatibility: Compatibility,
+    /// Whether each part of the schema that is not guarded is an error.
+    pub is_strict: bool,
+}
+
+/// Which version must read the data that the other writes.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Compatibility {
+    /// New code reads old data.
+    #[default]
+    Backward,
+    /// Old code reads new data.
+    Forward,
+    /// Both.
+    Full,
+}
 
 impl Guard for SchemaGuard {
     type Model = Schema;
@@ -65,7 +83,16 @@ impl Guard for SchemaGuard {
     }
 
     fn compare(&self, old: &Snapshot, new: &Schema) -> Vec<Change> {
-        let mut changes = Old::new(old).map(|old| compare::compare(old, new)).unwrap_or_default();
+        let mut changes = on_large_stack(|| {
+            match (&old.schema, old.lock.as_ref().filter(|_| old.schema.is_none()).map(Lock::restore)) {
+                (Some(source), _) => compare::compare(source, new, false, self.compatibility),
+                (_, Some(locked)) if old.may_lack_facts() => {
+                    compare::compare(&locked, &upgrade::as_first_locked(new, &locked), true, self.compatibility)
+                }
+                (_, Some(locked)) => compare::compare(&locked, new, true, self.compatibility),
+                _ => Vec::new(),
+            }
+        });
         changes.extend(old.ids.iter().flat_map(|ids| ids.compare(new)));
         changes.extend(lowered_treespec(old, new));
         changes
@@ -79,12 +106,23 @@ impl Guard for SchemaGuard {
         };
         let mut faults = soundness::dangling_references(schema);
         faults.extend(soundness::bad_ids(schema));
-        faults.extend(soundness::optional_defaults(schema, is_old));
+        if schema.is_thrift() {
+            faults.extend(soundness::optional_defaults(schema, is_old));
+        }
         faults
     }
 
     fn remarks(&self, schema: &Schema, history: &History<'_>) -> Vec<Diagnostic> {
-        Vec::from_iter(unchecked_ids(schema, history))
+        let mut remarks = if self.is_strict { schema.unguarded().collect() } else { schema.warnings() };
+        remarks.extend(unchecked_ids(schema, history));
+        let mut plain_locks = history.iter().filter(|old| old.snapshot().may_lack_facts()).peekable();
+        if plain_locks.peek().is_some() && Lock::of(schema).has_facts() {
+            let unchecked = |old: &&lockstep_guard::Baseline<Snapshot>| {
+                upgrade::unchecked_facts(schema, &old.snapshot().lock.as_ref()?.restore(), old.label())
+            };
+            remarks.extend(plain_locks.find_map(unchecked));
+        }
+        remarks
     }
 
     fn version(&self, snapshot: &Snapshot) -> Option<Version> {

@@ -21,23 +21,60 @@ rules! {
     "No remaining type can hold it, so their data reads as before. If it was the top of a file of its own, those \
      files can no longer be read: a project with several such formats may want this rule at `major`.";
 
-    KIND_CHANGED "kind-changed" Refused "A type changed between struct, union and enum."
+    KIND_CHANGED "kind-changed" Refused "A type changed between struct, union and enum, or between object and array."
     "A struct is stored as an object with all its fields, a union as an object with one, and an enum as a value. \
      A reader cannot tell which it was given. Add a type under a new name, and a new field that holds it.";
 
-    FIELD_ADDED "field-added" Minor "A field with a default was added."
-    "Old data lacks the key, and takes the default. Old readers ignore the key.";
+    FIELD_ADDED "field-added" Minor "A field that may be absent was added."
+    "Old data lacks the key, and takes the default. Old readers ignore the key, unless they forbid unknown keys: then \
+     it breaks forward compatibility.";
 
     REQUIRED_FIELD_ADDED "required-field-added" Major "A field without a default was added."
     "Old data lacks the key and can no longer be read. `Optional[T]` alone does not help: only a default does.";
 
-    FIELD_REMOVED "field-removed" Major "A field was removed or renamed."
+    FIELD_REMOVED "field-removed" Major "A field was removed, or renamed together with its key."
     "What old data holds under that key is dropped, and old readers that need the key fail on new data. To retire \
-     a field gently, keep it and give it a default.";
+     a field gently, keep it and give it a default. To rename only the attribute, give it the old key as its alias.";
 
-    FIELD_TYPE_CHANGED "field-type-changed" Refused "The type of a field or an arm changed."
-    "One key would mean two things, and the data does not say which. Add a field under a new name instead. Another \
-     spelling of the same type, such as `list[int]` for `List[int]`, is no change.";
+    KEY_CHANGED "key-changed" Major "A field is stored under another key, or no longer reads one."
+    "Old data holds the value under the old key. It is only a minor change for backward compatibility if the old key \
+     is still read, as with `validation_alias=AliasChoices(new, old)`.";
+
+    KEY_ADDED "key-added" Minor "A field reads one more key."
+    "It still writes the same key, and reads all that it did.";
+
+    FIELD_MOVED "field-moved" Major "A field of a struct that is stored as an array changed its position."
+    "In a `NamedTuple` or an `array_like` struct the position is the key, so each later value would land in another \
+     field. Add fields only at the end.";
+
+    TAG_CHANGED "tag-changed" Major "The tag that names a struct in its stored form changed."
+    "With msgspec's `tag=True` the tag is the name of the class. To rename the class, keep its old name as `tag`.";
+
+    UNKNOWN_KEYS_CHANGED "unknown-keys-changed" Major "A struct does something else with keys that it does not know."
+    "Once they are forbidden, data that holds one is refused. Once they are no longer kept, what it holds there is \
+     lost. Any other change of this kind is minor.";
+
+    MIXIN_CHANGED "mixin-changed" Major "A base class that cannot be read was added or removed."
+    "It may have fields of its own. Name the folder that holds its package with `--python-path` to have it read.";
+
+    FIELD_TYPE_CHANGED "field-type-changed" Refused "The type of a field or an arm changed, or was narrowed."
+    "One key would mean two things, and the data does not say which. Add a field under a new name instead. Narrowing \
+     a type, as from `Optional[int]` to `int`, is major and not refused. Another spelling of the same data, such as a \
+     renamed class, is no change. In a schema with field ids or a `_Union`, every other type is refused.";
+
+    TYPE_WIDENED "type-widened" Minor "The type of a field now allows more."
+    "All old values still read, as after a change from `int` to `Optional[int]` or from a `Literal` to `str`. Old \
+     readers refuse the new values, so it breaks forward compatibility.";
+
+    CONSTRAINT_TIGHTENED "constraint-tightened" Major "A constraint on a value was added or tightened."
+    "Old data may hold a value that is now refused. Two patterns cannot be compared, so any new one counts.";
+
+    CONSTRAINT_LOOSENED "constraint-loosened" Minor "A constraint on a value was removed or loosened."
+    "All old values still read. Old readers refuse the new values, so it breaks forward compatibility.";
+
+    CODE_CHANGED "code-changed" None "A validator, a serializer, an alias function or a computed default changed."
+    "The code is not run, so its effect on stored data is not known: read the change yourself. Comments, docstrings \
+     and layout do not count. Set this rule to `major` to have each such change approved.";
 
     DEFAULT_ADDED "default-added" Minor "A required field gained a default."
     "Everything that could be read before reads the same, and the key may now be left out.";
@@ -51,8 +88,8 @@ rules! {
      source can.";
 
     OPTIONAL_DEFAULT "optional-default" Refused "An `Optional` field has a default other than `None`."
-    "Thrift stores `None` by leaving the field out, so `None` would be read back as the default. A field that an \
-     older version already had in this form is let be.";
+    "Thrift stores `None` by leaving the field out, so `None` would be read back as the default. The rule holds \
+     only in a schema with field ids or a `_Union`, and not for a field that an older version already had in this form.";
 
     ARM_ADDED "arm-added" Minor "A union gained an arm."
     "Old data uses only the old arms. This also covers an alternative that is added to a `Union[...]`.";
@@ -66,8 +103,8 @@ rules! {
      for an existing value, written after the first, is no change.";
 
     ENUM_MEMBER_REMOVED "enum-member-removed" Major "An enum lost a member."
-    "Old data may hold its value. This also covers a value that is taken out of a `Literal[...]`. To rename a \
-     member, keep the old name as an alias below the new one.";
+    "Old data may hold its value. This also covers a value that is taken out of a `Literal[...]`. A member that \
+     keeps its value may be renamed. In a schema with field ids or a `_Union`, keep the old name as an alias.";
 
     ENUM_VALUE_CHANGED "enum-value-changed" Refused "The value of an enum member changed."
     "The value is what is stored, so old data would read as another member or not at all. With `auto()`, add \

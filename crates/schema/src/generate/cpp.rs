@@ -2,14 +2,15 @@
 
 use std::collections::HashSet;
 
-use lockstep_core::language::cpp::{doc_comment, is_reserved, string_literal};
+use lockstep_core::language::cpp::{doc_comment, is_global, is_reserved, string_literal};
+use lockstep_core::language::{Language, Renaming};
 use lockstep_core::{Result, Template};
 use serde::Serialize;
 
 use super::comma_separated;
-use super::layout::{Init, Item, Layout, Shape, Slot, Ty};
+use super::layout::{Argument, Doc, Init, Item, Layout, Limit, Presence, Shape, Slot, Ty};
 use super::names::distinct;
-use crate::{Value, graph};
+use crate::{UnknownKeys, Value, graph};
 
 /// What the generated code itself names beside the types.
 const USED_NAMES: [&str; 9] =
@@ -22,6 +23,7 @@ struct File<'a> {
     version: Option<crate::Version>,
     treespec_version: Option<u32>,
     support: &'static str,
+    model_support: Option<&'static str>,
     /// Each after those that it needs to be complete.
     items: Vec<Declaration<'a>>,
 }
@@ -36,6 +38,15 @@ struct Declaration<'a> {
     parts: Vec<Part<'a>>,
     is_numbered: bool,
     is_open: bool,
+    is_ranked: bool,
+    is_plain: bool,
+    is_array: bool,
+    /// The key and the value of its tag.
+    tag: Option<[String; 2]>,
+    unknown_keys: UnknownKeys,
+    /// The member that keeps unknown keys.
+    extra: Option<&'a str>,
+    reading_order: Vec<usize>,
 }
 
 /// A field, an arm or a variant.
@@ -49,16 +60,23 @@ struct Part<'a> {
     /// A field's or an arm's key, or a variant's stored value, as a literal.
     stored: String,
     initializer: String,
-    is_required: bool,
+    presence: Presence,
+    is_written: bool,
+    read_keys: String,
+    limits: Option<String>,
     /// The keys that tell an untagged alternative.
-    keys: Option<String>,
+    known_keys: Option<String>,
+    drops_keys: bool,
 }
 
 pub(super) fn render(layout: &Layout<'_>, banner: &str, namespaces: &[(String, String)]) -> Result<String> {
+    layout.refuse_limits("C++", |_| Some("`std::regex` matches bytes, not characters".to_owned()))?;
     let given = ["cpp", "cpp2"].iter().find_map(|wanted| namespaces.iter().rfind(|(language, _)| language == wanted));
     let parts = given.map(|(_, name)| super::namespace_parts(name)).transpose()?.unwrap_or_default();
-    let escape = |part: &&str| if is_reserved(part) { format!("{part}_") } else { (*part).to_owned() };
-    let cpp = Cpp::new(layout, parts.iter().map(escape).collect::<Vec<_>>().join("::"));
+    let escape = |(depth, part): (usize, &&str)| {
+        if is_reserved(part) || (depth == 0 && is_global(part)) { format!("{part}_") } else { (*part).to_owned() }
+    };
+    let cpp = Cpp::new(layout, parts.iter().enumerate().map(escape).collect::<Vec<_>>().join("::"));
 
     // A member needs its type to be complete, and so does a default that builds one. The rest is a preference.
     let mut needs = layout.edges(true);
@@ -72,6 +90,7 @@ pub(super) fn render(layout: &Layout<'_>, banner: &str, namespaces: &[(String, S
         version: layout.schema.version,
         treespec_version: layout.schema.treespec_version,
         support: lockstep_templates::schema::CPP_SUPPORT,
+        model_support: layout.has_models().then_some(lockstep_templates::schema::CPP_MODEL_SUPPORT),
         items: order.into_iter().map(|index| cpp.declare(index)).collect(),
     };
     Ok(Template::built_in("cpp", lockstep_templates::schema::CPP).render(&file)?)
@@ -102,12 +121,9 @@ struct Cpp<'a> {
 impl<'a> Cpp<'a> {
     fn new(layout: &'a Layout<'a>, namespace: String) -> Self {
         let part_names = |item: &Item<'_>| {
-            let written =
-                item.slots.iter().map(|slot| &slot.name).chain(item.variants.iter().map(|variant| &variant.name));
-            let legal = |name: &String| {
-                if name.starts_with(|c: char| c.is_numeric()) { format!("_{name}") } else { name.clone() }
-            };
-            distinct(written.map(legal), is_reserved)
+            let legal =
+                |name: &str| if name.starts_with(char::is_numeric) { format!("_{name}") } else { name.to_owned() };
+            Language::Cpp.identifiers(item.part_names().map(legal), Renaming::Numbered, |_| false)
         };
         let part_names: Vec<_> = layout.items.iter().map(part_names).collect();
         let fields = layout.items.iter().zip(&part_names).filter(|(item, _)| item.shape == Shape::Struct);
@@ -118,7 +134,8 @@ impl<'a> Cpp<'a> {
             (Shape::Tagged | Shape::Untagged, "Tag" | "tag") => format!("{}_", item.name),
             _ => item.name.clone(),
         });
-        let type_names = distinct(written, |name| is_reserved(name) || USED_NAMES.contains(&name));
+        let is_taken = |name: &str| USED_NAMES.contains(&name) || (namespace.is_empty() && is_global(name));
+        let type_names = Language::Cpp.identifiers(written, Renaming::Numbered, is_taken);
         Cpp { layout, namespace, type_names, part_names, member_names }
     }
 
@@ -126,21 +143,28 @@ impl<'a> Cpp<'a> {
         let (item, names) = (&self.layout.items[index], &self.part_names[index]);
         let variants = item.variants.iter().zip(names).map(|(variant, name)| Part {
             name,
-            doc: comment(variant.doc),
+            doc: comment(&variant.doc),
             stored: scalar(variant.value),
             ..Part::default()
         });
-        let accessors = distinct(item.slots.iter().map(|slot| slot.name.clone()), |_| false);
+        let accessors = distinct(item.slots.iter().map(|slot| slot.name.clone()));
         let slots = item.slots.iter().zip(names).zip(accessors);
         let slots = slots.map(|((slot, name), accessor)| Part { name, accessor, ..self.slot(item, slot) });
         Declaration {
             shape: item.shape,
             name: &self.type_names[index],
             label: string_literal(&item.name),
-            doc: comment(item.doc),
+            doc: comment(&item.doc),
             parts: slots.chain(variants).collect(),
             is_numbered: item.is_numbered(),
             is_open: self.layout.is_open(item),
+            is_ranked: self.layout.is_ranked(item),
+            is_plain: item.is_plain(),
+            is_array: item.is_array,
+            tag: item.tag.map(|tag| [string_literal(&tag.key), scalar(&tag.value)]),
+            unknown_keys: item.unknown_keys,
+            extra: names.last().map(String::as_str).filter(|_| item.keeps_unknown_keys()),
+            reading_order: self.layout.reading_order(item),
         }
     }
 
@@ -157,14 +181,17 @@ impl<'a> Cpp<'a> {
             Some(init) => format!(" = {}", self.expression(&init)),
             None => if is_plain { "{}" } else { "" }.to_owned(),
         };
-        let keys = self.layout.keys(&slot.ty).filter(|_| item.shape == Shape::Untagged);
         Part {
-            doc: comment(slot.doc),
+            doc: comment(&slot.doc),
             r#type: self.spell(&slot.ty),
-            stored: string_literal(&slot.name),
+            stored: string_literal(slot.key),
             initializer,
-            is_required: slot.default.is_none(),
-            keys: keys.map(|keys| comma_separated(keys.iter().map(|key| string_literal(&key.name)))),
+            presence: slot.presence,
+            is_written: slot.is_written,
+            read_keys: texts(&slot.keys),
+            limits: (!slot.limits.is_empty()).then(|| limits(&slot.limits)),
+            known_keys: (item.shape == Shape::Untagged).then(|| self.layout.keys(&slot.ty)).flatten().map(texts),
+            drops_keys: self.layout.drops_keys(&slot.ty),
             ..Part::default()
         }
     }
@@ -184,7 +211,7 @@ impl<'a> Cpp<'a> {
             Ty::Bool => return "bool".to_owned(),
             Ty::Int => return "std::int64_t".to_owned(),
             Ty::Float => return "double".to_owned(),
-            Ty::Str => return "std::string".to_owned(),
+            Ty::Str | Ty::Utf8 => return "std::string".to_owned(),
             Ty::Bytes => return "lockstep_wire::Bytes".to_owned(),
             Ty::Any => return "nlohmann::json".to_owned(),
             Ty::Item(index) => return self.type_name(*index),
@@ -208,7 +235,7 @@ impl<'a> Cpp<'a> {
             }
             Init::Scalar(_, value) => scalar(value),
             Init::Float(value) => float(*value),
-            Init::Any(json) => format!("nlohmann::json::parse({})", string_literal(json)),
+            Init::Any(json) => format!("nlohmann::json::parse({})", string_literal(&json.to_string())),
             Init::Inside(ty @ Ty::Optional(_), inner) => {
                 format!("{}(std::in_place, {})", self.spell(ty), self.expression(inner))
             }
@@ -224,9 +251,33 @@ impl<'a> Cpp<'a> {
                 let name = self.type_name(*item);
                 format!("{name}{{decltype({name}::value)(std::in_place_index<{arm}>, {})}}", self.expression(value))
             }
-            Init::Record(item, values) => format!("{}{{{}}}", self.type_name(*item), all(values)),
+            Init::Record(item, values) => {
+                let extra =
+                    self.layout.items[*item].keeps_unknown_keys().then(|| "nlohmann::json::object_t()".to_owned());
+                let members = values.iter().map(|init| self.expression(init)).chain(extra);
+                format!("{}{{{}}}", self.type_name(*item), comma_separated(members))
+            }
         }
     }
+}
+
+/// A `lockstep_wire::Limits`.
+fn limits(all: &[Limit]) -> String {
+    let argument = |argument: &Argument<'_>| match argument {
+        Argument::Int(number) => scalar(&Value::Int((*number).into())),
+        Argument::Float(number) => float(*number),
+        Argument::Text(text) => string_literal(text),
+        Argument::Texts(all) => texts(*all),
+        Argument::Limits(all) => limits(all),
+    };
+    let limit = |(name, arguments): (&str, Vec<_>)| {
+        format!("lockstep_wire::limit::{name}({})", comma_separated(arguments.iter().map(argument)))
+    };
+    format!("{{{}}}", comma_separated(all.iter().filter_map(Limit::call).map(limit)))
+}
+
+fn texts(all: impl IntoIterator<Item = impl AsRef<str>>) -> String {
+    format!("lockstep_wire::Keys{{{}}}", comma_separated(all.into_iter().map(|text| string_literal(text.as_ref()))))
 }
 
 fn scalar(value: &Value) -> String {
@@ -250,6 +301,6 @@ fn float(value: f64) -> String {
     }
 }
 
-fn comment(doc: Option<&str>) -> Vec<String> {
-    doc_comment(&super::doc_lines(doc))
+fn comment(doc: &Doc<'_>) -> Vec<String> {
+    doc_comment(&doc.lines())
 }

@@ -4,10 +4,11 @@ mod cpp;
 mod json_schema;
 mod layout;
 mod names;
+mod refusals;
 mod rust;
 pub(crate) mod thrift;
+mod typescript;
 
-use lockstep_core::language::breaks_comment;
 use lockstep_core::{Diagnostic, Diagnostics, Result, Template, on_large_stack};
 
 use self::layout::Layout;
@@ -31,6 +32,8 @@ pub enum Target {
     JsonSchema,
     /// The model itself.
     Json,
+    /// TypeScript types for the stored JSON.
+    TypeScript,
 }
 
 /// Choices about generated text. A target ignores those that do not concern it.
@@ -59,14 +62,20 @@ impl Schema {
             Target::Rust => rust::render(&Layout::of(self)?, banner),
             Target::Cpp => cpp::render(&Layout::of(self)?, banner, &options.namespaces),
             Target::JsonSchema => json_schema::render(&Layout::of(self)?, banner, options.root.as_deref()),
+            Target::TypeScript => typescript::render(&Layout::of(self)?, banner),
             Target::Json => pretty(self),
         })
     }
 
     /// Renders a user's template over the model.
     pub fn render_template(&self, template: &Template) -> Result<String> {
-        self.refuse_faults(false)?;
-        Ok(on_large_stack(|| template.render(self))?)
+        let model = self.template_model()?;
+        Ok(on_large_stack(|| template.render(&model))?)
+    }
+
+    /// What a template sees, unless the schema has a fault that would spoil any output.
+    pub fn template_model(&self) -> Result<impl serde::Serialize + Sync> {
+        self.refuse_faults(false).map(|()| self)
     }
 
     fn refuse_faults(&self, ids_matter: bool) -> Result<()> {
@@ -81,12 +90,6 @@ impl Schema {
 fn pretty(value: &impl serde::Serialize) -> Result<String> {
     let text = serde_json::to_string_pretty(value).map_err(|error| Diagnostic::error("json", error.to_string()))?;
     Ok(text + "\n")
-}
-
-/// A docstring's lines, without the characters that compilers refuse or warn about in a comment.
-fn doc_lines(doc: Option<&str>) -> Vec<String> {
-    let clean = |line: &str| line.replace(breaks_comment, " ").trim_end().to_owned();
-    doc.unwrap_or_default().trim().lines().map(clean).collect()
 }
 
 /// `name` split at `.` or `::`, if each part is an ASCII identifier.

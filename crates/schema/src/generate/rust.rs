@@ -3,14 +3,15 @@
 use std::collections::HashSet;
 
 use heck::{ToSnakeCase, ToUpperCamelCase};
-use lockstep_core::language::rust::{doc_comment, is_raw_keyword, is_reserved};
-use lockstep_core::{Diagnostic, Diagnostics, Result, Template};
+use lockstep_core::language::rust::doc_comment;
+use lockstep_core::language::{Language, Renaming};
+use lockstep_core::{Diagnostic, Result, Template};
 use serde::Serialize;
 
 use super::comma_separated;
-use super::layout::{Init, Item, Layout, Shape, Slot, Ty};
-use super::names::distinct;
-use crate::Value;
+use super::layout::{Argument, Doc, Init, Item, Layout, Limit, Presence, Shape, Slot, Ty};
+use super::refusals::Refusals;
+use crate::{UnknownKeys, Value};
 
 /// What the generated code itself names where a type could hide it.
 const USED_NAMES: [&str; 13] =
@@ -23,10 +24,20 @@ struct File<'a> {
     banner: &'a str,
     version: Option<crate::Version>,
     treespec_version: Option<u32>,
+    /// The module of support code, if any is needed.
+    wire: String,
+    uses_patterns: bool,
+    items: Vec<Declaration<'a>>,
+}
+
+/// The support code that a schema needs.
+#[derive(Serialize)]
+struct Wire {
     uses_floats: bool,
     uses_bytes: bool,
     uses_untagged: bool,
-    items: Vec<Declaration<'a>>,
+    uses_models: bool,
+    uses_patterns: bool,
 }
 
 #[derive(Serialize)]
@@ -39,6 +50,16 @@ struct Declaration<'a> {
     carrier: &'static str,
     has_all_defaults: bool,
     is_open: bool,
+    is_ranked: bool,
+    /// Whether serde's derive reads and writes it.
+    is_derived: bool,
+    is_array: bool,
+    /// The key and the value of its tag.
+    tag: Option<[String; 2]>,
+    unknown_keys: UnknownKeys,
+    /// The member that keeps unknown keys.
+    extra: Option<&'a str>,
+    reading_order: Vec<usize>,
 }
 
 /// A field, an arm or a variant.
@@ -52,33 +73,49 @@ struct Part<'a> {
     /// A field's default, or a variant's stored value.
     value: Option<String>,
     /// The keys that tell an untagged alternative.
-    keys: Option<String>,
+    known_keys: Option<String>,
+    drops_keys: bool,
+    /// The key that is written, if one is.
+    key: Option<String>,
+    read_keys: String,
+    presence: Presence,
+    limits: String,
 }
 
 pub(super) fn render(layout: &Layout<'_>, banner: &str) -> Result<String> {
-    let has = |item: &Item<'_>, test: fn(&Ty) -> bool| item.slots.iter().any(|slot| slot.ty.has(&test));
-    let too_long =
-        layout.items.iter().filter(|item| has(item, |ty| matches!(ty, Ty::Tuple(all) if all.len() > LONGEST_TUPLE)));
-    let refuse = |item: &Item<'_>| {
-        let message = format!(
-            "`{}` has a tuple of more than {LONGEST_TUPLE} items, which Rust cannot compare or print",
-            item.name
-        );
-        Diagnostic::error("unsupported-type", message).at(item.location.clone())
-    };
-    too_long.map(refuse).collect::<Diagnostics>().or_ok(())?;
+    refuse_long_tuples(layout)?;
+    layout.refuse_limits("Rust", |pattern| regex_lite::Regex::new(pattern).err().map(|error| error.to_string()))?;
 
+    let uses = |wanted: Ty| layout.slots().any(|slot| slot.ty.has(&|ty| *ty == wanted));
+    let mut limits = layout.slots().flat_map(|slot| &slot.limits).flat_map(Limit::parts);
+    let wire = Wire {
+        uses_floats: uses(Ty::Float),
+        uses_bytes: uses(Ty::Bytes),
+        uses_untagged: layout.items.iter().any(|item| item.shape == Shape::Untagged),
+        uses_models: layout.has_models(),
+        uses_patterns: limits.any(|limit| matches!(limit, Limit::Pattern(_))),
+    };
     let rust = Rust::new(layout);
     let file = File {
         banner,
         version: layout.schema.version,
         treespec_version: layout.schema.treespec_version,
-        uses_floats: layout.items.iter().any(|item| has(item, |ty| *ty == Ty::Float)),
-        uses_bytes: layout.items.iter().any(|item| has(item, |ty| *ty == Ty::Bytes)),
-        uses_untagged: layout.items.iter().any(|item| item.shape == Shape::Untagged),
+        wire: Template::built_in("rust-wire", lockstep_templates::schema::RUST_WIRE).render(&wire)?,
+        uses_patterns: wire.uses_patterns,
         items: (0..layout.items.len()).map(|index| rust.declare(index)).collect(),
     };
     Ok(Template::built_in("rust", lockstep_templates::schema::RUST).render(&file)?)
+}
+
+fn refuse_long_tuples(layout: &Layout<'_>) -> Result<()> {
+    let mut refusals = Refusals::default();
+    for slot in
+        layout.slots().filter(|slot| slot.ty.has(&|ty| matches!(ty, Ty::Tuple(all) if all.len() > LONGEST_TUPLE)))
+    {
+        let message = format!("Rust cannot compare or print a tuple of more than {LONGEST_TUPLE} items");
+        refusals.add(Diagnostic::error("unsupported-type", message), slot.location);
+    }
+    refusals.or_ok(())
 }
 
 struct Rust<'a> {
@@ -93,13 +130,11 @@ struct Rust<'a> {
 impl<'a> Rust<'a> {
     fn new(layout: &'a Layout<'a>) -> Self {
         let part_names = |item: &Item<'_>| {
-            let written =
-                item.slots.iter().map(|slot| &slot.name).chain(item.variants.iter().map(|variant| &variant.name));
             let (case, prefix): (fn(&str) -> String, _) = match item.shape {
                 Shape::Struct | Shape::Wrapper => (str::to_snake_case, "field_"),
                 _ => (str::to_upper_camel_case, "Value"),
             };
-            let cased = written.map(|name| case(name));
+            let cased = item.part_names().map(case);
             identifiers(
                 cased.map(|name| if name.starts_with(char::is_alphabetic) { name } else { format!("{prefix}{name}") }),
                 &[],
@@ -119,22 +154,19 @@ impl<'a> Rust<'a> {
         let (carrier, spell): (_, fn(&Value) -> String) = match (item.is_numbered(), item.is_textual()) {
             (true, _) => ("i64", scalar),
             (_, true) => ("::std::string::String", scalar),
-            _ => ("serde_json::Value", |value| match value {
-                Value::Int(number) => format!("serde_json::Value::from({number}_i64)"),
-                _ => format!("serde_json::Value::from({})", scalar(value)),
-            }),
+            _ => ("serde_json::Value", json_value),
         };
         let names = &self.part_names[index];
         let variants = item.variants.iter().zip(names).map(|(variant, name)| Part {
             name,
-            doc: rustdoc(variant.doc),
+            doc: rustdoc(&variant.doc),
             value: Some(spell(variant.value)),
             ..Part::default()
         });
         Declaration {
             shape: item.shape,
             name: &self.type_names[index],
-            doc: rustdoc(item.doc),
+            doc: rustdoc(&item.doc),
             parts: item
                 .slots
                 .iter()
@@ -143,36 +175,51 @@ impl<'a> Rust<'a> {
                 .chain(variants)
                 .collect(),
             carrier,
-            has_all_defaults: item.slots.iter().all(|slot| slot.default.is_some()),
+            has_all_defaults: item.required_items() == 0,
             is_open: self.layout.is_open(item),
+            is_ranked: self.layout.is_ranked(item),
+            is_derived: is_derived(item),
+            is_array: item.is_array,
+            tag: item.tag.map(|tag| [format!("{:?}", tag.key), json_value(&tag.value)]),
+            unknown_keys: item.unknown_keys,
+            extra: names.last().map(String::as_str).filter(|_| item.keeps_unknown_keys()),
+            reading_order: self.layout.reading_order(item),
         }
     }
 
     fn slot<'n>(&self, index: usize, slot: &'a Slot<'a>, name: &'n str) -> Part<'n> {
-        let (shape, bare_name) = (self.layout.items[index].shape, name.trim_start_matches("r#"));
-        let value = self.layout.default_of(slot).map(|init| self.expression(&init));
-        let mut attributes = Vec::new();
-        if matches!(shape, Shape::Struct | Shape::Tagged) && bare_name != slot.name {
-            attributes.push(format!("rename = {:?}", slot.name));
+        let item = &self.layout.items[index];
+        Part {
+            name,
+            doc: rustdoc(&slot.doc),
+            r#type: self.spell(&slot.ty),
+            attributes: if is_derived(item) { self.attributes(index, slot, name) } else { String::new() },
+            value: self.layout.default_of(slot).map(|init| self.expression(&init)),
+            known_keys: (item.shape == Shape::Untagged).then(|| self.layout.keys(&slot.ty)).flatten().map(texts),
+            drops_keys: self.layout.drops_keys(&slot.ty),
+            key: slot.is_written.then(|| format!("{:?}", slot.key)),
+            read_keys: texts(&slot.keys),
+            presence: slot.presence,
+            limits: limits(&slot.limits),
         }
-        if value.is_some() {
-            attributes.push(format!("default = \"{}::default_{bare_name}\"", self.type_names[index]));
-        } else if shape == Shape::Struct
-            && matches!(slot.ty, Ty::Optional(_) | Ty::Item(_) | Ty::Boxed(_))
-            && self.may_be_null(&slot.ty)
-        {
+    }
+
+    fn attributes(&self, index: usize, slot: &Slot<'_>, name: &str) -> String {
+        let (shape, owner) = (self.layout.items[index].shape, &self.type_names[index]);
+        let name = name.trim_start_matches("r#");
+        let mut attributes = Vec::new();
+        if matches!(shape, Shape::Struct | Shape::Tagged) && name != slot.key {
+            attributes.push(format!("rename = {:?}", slot.key));
+        }
+        if !slot.limits.is_empty() && shape != Shape::Untagged {
+            attributes.push(format!("deserialize_with = \"{owner}::read_{name}\""));
+        } else if slot.presence == Presence::Defaulted {
+            attributes.push(format!("default = \"{owner}::default_{name}\""));
+        } else if shape == Shape::Struct && self.may_be_null(&slot.ty) {
             // Left to itself, serde would take a missing key for `None`.
             attributes.push("deserialize_with = \"serde::Deserialize::deserialize\"".to_owned());
         }
-        let keys = self.layout.keys(&slot.ty).filter(|_| shape == Shape::Untagged);
-        Part {
-            name,
-            doc: rustdoc(slot.doc),
-            r#type: self.spell(&slot.ty),
-            attributes: comma_separated(attributes),
-            value,
-            keys: keys.map(|keys| comma_separated(keys.iter().map(|key| format!("{:?}", key.name)))),
-        }
+        comma_separated(attributes)
     }
 
     fn may_be_null(&self, ty: &Ty) -> bool {
@@ -193,7 +240,7 @@ impl<'a> Rust<'a> {
             Ty::Bool => return "bool".to_owned(),
             Ty::Int => return "i64".to_owned(),
             Ty::Float => return "wire::Float".to_owned(),
-            Ty::Str => return self.prelude("string", "String"),
+            Ty::Str | Ty::Utf8 => return self.prelude("string", "String"),
             Ty::Bytes => return "wire::Bytes".to_owned(),
             Ty::Any => return "serde_json::Value".to_owned(),
             Ty::Item(index) => return self.type_names[*index].clone(),
@@ -218,7 +265,7 @@ impl<'a> Rust<'a> {
             Init::Scalar(_, Value::Bytes(bytes)) => format!("wire::Bytes(b\"{}\".to_vec())", bytes.escape_ascii()),
             Init::Scalar(_, value) => scalar(value),
             Init::Float(value) => format!("wire::Float({})", float(*value)),
-            Init::Any(json) => format!("serde_json::from_str({json:?}).expect(\"this is JSON\")"),
+            Init::Any(json) => format!("serde_json::from_str({:?}).expect(\"this is JSON\")", json.to_string()),
             Init::Inside(Ty::Optional(_), inner) => format!("Some({})", self.expression(inner)),
             Init::Inside(_, inner) => format!("{}::new({})", self.prelude("boxed", "Box"), self.expression(inner)),
             Init::Items(Ty::Tuple(_), items) if items.is_empty() => "[]".to_owned(),
@@ -231,17 +278,52 @@ impl<'a> Rust<'a> {
             Init::Variant(item, variant) => path(*item, *variant),
             Init::Arm(item, arm, value) => format!("{}({})", path(*item, *arm), self.expression(value)),
             Init::Record(item, values) => {
-                let fields =
-                    self.part_names[*item].iter().zip(all(values)).map(|(name, value)| format!("{name}: {value}"));
+                // The member for unknown keys, if there is one, is empty.
+                let values = all(values).into_iter().chain(["serde_json::Map::new()".to_owned()]);
+                let fields = self.part_names[*item].iter().zip(values).map(|(name, value)| format!("{name}: {value}"));
                 format!("{} {{ {} }}", self.type_names[*item], comma_separated(fields))
             }
         }
     }
 }
 
+fn is_derived(item: &Item<'_>) -> bool {
+    item.shape != Shape::Struct || item.is_plain()
+}
+
 fn identifiers(names: impl Iterator<Item = String>, used: &[&str]) -> Vec<String> {
-    let names = distinct(names, |name| is_reserved(name) || used.contains(&name));
-    names.into_iter().map(|name| if is_raw_keyword(&name) { format!("r#{name}") } else { name }).collect()
+    Language::Rust.identifiers(names, Renaming::Numbered, |name| used.contains(&name))
+}
+
+/// A slice of `wire::Limit`.
+fn limits(all: &[Limit]) -> String {
+    let argument = |argument: &Argument<'_>| match argument {
+        Argument::Int(number) => number.to_string(),
+        Argument::Float(number) => float(*number),
+        Argument::Text(text) => format!("{text:?}"),
+        Argument::Texts(all) => texts(*all),
+        Argument::Limits(all) => limits(all),
+    };
+    let limit = |(name, arguments): (&str, Vec<_>)| {
+        let arguments = if arguments.is_empty() {
+            String::new()
+        } else {
+            format!("({})", comma_separated(arguments.iter().map(argument)))
+        };
+        format!("wire::Limit::{}{arguments}", name.to_upper_camel_case())
+    };
+    format!("&[{}]", comma_separated(all.iter().filter_map(Limit::call).map(limit)))
+}
+
+fn texts(all: impl IntoIterator<Item = impl AsRef<str>>) -> String {
+    format!("&[{}]", comma_separated(all.into_iter().map(|text| format!("{:?}", text.as_ref()))))
+}
+
+fn json_value(value: &Value) -> String {
+    match value {
+        Value::Int(number) => format!("serde_json::Value::from({number}_i64)"),
+        _ => format!("serde_json::Value::from({})", scalar(value)),
+    }
 }
 
 fn tuple(items: Vec<String>) -> String {
@@ -266,6 +348,6 @@ fn float(value: f64) -> String {
     }
 }
 
-fn rustdoc(doc: Option<&str>) -> Vec<String> {
-    doc_comment(&super::doc_lines(doc))
+fn rustdoc(doc: &Doc<'_>) -> Vec<String> {
+    doc_comment(&doc.lines())
 }

@@ -1,27 +1,14 @@
 //! Thrift IDL, in the layout and with the checksum of PyTorch's `export_schema.thrift`.
 
-use std::collections::{HashMap, HashSet};
-use std::sync::LazyLock;
+use std::collections::HashMap;
 
+use lockstep_core::language::{Language, Renaming};
 use lockstep_core::{Diagnostic, Diagnostics, Location, Result, Template, sha256_hex};
 use serde::Serialize;
 
-use super::names::distinct;
-use crate::{Body, Definition, Field, Schema, Type, Value};
-
-/// Thrift's own words, and those that its compiler refuses because some language reserves them.
-static RESERVED: LazyLock<HashSet<&str>> = LazyLock::new(|| {
-    "async binary bool byte const cpp_include cpp_type double enum exception extends false i16 i32 i64 i8 include \
-     list map namespace oneway optional required senum service set slist string struct throws true typedef union \
-     void xsd_all xsd_attrs xsd_nillable xsd_optional \
-     BEGIN END abstract alias args begin case catch clone declare default delete do dynamic elseif elsif end \
-     enddeclare endfor endforeach endif endswitch endwhile ensure exec float foreach function goto implements \
-     inline instanceof interface module native new next nil package print private protected public redo register \
-     rescue retry self sizeof static super switch synchronized then this throw transient undef unless unsigned \
-     until use var virtual volatile when xor"
-        .split(' ')
-        .collect()
-});
+use super::names::type_identifiers;
+use super::refusals::Refusals;
+use crate::{Absence, Body, Definition, Field, Schema, Type, UnknownKeys, Value};
 
 #[derive(Serialize)]
 struct File<'a> {
@@ -58,14 +45,38 @@ pub(super) fn render(schema: &Schema, banner: &str, namespaces: &[(String, Strin
     let records =
         schema.in_source_order().into_iter().filter(|found| matches!(found.body, Body::Struct(_) | Body::Union(_)));
     let records = records.map(|definition| spelling.block(definition, &mut errors)).collect();
+    let mut refusals = Refusals::default();
+    schema.in_source_order().into_iter().for_each(|definition| refuse_storage(definition, &mut refusals));
+    errors.extend(refusals.or_ok(()).err().into_iter().flatten());
     let file = errors.or_ok(File { namespaces, enums, records })?;
     let body = Template::built_in("thrift", lockstep_templates::schema::THRIFT).render(&file)?;
     Ok(format!("// {banner}\n// checksum<<{}>>\n{body}", sha256_hex(body.trim())))
 }
 
+/// Thrift stores each field under its id, and nothing else. Keys do not matter to it.
+fn refuse_storage(definition: &Definition, refusals: &mut Refusals) {
+    refusals.add_unknown_form(definition);
+    let (name, storage) = (&definition.name, &definition.storage);
+    let mut refuse = |lack: String, location| {
+        refusals.add(Diagnostic::error("not-thrift", format!("Thrift cannot {lack}")), location)
+    };
+    if storage.tag.is_some() {
+        refuse(format!("store the tag of `{name}`"), &definition.location);
+    }
+    if storage.is_array {
+        refuse(format!("store `{name}` as an array"), &definition.location);
+    }
+    if storage.unknown_keys == UnknownKeys::Keep {
+        refuse(format!("keep the unknown keys of `{name}`"), &definition.location);
+    }
+    for field in definition.fields().iter().filter(|field| field.keys.is_excluded) {
+        refuse(format!("read `{}` and never write it", field.name), &field.location);
+    }
+}
+
 /// Thrift's names for the fields or members of one type. Only numbers are stored, so renaming is safe.
 pub(crate) fn names<'a>(names: impl Iterator<Item = &'a str>) -> Vec<String> {
-    distinct(names.map(str::to_owned), |name| RESERVED.contains(name))
+    Language::Thrift.identifiers(names, Renaming::Numbered, |_| false)
 }
 
 /// How Thrift spells a schema's types.
@@ -77,7 +88,8 @@ pub(crate) struct Spelling<'a> {
 impl<'a> Spelling<'a> {
     pub(crate) fn new(schema: &'a Schema) -> Self {
         let written = || schema.types.keys().map(String::as_str);
-        Spelling { schema, type_names: written().zip(names(written())).collect() }
+        let identifiers = type_identifiers(written());
+        Spelling { schema, type_names: written().zip(names(identifiers.iter().map(String::as_str))).collect() }
     }
 
     pub(crate) fn type_name<'n>(&'n self, name: &'n str) -> &'n str {
@@ -87,6 +99,8 @@ impl<'a> Spelling<'a> {
     /// The error is the part of the type that Thrift lacks.
     pub(crate) fn field_type<'f>(&self, field: &'f Field) -> Result<String, &'f Type> {
         match &field.ty {
+            // Thrift cannot tell a field that is absent from one that is `None`.
+            ty if field.absence == Absence::Omitted => Ok(format!("optional {}", self.spell(ty)?)),
             Type::Optional(inner) => Ok(format!("optional {}", self.spell(inner)?)),
             ty => self.spell(ty),
         }
@@ -107,7 +121,7 @@ impl<'a> Spelling<'a> {
             Type::Dict(pair) => format!("map<{}, {}>", self.spell(&pair[0])?, self.spell(&pair[1])?),
             Type::Literal(values) => common_type(values.iter()).ok_or(ty)?.to_owned(),
             Type::Named(name) => match self.schema.types.get(name).ok_or(ty)? {
-                Definition { body: Body::Alias(_), .. } => return Err(ty),
+                Definition { body: Body::Alias(_) | Body::Opaque, .. } => return Err(ty),
                 Definition { body: Body::Flags(_), .. } => "i64".to_owned(),
                 definition @ Definition { body: Body::Enum(members), .. } if !is_numbered(definition) => {
                     common_type(members.iter().map(|member| &member.value)).ok_or(ty)?.to_owned()
@@ -125,9 +139,9 @@ impl<'a> Spelling<'a> {
         let (fields, members) = (definition.fields(), definition.members());
         let parts =
             || fields.iter().map(|f| (&*f.name, &f.location)).chain(members.iter().map(|m| (&*m.name, &m.location)));
-        for (name, location) in
-            parts().chain([(&*definition.name, &definition.location)]).filter(|(name, _)| !name.is_ascii())
-        {
+        let own_name = (self.type_name(&definition.name), &definition.location);
+        let is_legal = |name: &str| name.is_ascii() && lockstep_python::is_identifier(name);
+        for (name, location) in parts().chain([own_name]).filter(|(name, _)| !is_legal(name)) {
             refuse(location, format!("`{name}` cannot be a name in Thrift"), "use only ASCII letters, digits and `_`");
         }
         let mut names = names(parts().map(|(name, _)| name)).into_iter();
@@ -136,8 +150,14 @@ impl<'a> Spelling<'a> {
             match (field.id, self.field_type(field)) {
                 (Some(number), Ok(ty)) => entries.push(Entry { number, r#type: ty, name }),
                 (_, Err(part)) => {
-                    let help =
-                        "use a dataclass for a tuple or for a nested `Optional`, and a `_Union` class for a choice";
+                    let help = match part {
+                        Type::Constrained(..) | Type::Scalar(_) | Type::Opaque(_) => {
+                            "use a plain type, such as `int` or `str`"
+                        }
+                        _ => {
+                            "use a dataclass for a tuple or for a nested `Optional`, and a `_Union` class for a choice"
+                        }
+                    };
                     refuse(&field.location, format!("Thrift has no type for `{part}`"), help);
                 }
                 (None, _) => {

@@ -24,16 +24,19 @@ impl Lock {
         let mut out = String::new();
         for (name, locked) in &self.types {
             key(&mut out, 0, name);
-            _ = write!(out, "\n  kind: {}\n  fields:", locked.kind);
+            _ = writeln!(out, "\n  kind: {}", locked.kind);
+            locked.facts.iter().for_each(|(name, fact)| property(&mut out, 2, name, fact));
+            out += "  fields:";
             out += if locked.fields.is_empty() { " {}\n" } else { "\n" };
             for (name, entry) in &locked.fields {
                 key(&mut out, 4, name);
                 match entry {
                     Entry::Member(value) => _ = writeln!(out, " {}", member_value(value)),
-                    Entry::Field { ty, default } => {
+                    Entry::Field { ty, default, facts } => {
                         out.push('\n');
-                        property(&mut out, "type", ty);
-                        default.iter().for_each(|default| property(&mut out, "default", default));
+                        property(&mut out, 6, "type", ty);
+                        default.iter().for_each(|default| property(&mut out, 6, "default", default));
+                        facts.iter().for_each(|(name, fact)| property(&mut out, 6, name, fact));
                     }
                 }
             }
@@ -56,10 +59,9 @@ fn key(out: &mut String, indent: usize, name: &str) {
     };
 }
 
-fn property(out: &mut String, name: &str, value: &str) {
-    const INDENT: &str = "        ";
+fn property(out: &mut String, indent: usize, name: &str, value: &str) {
     let mut line_start = out.len();
-    _ = write!(out, "      {name}: ");
+    _ = write!(out, "{:indent$}{name}: ", "");
     let text = scalar(value);
     let (bytes, quote) = (text.as_bytes(), usize::from(text.starts_with('\'')));
     for (index, c) in text.char_indices() {
@@ -68,7 +70,7 @@ fn property(out: &mut String, name: &str, value: &str) {
         if c == ' ' && out.len() - line_start > WIDTH && bytes[0] != b'"' && is_inner_lone_space() {
             out.push('\n');
             line_start = out.len();
-            out.push_str(INDENT);
+            out.push_str(&" ".repeat(indent + 2));
         } else {
             out.push(c);
         }

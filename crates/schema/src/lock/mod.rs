@@ -1,13 +1,16 @@
 //! PyTorch's `schema.yaml`: a banner, a checksum, and the staged types.
 
 mod emit;
+mod facts;
 mod read;
+mod restore;
 mod spelling;
 
 use indexmap::IndexMap;
 use lockstep_core::sha256_hex;
 
-pub(crate) use self::spelling::{parse_default, parse_type};
+use self::facts::Facts;
+pub(crate) use self::spelling::parse_default;
 use crate::{Body, Definition, Schema, Value, Version};
 
 /// The first line of a generated file, without the marker of a comment.
@@ -27,16 +30,17 @@ pub(crate) struct Lock {
 pub(crate) struct Locked {
     pub(crate) kind: String,
     pub(crate) fields: IndexMap<String, Entry>,
+    facts: Facts,
 }
 
 #[derive(Debug)]
 pub(crate) enum Entry {
-    Field { ty: String, default: Option<String> },
+    Field { ty: String, default: Option<String>, facts: Facts },
     Member(Value),
 }
 
 /// The one field under which the lock keeps a recursive alias's type.
-pub(crate) const ALIAS_FIELD: &str = "value";
+const ALIAS_FIELD: &str = "value";
 
 impl Lock {
     pub(crate) fn of(schema: &Schema) -> Lock {
@@ -44,19 +48,30 @@ impl Lock {
         Lock { types, version: schema.version, treespec_version: schema.treespec_version }
     }
 
+    /// Whether it holds anything that version 0.1 did not write.
+    pub(crate) fn has_facts(&self) -> bool {
+        let is_newer = |entry: &Entry| match entry {
+            Entry::Field { ty, facts, .. } => !facts.is_empty() || ty.contains("Annotated[") || ty.contains("Opaque["),
+            Entry::Member(_) => false,
+        };
+        self.types.values().any(|locked| !locked.facts.is_empty() || locked.fields.values().any(is_newer))
+    }
+
     /// The SHA-256 of Python's `repr()` of the lock as a dict.
     pub(crate) fn checksum(&self) -> String {
         let text = |text: &str| Value::Str(text.to_owned());
+        let listed = |facts: &Facts| Vec::from_iter(facts.iter().map(|(name, fact)| (text(name), text(fact))));
         let entry = |entry: &Entry| match entry {
             Entry::Member(value) => value.clone(),
-            Entry::Field { ty, default } => {
+            Entry::Field { ty, default, facts } => {
                 let default = default.as_deref().map(|default| (text("default"), text(default)));
-                Value::Dict(std::iter::once((text("type"), text(ty))).chain(default).collect())
+                Value::Dict(std::iter::once((text("type"), text(ty))).chain(default).chain(listed(facts)).collect())
             }
         };
         let locked = |locked: &Locked| {
             let fields = locked.fields.iter().map(|(name, field)| (text(name), entry(field))).collect();
-            Value::Dict(vec![(text("kind"), text(&locked.kind)), (text("fields"), Value::Dict(fields))])
+            let (kind, fields) = ((text("kind"), text(&locked.kind)), (text("fields"), Value::Dict(fields)));
+            Value::Dict([vec![kind], listed(&locked.facts), vec![fields]].concat())
         };
         let number = |number: u32| Value::Int(number.into());
         let mut all: Vec<_> = self.types.iter().map(|(name, ty)| (text(name), locked(ty))).collect();
@@ -73,15 +88,20 @@ impl Locked {
                 let entry = |field: &crate::Field| Entry::Field {
                     ty: field.ty.to_string(),
                     default: field.default.as_ref().map(Value::str),
+                    facts: facts::of_field(field),
                 };
                 fields.iter().map(|field| (field.name.clone(), entry(field))).collect()
             }
             Body::Enum(members) | Body::Flags(members) => {
                 members.iter().map(|member| (member.name.clone(), Entry::Member(member.value.clone()))).collect()
             }
-            Body::Alias(ty) => [(ALIAS_FIELD.to_owned(), Entry::Field { ty: ty.to_string(), default: None })].into(),
+            Body::Alias(ty) => {
+                [(ALIAS_FIELD.to_owned(), Entry::Field { ty: ty.to_string(), default: None, facts: Facts::new() })]
+                    .into()
+            }
+            Body::Opaque => IndexMap::new(),
         };
-        Locked { kind: definition.kind().to_owned(), fields }
+        Locked { kind: definition.kind().to_owned(), fields, facts: facts::of_storage(&definition.storage) }
     }
 }
 

@@ -11,6 +11,7 @@ use serde::Deserialize;
 use serde::de::value::MapAccessDeserializer;
 use serde::de::{self, Deserializer, MapAccess, Visitor};
 
+use super::facts::{self, Facts};
 use super::{Entry, Lock, Locked, TREESPEC_KEY, VERSION_KEY};
 use crate::{Float, Value};
 
@@ -50,21 +51,40 @@ impl<'de> Visitor<'de> for LockVisitor {
 
 impl<'de> Deserialize<'de> for Locked {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        #[derive(Deserialize)]
-        #[serde(deny_unknown_fields, expecting = "a type, with `kind` and `fields`")]
-        struct Written {
-            kind: String,
-            fields: IndexMap<String, Entry>,
+        deserializer.deserialize_map(LockedVisitor)
+    }
+}
+
+struct LockedVisitor;
+
+impl<'de> Visitor<'de> for LockedVisitor {
+    type Value = Locked;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("a type, with `kind` and `fields`")
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut entries: A) -> Result<Locked, A::Error> {
+        const KINDS: &[&str] = &["struct", "union", "enum", "flags", "alias", "opaque"];
+        let (mut kind, mut fields, mut facts) = (None::<String>, None::<IndexMap<String, Entry>>, Facts::new());
+        while let Some(key) = entries.next_key::<String>()? {
+            match key.as_str() {
+                "kind" => kind = Some(entries.next_value()?),
+                "fields" => fields = Some(entries.next_value()?),
+                fact if facts::OF_TYPES.contains(&fact) => _ = facts.insert(key, entries.next_value()?),
+                _ => return Err(de::Error::unknown_field(&key, &["kind", "fields"])),
+            }
         }
-        let Written { kind, fields } = Written::deserialize(deserializer)?;
-        let has_members = match kind.as_str() {
-            "enum" | "flags" => true,
-            "struct" | "union" | "alias" => false,
-            _ => return Err(de::Error::unknown_variant(&kind, &["struct", "union", "enum", "flags", "alias"])),
-        };
+        let kind = kind.ok_or_else(|| de::Error::missing_field("kind"))?;
+        let fields = fields.ok_or_else(|| de::Error::missing_field("fields"))?;
+        if !KINDS.contains(&kind.as_str()) {
+            return Err(de::Error::unknown_variant(&kind, KINDS));
+        }
+        facts::storage(&facts).ok_or_else(|| de::Error::custom("what is said of this type's storage is damaged"))?;
+        let has_members = kind == "enum" || kind == "flags";
         match fields.iter().find(|(_, entry)| matches!(entry, Entry::Member(_)) != has_members) {
             Some((name, _)) => Err(de::Error::custom(format_args!("`{name}` does not suit the kind `{kind}`"))),
-            None => Ok(Locked { kind, fields }),
+            None => Ok(Locked { kind, fields, facts }),
         }
     }
 }
@@ -105,13 +125,13 @@ impl<'de> Visitor<'de> for EntryVisitor {
     }
 
     fn visit_map<A: MapAccess<'de>>(self, entries: A) -> Result<Entry, A::Error> {
-        #[derive(Deserialize)]
-        #[serde(deny_unknown_fields)]
-        struct Written {
-            r#type: String,
-            default: Option<String>,
+        let mut facts = Facts::deserialize(MapAccessDeserializer::new(entries))?;
+        let (ty, default) = (facts.shift_remove("type"), facts.shift_remove("default"));
+        if let Some(key) = facts.keys().find(|key| !facts::OF_FIELDS.contains(&key.as_str())) {
+            return Err(de::Error::unknown_field(key, &["type", "default"]));
         }
-        let Written { r#type, default } = Written::deserialize(MapAccessDeserializer::new(entries))?;
-        Ok(Entry::Field { ty: r#type, default })
+        facts::field(&facts, "", false)
+            .ok_or_else(|| de::Error::custom("what is said of this field's keys is damaged"))?;
+        Ok(Entry::Field { ty: ty.ok_or_else(|| de::Error::missing_field("type"))?, default, facts })
     }
 }

@@ -3,11 +3,16 @@
 use lockstep_core::Source;
 use lockstep_python::{Expr, ExprKind, Literal, Module, Operator, StmtKind};
 
-use crate::{Float, Type, Value};
+use crate::{Float, Scalar, Type, Value};
+
+/// What makes a statement of an expression.
+const PREFIX: &str = "_ = ";
 
 /// The type that displays as `text`. `is_defined` tells a type of the schema that is named `Any` from `Any`.
-pub(crate) fn parse_type(text: &str, is_defined: &dyn Fn(&str) -> bool) -> Option<Type> {
-    to_type(&parse(text)?, is_defined)
+pub(super) fn parse_type(text: &str, is_defined: &dyn Fn(&str) -> bool) -> Option<Type> {
+    let defined =
+        |expr: &Expr| text.get(expr.span.start as usize - PREFIX.len()..expr.span.end as usize - PREFIX.len());
+    to_type(&parse(text)?, &|expr| defined(expr).filter(|name| is_defined(name)).map(str::to_owned))
 }
 
 /// The value whose `str()` is `text`, unless it is a string. `member` looks up `Enum.NAME`.
@@ -15,8 +20,13 @@ pub(crate) fn parse_default(text: &str, member: &dyn Fn(&str, &str) -> Option<Va
     to_value(&parse(&without_member_brackets(text))?, member)
 }
 
+/// The value whose `repr()` is `text`.
+pub(super) fn parse_value(text: &str) -> Option<Value> {
+    parse_default(text, &|_, _| None)
+}
+
 fn parse(text: &str) -> Option<Expr> {
-    let module = Module::parse(&Source::new("", format!("_ = {text}"))).ok()?;
+    let module = Module::parse(&Source::new("", format!("{PREFIX}{text}"))).ok()?;
     match module.body() {
         [statement] => match &statement.kind {
             StmtKind::Assign(assign) => assign.value.clone(),
@@ -26,16 +36,20 @@ fn parse(text: &str) -> Option<Expr> {
     }
 }
 
-fn to_type(expr: &Expr, is_defined: &dyn Fn(&str) -> bool) -> Option<Type> {
-    let one = |expr| to_type(expr, is_defined);
-    let all = |exprs: &[Expr]| exprs.iter().map(|expr| to_type(expr, is_defined)).collect::<Option<Vec<_>>>();
+/// `defined` gives the name of the schema's type that an expression spells, if there is one.
+fn to_type(expr: &Expr, defined: &dyn Fn(&Expr) -> Option<String>) -> Option<Type> {
+    if let Some(name) = defined(expr) {
+        return Some(Type::Named(name));
+    }
+    let one = |expr| to_type(expr, defined);
+    let all = |exprs: &[Expr]| exprs.iter().map(|expr| to_type(expr, defined)).collect::<Option<Vec<_>>>();
     let ExprKind::Subscript(head, index) = &expr.kind else {
         if expr.as_literal() == Some(&Literal::None) {
             return Some(Type::None);
         }
         let name = expr.dotted_name()?;
         let builtin = [Type::Bool, Type::Int, Type::Float, Type::Str, Type::Bytes, Type::Any];
-        let builtin = builtin.into_iter().find(|ty| ty.head() == name && !is_defined(&name));
+        let builtin = builtin.into_iter().find(|ty| ty.head() == name).or(Scalar::named(&name).map(Type::Scalar));
         return Some(builtin.unwrap_or(Type::Named(name)));
     };
     Some(match (head.as_name()?, index.items()) {
@@ -43,6 +57,13 @@ fn to_type(expr: &Expr, is_defined: &dyn Fn(&str) -> bool) -> Option<Type> {
         ("Set", [item]) => Type::Set(Box::new(one(item)?)),
         ("Dict", [key, value]) => Type::Dict(Box::new([one(key)?, one(value)?])),
         ("Optional", [inner]) => Type::union([one(inner)?, Type::None]),
+        ("Opaque", [name]) => Type::Opaque(name.as_str()?.to_owned()),
+        ("Annotated", [inner, call]) => {
+            let keywords = call.as_call()?.keywords.iter();
+            one(inner)?.constrained(
+                keywords.map(|it| it.name.clone().zip(to_value(&it.value, &|_, _| None))).collect::<Option<_>>()?,
+            )
+        }
         ("Union", items) => Type::union(all(items)?),
         ("Tuple", [item, last]) if last.as_literal() == Some(&Literal::Ellipsis) => {
             Type::OpenTuple(Box::new(one(item)?))

@@ -1,117 +1,76 @@
 //! From an annotation to a [`Type`].
 
-use std::collections::VecDeque;
-
-use lockstep_core::{Diagnostic, Location, Span};
+use lockstep_core::{Diagnostic, Span};
 use lockstep_python::{Binding, Expr, ExprKind, Literal, Module, Operator, Symbol};
 
-use super::classes::Kind;
-use super::{Pending, STANDARD_MODULES, Stager, error};
-use crate::{Body, Definition, Type, Value};
+use super::aliases::Alias;
+use super::forms::Form;
+use super::reader::{Name, Written};
+use super::record::{Built, Model};
+use super::{MAX_DEPTH, Stager, error, is_fatal, library, quote, too_deep};
+use crate::gap::GapKind;
+use crate::{Type, Value};
 
 pub(super) const FIND_HELP: &str =
     "if it is part of the schema, name the folder that holds its package with `--python-path`";
 
 /// A type, and the field id that `Annotated` gives it.
-type Annotated = (Type, Option<i128>);
-
-/// A variable that is used as a type.
-#[derive(Clone)]
-pub(super) struct Alias {
-    module: Module,
-    name: String,
-    binding: Binding,
-}
-
-/// An alias that is being expanded.
-pub(super) struct Expansion {
-    alias: Alias,
-    /// Its type variables so far, and the arguments that are left for the others.
-    variables: Vec<(String, Type)>,
-    arguments: VecDeque<Type>,
-}
-
-/// What a name of the standard library does in an annotation.
-#[derive(Clone, Copy)]
-enum Form {
-    Simple(&'static Type),
-    List,
-    Set,
-    Dict,
-    Tuple,
-    Optional,
-    Union,
-    Literal,
-    Annotated,
-    Final,
-}
-
-fn form(name: &str) -> Option<Form> {
-    let (module, name) = name.rsplit_once('.')?;
-    Some(match (module, name) {
-        ("builtins", "bool") => Form::Simple(&Type::Bool),
-        ("builtins", "int") => Form::Simple(&Type::Int),
-        ("builtins", "float") => Form::Simple(&Type::Float),
-        ("builtins", "str") | ("typing", "Text" | "LiteralString") => Form::Simple(&Type::Str),
-        ("builtins", "bytes" | "bytearray") => Form::Simple(&Type::Bytes),
-        ("builtins", "object") | ("typing", "Any") => Form::Simple(&Type::Any),
-        ("types", "NoneType") => Form::Simple(&Type::None),
-        (_, "list" | "List" | "Sequence" | "MutableSequence" | "deque" | "Deque") => Form::List,
-        (_, "set" | "Set" | "frozenset" | "FrozenSet" | "AbstractSet" | "MutableSet") => Form::Set,
-        (_, "dict" | "Dict" | "Mapping" | "MutableMapping" | "OrderedDict" | "defaultdict" | "DefaultDict") => {
-            Form::Dict
-        }
-        (_, "tuple" | "Tuple") => Form::Tuple,
-        ("typing", "Optional") => Form::Optional,
-        ("typing", "Union") => Form::Union,
-        ("typing", "Literal") => Form::Literal,
-        ("typing", "Annotated") => Form::Annotated,
-        ("typing", "Final") => Form::Final,
-        _ => return None,
-    })
-}
-
-impl Alias {
-    fn location(&self) -> Location {
-        self.module.source().at(self.binding.span())
-    }
-
-    fn value(&self) -> Option<&Expr> {
-        match &self.binding {
-            Binding::Assign(assign) => assign.value.as_ref(),
-            Binding::TypeAlias(alias) => Some(&alias.value),
-            _ => None,
-        }
-    }
-}
+pub(super) type Annotated = (Type, Option<i128>);
 
 impl Stager<'_> {
+    /// A part that is not a type is opaque, and an error in a versioned schema.
     pub(super) fn annotation(&mut self, module: &Module, expr: &Expr) -> Result<Annotated, Diagnostic> {
-        self.nested(module, expr.span, |stager| match &expr.kind {
-            ExprKind::Literal(Literal::None) => Ok((Type::None, None)),
-            ExprKind::Literal(Literal::Str(_)) => stager.annotation(module, &module.parse_quoted(expr)?),
-            ExprKind::Binary(_, Operator::BitOr, _) => {
-                // The chain leans left, and may be longer than the limit on depth.
-                let (mut operands, mut rest) = (Vec::new(), expr);
-                while let ExprKind::Binary(left, Operator::BitOr, right) = &rest.kind {
-                    operands.push(&**right);
-                    rest = left;
+        match self.nested(module, expr.span, |stager| stager.translate(module, expr)) {
+            Err(cause) if !is_fatal(&cause, module) => {
+                let name = Vec::from_iter(module.text(expr.span).split_whitespace()).join(" ");
+                if cause.code() == "conditional-definition" {
+                    let mut code = self.reader.code(&name, &Written::new(module, expr), true);
+                    code.digest = self.reader.doubtful_digest(&Written::new(module, expr), &cause);
+                    self.current.code.push(code);
                 }
-                operands.push(rest);
-                Ok((Type::union(stager.types(module, operands.into_iter().rev())?), None))
+                self.cannot_guard(GapKind::Type, &name, cause);
+                Ok((Type::Opaque(name), None))
             }
-            ExprKind::Subscript(head, index) => stager.named(module, expr.span, head, Some(index)),
-            ExprKind::Name(_) | ExprKind::Attribute(..) => stager.named(module, expr.span, expr, None),
-            _ => Err(unsupported(module, expr.span, "is not a type that can be worked out without running Python")),
-        })
+            result => result,
+        }
     }
 
-    fn types<'e>(
+    fn translate(&mut self, module: &Module, expr: &Expr) -> Result<Annotated, Diagnostic> {
+        match &expr.kind {
+            ExprKind::Literal(Literal::None) => Ok((Type::None, None)),
+            ExprKind::Literal(Literal::Str(_)) => self.annotation(module, &module.parse_quoted(expr)?),
+            ExprKind::Binary(_, Operator::BitOr, _) => Ok((Type::union(self.types(module, operands(expr))?), None)),
+            ExprKind::Subscript(head, index) => self.named(module, expr.span, head, Some(index)),
+            ExprKind::Name(_) | ExprKind::Attribute(..) => self.named(module, expr.span, expr, None),
+            _ => Ok((self.constructed(&Written::new(module, expr))?, None)),
+        }
+    }
+
+    pub(super) fn types<'e>(
         &mut self,
         module: &Module,
         exprs: impl IntoIterator<Item = &'e Expr>,
     ) -> Result<Vec<Type>, Diagnostic> {
         exprs.into_iter().map(|expr| Ok(self.annotation(module, expr)?.0)).collect()
+    }
+
+    /// A type that a library's function makes, such as `conint(ge=0)`.
+    fn constructed(&mut self, call: &Written) -> Result<Type, Diagnostic> {
+        let (module, span) = (&call.module, call.expr.span);
+        let applied = self.reader.applied(call);
+        let form = library::form(&applied.name).filter(|_| library::is_library(applied.name.package()));
+        let why = "is not a type that can be worked out without running Python";
+        let form = form.ok_or_else(|| unsupported(module, span, why))?;
+        let item = applied.first("item_type").map(|item| item.expr);
+        let (ty, _) = self.apply(module, span, form, item.as_ref())?;
+        Ok(self.marked(ty, std::slice::from_ref(call)))
+    }
+
+    /// The type with the constraints in `metadata`. The code there becomes the current definition's.
+    pub(super) fn marked(&mut self, ty: Type, metadata: &[Written]) -> Type {
+        let marks = self.reader.marks(metadata);
+        self.current.code.extend(marks.code);
+        ty.constrained(marks.constraints)
     }
 
     /// `head` or `head[index]`, which covers `span`.
@@ -125,45 +84,103 @@ impl Stager<'_> {
         self.spend(head.span.range().len() / 16, module, span)?;
         if let Some(ty) = head.as_name().and_then(|name| self.bound_variable(name)) {
             self.spend(ty.parts().count(), module, span)?;
-            if depth(&ty) + self.depth > super::MAX_DEPTH {
-                return Err(super::too_deep().at(module.source().at(span)));
+            if depth(&ty) + self.depth > MAX_DEPTH {
+                return Err(too_deep().at(module.source().at(span)));
             }
             return Ok((ty, None));
         }
-        match self.project.resolve_type(module, head)? {
-            Symbol::External(name) if STANDARD_MODULES.contains(&name.split('.').next().unwrap_or_default()) => {
-                match form(&name.replace("typing_extensions.", "typing.")) {
-                    Some(form) => self.apply(module, span, form, index),
-                    None => Err(unsupported(module, head.span, "has no stored form")),
+        let ty = match self.reader.project.resolve_type(module, head)? {
+            Symbol::External(name) => match library::form(&Name(name.clone())) {
+                Some(form) => return self.apply(module, span, form, index),
+                None => {
+                    let name = self.foreign(module, head.span, Name(name));
+                    Type::Opaque(name + &self.foreign_arguments(module, index)?)
                 }
-            }
+            },
             Symbol::Variable(home, name, binding) => {
                 let arguments = self.types(module, index.map(Expr::items).unwrap_or_default())?;
-                self.expand(module, span, Alias { module: home, name, binding }, arguments)
+                match self.model_of_variable(&home, &name, &binding) {
+                    Some(model) => self.model_type(&model, arguments, module, span)?,
+                    None => return self.expand(module, span, Alias { module: home, name, binding }, arguments),
+                }
             }
-            Symbol::Class(_) if index.is_some() => {
-                Err(unsupported(module, span, "is a generic class, which is not supported"))
-            }
-            Symbol::Class(class) if self.classes.kind(&class) == Kind::Plain => {
-                let definition = class.module.source().at(class.class.name_span);
-                Err(unsupported(module, span, "is not a dataclass or an enum").also(definition, "defined here"))
-            }
-            Symbol::Class(class) => Ok((Type::Named(self.claim_class(&class)?), None)),
-            Symbol::External(name) => {
-                let message = format!("cannot find the module that defines `{name}`");
-                Err(error(module, "unresolved-import", head.span, message).help(FIND_HELP))
+            Symbol::Class(class) => {
+                let model = Model::Class(class);
+                let index = index.filter(|_| self.is_type(&model));
+                let arguments = self.types(module, index.map(Expr::items).unwrap_or_default())?;
+                self.model_type(&model, arguments, module, span)?
             }
             // The check reports this as a dangling reference, beside its other findings.
-            Symbol::Unknown if index.is_none() => Ok((Type::Named(self.dangling_name(module, head)), None)),
-            Symbol::Unknown => Err(unsupported(module, head.span, "is not defined")),
-            _ => Err(unsupported(module, head.span, "is not a type")),
-        }
+            Symbol::Unknown if index.is_none() && self.current.needs_every_name => {
+                Type::Named(head.dotted_name().unwrap_or_default())
+            }
+            Symbol::Unknown => return Err(unsupported(module, head.span, "is not defined")),
+            _ => return Err(unsupported(module, head.span, "is not a type")),
+        };
+        Ok((ty, None))
     }
 
-    /// A name that no staged type has, even if another module defines one that is spelled the same.
-    fn dangling_name(&self, module: &Module, head: &Expr) -> String {
-        let name = head.dotted_name().unwrap_or_default();
-        if self.claimed.contains_key(&name) { format!("{}.{name}", module.name()) } else { name }
+    /// The class that a variable holds, after `Row = TypedDict(...)` or `Row = register(Row)`.
+    pub(super) fn model_of_variable(&self, module: &Module, name: &str, binding: &Binding) -> Option<Model> {
+        let Binding::Assign(assign) = binding else { return None };
+        let call = assign.value.as_ref().filter(|value| value.as_call().is_some())?;
+        let rebound = module.bindings().all(name).iter().find_map(|earlier| match earlier {
+            Binding::Class(class) => Some(lockstep_python::ClassRef::new(module, class)),
+            _ => None,
+        });
+        let is_wrapped = |class: &_| self.reader.project.decorators(class).iter().any(|it| it.span == call.span);
+        let built = Model::Built(Built::new(name, &Written::new(module, call)));
+        rebound.filter(is_wrapped).map(Model::Class).or_else(|| self.is_type(&built).then_some(built))
+    }
+
+    fn model_type(
+        &mut self,
+        model: &Model,
+        arguments: Vec<Type>,
+        module: &Module,
+        span: Span,
+    ) -> Result<Type, Diagnostic> {
+        let name = model.local_name();
+        if self.selection.excludes(&model.qualname()) {
+            return Ok(Type::Opaque(name.to_owned()));
+        }
+        if self.is_type(model) {
+            return self.claim_model(model, arguments).map(Type::Named);
+        }
+        let cause = unsupported(module, span, "is not a model or an enum, so it is compared by name");
+        self.add_gap(GapKind::Type, name, cause.also(model.location(), "defined here"));
+        Ok(Type::Opaque(name.to_owned()))
+    }
+
+    fn foreign(&mut self, module: &Module, span: Span, name: Name) -> String {
+        let cause = if library::is_known(&name) {
+            unsupported(module, span, "has no stored form that is known")
+        } else {
+            let message = format!("cannot find the module that defines `{}`", name.0);
+            error(module, "unresolved-import", span, message).help(FIND_HELP)
+        };
+        // `typing` and `collections.abc` have the same names.
+        let is_typing = matches!(name.package(), "typing" | "collections" | "builtins");
+        let name = if is_typing { name.last().replace("Type", "type") } else { name.0 };
+        self.add_gap(GapKind::Type, &name, cause);
+        name
+    }
+
+    /// The square brackets of a foreign type. The models in them are guarded, since it is likely to hold them.
+    fn foreign_arguments(&mut self, module: &Module, index: Option<&Expr>) -> Result<String, Diagnostic> {
+        let Some(index) = index else { return Ok(String::new()) };
+        let (gaps, errors) = (self.gaps.len(), std::mem::take(&mut self.errors));
+        let arguments = self.types(module, index.items());
+        // An argument need not be a type at all.
+        self.gaps.truncate(gaps);
+        self.errors = errors;
+        let class_name = |id: &str| match id.parse().ok().and_then(|id: usize| self.claims.get(id)) {
+            Some((subject, _)) => subject.qualname().rsplit('.').next().unwrap_or_default().to_owned(),
+            None => id.to_owned(),
+        };
+        let spell = |ty: Type| ty.map(&|part| if let Type::Opaque(name) = part { Type::Named(name) } else { part });
+        let spelled = arguments?.into_iter().map(|ty| spell(ty.renamed(&class_name)).to_string());
+        Ok(format!("[{}]", Vec::from_iter(spelled).join(", ")))
     }
 
     fn apply(
@@ -176,7 +193,7 @@ impl Stager<'_> {
         let any = || Box::new(Type::Any);
         let mut one = |expr: &Expr| self.annotation(module, expr).map(|(ty, _)| Box::new(ty));
         let ty = match (form, index.map(Expr::items)) {
-            (Form::Simple(ty), None) => ty.clone(),
+            (Form::Simple(ty), None) => ty,
             (Form::List, None) => Type::List(any()),
             (Form::Set, None) => Type::Set(any()),
             (Form::Tuple, None) => Type::OpenTuple(any()),
@@ -193,27 +210,29 @@ impl Stager<'_> {
             (Form::Literal, Some(items @ [_, ..])) => {
                 Type::union(items.iter().map(|item| self.literal(module, item)).collect::<Result<Vec<_>, _>>()?)
             }
-            (Form::Final, Some([inner])) => return self.annotation(module, inner),
+            (Form::Own, None) => Type::Named(self.current.id.clone()),
+            (Form::Transparent, None) => Type::Any,
+            (Form::Transparent, Some([inner])) => return self.annotation(module, inner),
             (Form::Annotated, Some([inner, metadata @ ..])) if !metadata.is_empty() => {
                 let (ty, inner_id) = self.annotation(module, inner)?;
-                return Ok((ty, if inner_id.is_some() { inner_id } else { self.field_id(module, metadata)? }));
+                let id = if inner_id.is_some() { inner_id } else { self.field_id(module, metadata)? };
+                let items = metadata.iter().filter(|item| item.as_literal().is_none());
+                return Ok((self.marked(ty, &Vec::from_iter(items.map(|item| Written::new(module, item)))), id));
             }
             _ => return Err(unsupported(module, span, "has the wrong number of arguments")),
         };
         Ok((ty, None))
     }
 
-    /// The first integer among `Annotated`'s metadata. Calls and strings belong to other tools.
+    /// The first integer among `Annotated`'s metadata.
     fn field_id(&mut self, module: &Module, metadata: &[Expr]) -> Result<Option<i128>, Diagnostic> {
-        for expr in metadata.iter().filter(|expr| expr.as_call().is_none()) {
-            match self.constants.of(module, expr) {
-                Ok(value) => {
-                    if let Value::Int(id) = value.stored() {
-                        return Ok(Some(*id));
-                    }
+        for expr in metadata.iter().filter(|expr| expr.as_call().is_none() && expr.as_str().is_none()) {
+            match self.constants.of(module, expr).as_ref().map(Value::stored) {
+                Ok(Value::Int(id)) => return Ok(Some(*id)),
+                Err(error) if error.code() != "not-constant" || matches!(expr.kind, ExprKind::Binary(..)) => {
+                    return Err(error.clone());
                 }
-                Err(error) if matches!(expr.kind, ExprKind::Literal(_) | ExprKind::Binary(..)) => return Err(error),
-                Err(_) => {}
+                _ => {}
             }
         }
         Ok(None)
@@ -228,111 +247,29 @@ impl Stager<'_> {
                 Ok(Type::Literal(vec![value.clone()]))
             }
             Ok(_) => Err(unsupported(module, expr.span, "is not an integer, a string, a bool or `None`")),
-            // Another `Literal` may stand inside this one.
+            // Another `Literal` may stand inside this one, or a member of a foreign enum.
             Err(error) => match self.annotation(module, expr) {
-                Ok((ty, _)) if matches!(ty.alternatives(), [Type::Literal(_)]) => Ok(ty),
+                Ok((ty, _)) if matches!(ty.alternatives(), [Type::Literal(_) | Type::Opaque(_)]) => Ok(ty),
                 _ => Err(error.clone()),
             },
         }
     }
-
-    fn bound_variable(&self, name: &str) -> Option<Type> {
-        let variables = &self.expansions.last()?.variables;
-        variables.iter().find(|(variable, _)| variable == name).map(|(_, ty)| ty.clone())
-    }
-
-    /// A use of `alias` at `span`. One that refers to itself stays a name, and is staged as a type of its own.
-    fn expand(
-        &mut self,
-        module: &Module,
-        span: Span,
-        alias: Alias,
-        arguments: Vec<Type>,
-    ) -> Result<Annotated, Diagnostic> {
-        let location = alias.location();
-        if alias.value().and_then(|value| self.outermost_name(&alias.module, value)).as_deref()
-            == Some("typing.TypeVar")
-        {
-            let bound = self.expansions.last_mut().and_then(|expansion| {
-                let ty = expansion.arguments.pop_front()?;
-                expansion.variables.push((alias.name, ty.clone()));
-                Some((ty, None))
-            });
-            return bound
-                .ok_or_else(|| unsupported(module, span, "is a type variable, so what is stored is not known"));
-        }
-        if let Some(start) = self.expansions.iter().position(|expansion| expansion.alias.location() == location) {
-            if !arguments.is_empty() {
-                return Err(unsupported(module, span, "is both generic and recursive, which is not supported"));
-            }
-            let cycle: Vec<Alias> = self.expansions[start..].iter().map(|expansion| expansion.alias.clone()).collect();
-            for alias in cycle {
-                self.claim(&alias.name.clone(), alias.location(), || Pending::Alias(alias))?;
-            }
-        }
-        let is_recursive = |stager: &Self| stager.claimed.get(&alias.name) == Some(&location);
-        if !is_recursive(self) {
-            let (expanded, unused_arguments) = self.aliased(&alias, arguments)?;
-            if unused_arguments > 0 {
-                return Err(unsupported(module, span, "has the wrong number of arguments"));
-            }
-            if !is_recursive(self) {
-                self.remember_name(&expanded.0, &alias.name);
-                return Ok(expanded);
-            }
-        }
-        Ok((Type::Named(alias.name), None))
-    }
-
-    /// What `alias` stands for, and how many of the arguments it has no use for.
-    fn aliased(&mut self, alias: &Alias, arguments: Vec<Type>) -> Result<(Annotated, usize), Diagnostic> {
-        let module = &alias.module;
-        let mut value = alias.value().ok_or_else(|| unsupported(module, alias.location().span, "has no value"))?;
-        if let Some(base) = value.as_call().and_then(|call| call.argument(1, "tp"))
-            && self.outermost_name(module, value).as_deref() == Some("typing.NewType")
-        {
-            value = base;
-        }
-        let mut expansion = Expansion { alias: alias.clone(), variables: Vec::new(), arguments: arguments.into() };
-        if let Binding::TypeAlias(statement) = &alias.binding {
-            for parameter in &statement.type_parameters {
-                expansion
-                    .variables
-                    .push((parameter.name.clone(), expansion.arguments.pop_front().unwrap_or(Type::Any)));
-            }
-        }
-        self.expansions.push(expansion);
-        let annotated = self.annotation(module, value);
-        let unused = self.expansions.pop().map_or(0, |expansion| expansion.arguments.len());
-        Ok((annotated?, unused))
-    }
-
-    /// The standard library's name for what `expr` calls or subscripts.
-    fn outermost_name(&self, module: &Module, expr: &Expr) -> Option<String> {
-        Some(self.project.resolve(module, expr.head()).full_name()?.replace("typing_extensions.", "typing."))
-    }
-
-    fn remember_name(&mut self, ty: &Type, name: &str) {
-        match ty {
-            Type::Optional(inner) => self.remember_name(inner, name),
-            Type::Union(_) | Type::Literal(_) if !self.alias_names.contains_key(ty) => {
-                self.alias_names.insert(ty.clone(), name.to_owned());
-            }
-            _ => {}
-        }
-    }
-
-    pub(super) fn define_alias(&mut self, alias: &Alias) -> Result<Definition, Diagnostic> {
-        let ((ty, _), _) = self.aliased(alias, Vec::new())?;
-        let (name, location) = (alias.name.clone(), alias.location());
-        Ok(Definition { name, doc: None, body: Body::Alias(ty), bases: Vec::new(), order: 0, location })
-    }
 }
 
-fn depth(ty: &Type) -> usize {
+/// The operands of a chain of `|`, which leans left and may be longer than the limit on depth.
+pub(super) fn operands(mut rest: &Expr) -> Vec<&Expr> {
+    let mut operands = Vec::new();
+    while let ExprKind::Binary(left, Operator::BitOr, right) = &rest.kind {
+        operands.push(&**right);
+        rest = left;
+    }
+    operands.into_iter().chain([rest]).rev().collect()
+}
+
+pub(super) fn depth(ty: &Type) -> usize {
     1 + ty.arguments().iter().map(depth).max().unwrap_or(0)
 }
 
-fn unsupported(module: &Module, span: Span, why: &str) -> Diagnostic {
-    error(module, "unsupported-type", span, format!("{} {why}", super::quote(module, span)))
+pub(super) fn unsupported(module: &Module, span: Span, why: &str) -> Diagnostic {
+    error(module, "unsupported-type", span, format!("{} {why}", quote(module, span)))
 }

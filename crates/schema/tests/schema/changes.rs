@@ -21,13 +21,15 @@ fn failures(verdict: &Verdict) -> Vec<&'static str> {
 
 #[test]
 fn a_lock_and_a_source_give_the_same_findings() {
-    let changes: [(&str, &str, &[&str]); 13] = [
+    let changes: [(&str, &str, &[&str]); 15] = [
         ("x: Union[int, str]", "x: str | int", &[]),
         ("x: Union[int, str]", "x: Union[int, str, bytes]", &["arm-added"]),
         ("x: List[Union[int, str, E]]", "x: List[Union[int, E]]", &["arm-removed"]),
         ("x: Literal['a', 'b']", "x: Literal['c', 'a']", &["enum-member-added", "enum-member-removed"]),
-        ("x: int", "x: Optional[int]", &["field-type-changed"]),
-        ("x: Tuple[int, int]", "x: Tuple[int, ...]", &["field-type-changed"]),
+        ("x: int", "x: Optional[int]", &["type-widened"]),
+        ("x: Annotated[int, 1]", "x: Annotated[Optional[int], 1]", &["field-type-changed"]),
+        ("x: Optional[int]", "x: int", &["field-type-changed"]),
+        ("x: Tuple[int, int]", "x: Tuple[int, ...]", &["type-widened"]),
         ("x: float = 1", "x: float = 1.0", &[]),
         ("x: E = 1", "x: E = E.A", &[]),
         ("x: Any = (E.A, 'a>b')", "x: Any = field(default_factory=lambda: [1, 'a>b'])", &[]),

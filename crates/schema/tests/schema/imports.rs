@@ -5,7 +5,7 @@ use std::path::Path;
 use lockstep_core::{MemoryLoader, Result};
 use lockstep_schema::{LoadOptions, Schema};
 
-use crate::{errors, parts};
+use crate::{gaps, parts};
 
 const SHARED: &str = "
 from dataclasses import dataclass
@@ -76,7 +76,7 @@ fn a_sibling_does_not_hide_the_standard_library() {
 fn the_python_path_and_an_old_copys_home_are_searched() {
     let main = user("from shared import Base", "Base");
     let files = [("old/schema.py", &*main), ("src/shared.py", SHARED)];
-    assert_eq!(errors(load(&files)), [("unresolved-import", 5)]);
+    assert_eq!(gaps(&load(&files).unwrap()), [("unresolved-import", 5)]);
     let (mut by_path, mut by_home) = (LoadOptions::default(), LoadOptions::default());
     by_path.python_path.push("src".into());
     by_home.copy_of = Some("src/schema.py".into());
@@ -96,14 +96,16 @@ fn a_mistake_in_a_sibling_is_reported_there() {
 }
 
 #[test]
-fn two_types_of_one_name_are_refused() {
+fn two_types_of_one_name_are_told_apart_by_their_modules() {
     let main = user("import shared\n@dataclasses.dataclass\nclass Base: ...", "shared.Base");
-    assert_eq!(errors(load(&[("schema.py", &main), ("shared.py", SHARED)])), [("duplicate-type", 7)]);
+    let schema = load(&[("schema.py", &main), ("shared.py", SHARED)]).unwrap();
+    assert!(schema.types.keys().eq(["A", "Kind", "schema.Base", "shared.Base"]));
+    assert_eq!(parts(&schema, "A"), ["x: shared.Base"]);
 }
 
 #[test]
 fn an_import_cycle_ends() {
     let files =
         [("schema.py", &*user("from a import X", "X")), ("a.py", "from b import X"), ("b.py", "from a import X")];
-    assert_eq!(errors(load(&files)), [("unresolved-import", 5)]);
+    assert_eq!(gaps(&load(&files).unwrap()), [("unresolved-import", 5)]);
 }

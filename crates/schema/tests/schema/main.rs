@@ -25,8 +25,13 @@ fn stage(text: &str) -> Schema {
 
 /// The code and line of each error.
 #[track_caller]
-fn errors<T: std::fmt::Debug>(result: Result<T>) -> Vec<(&'static str, usize)> {
-    result.unwrap_err().iter().map(|error| (error.code(), error.line().unwrap_or(0))).collect()
+fn errors<T>(result: Result<T>) -> Vec<(&'static str, usize)> {
+    result.map(drop).unwrap_err().iter().map(|error| (error.code(), error.line().unwrap_or(0))).collect()
+}
+
+/// The same for each part that is not guarded.
+fn gaps(schema: &Schema) -> Vec<(&'static str, usize)> {
+    schema.unguarded().map(|cause| (cause.code(), cause.line().unwrap_or(0))).collect()
 }
 
 /// A type's fields or members, as `name: type = default` or `name = value`.

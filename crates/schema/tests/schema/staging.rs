@@ -2,7 +2,7 @@
 
 use lockstep_schema::Version;
 
-use crate::{errors, parts, stage, try_stage};
+use crate::{errors, gaps, parts, stage, try_stage};
 
 const HELPERS: &str = "
 class Color(enum.IntEnum):
@@ -182,7 +182,7 @@ fn versions_are_optional_constants() {
 }
 
 #[test]
-fn what_cannot_be_staged_is_an_error_at_its_line_and_all_are_reported() {
+fn what_cannot_be_read_is_a_gap_at_its_line_and_an_error_under_a_version() {
     let text = "import torch, time
 @dataclass
 class A:
@@ -205,16 +205,26 @@ class Child(torch.Base):
 class Maybe:
     if torch.on:
         x: int";
-    let found = errors(try_stage(text));
-    let lines: Vec<_> = found.iter().map(|(_, line)| *line).collect();
-    assert_eq!(lines, [5, 6, 7, 8, 9, 10, 13, 16, 18, 23], "{found:?}");
+    let found = gaps(&stage(text));
+    let lines = |found: &[(&str, usize)]| Vec::from_iter(found.iter().map(|(_, line)| *line));
+    assert_eq!(lines(&found), [5, 6, 7, 8, 9, 10, 13, 16, 18, 23], "{found:?}");
     assert_eq!(found[..3], [("unsupported-type", 5), ("unresolved-import", 6), ("not-constant", 7)]);
+    // Foreign names and computed defaults stay gaps.
+    assert_eq!(lines(&errors(try_stage(&format!("{text}\nSCHEMA_VERSION = 1")))), [8, 9, 10, 13, 16, 23]);
 }
 
 #[test]
 fn a_definition_that_depends_on_a_condition_is_not_guessed() {
     let text = "if flag():\n    Id = int\nelse:\n    Id = str\n@dataclass\nclass A:\n    x: Id";
-    assert_eq!(errors(try_stage(text)), [("conditional-definition", 5)]);
+    assert_eq!(parts(&stage(text), "A"), ["x: Opaque['Id']"]);
+    assert_eq!(errors(try_stage(&format!("{text}\nSCHEMA_VERSION = 1"))), [("conditional-definition", 5)]);
+}
+
+#[test]
+fn a_foreign_generic_is_named_with_its_arguments() {
+    let schema = stage("import far\n@dataclass\nclass _B: ...\n@dataclass\nclass A:\n    x: far.Page[list[_B], 3]");
+    assert_eq!(parts(&schema, "A"), ["x: Opaque['far.Page[List[_B], 3]']"]);
+    assert!(schema.types.contains_key("_B"));
 }
 
 #[test]

@@ -4,11 +4,12 @@ mod readers;
 mod releases;
 mod samples;
 
+use std::cell::LazyCell;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, anyhow, ensure};
 
 use self::samples::Sample;
 use super::Suite;
@@ -28,11 +29,15 @@ pub(super) fn run(suite: &Suite<'_>, options: &SchemaOptions) {
         seeded(&python()?, "random_modules.py", if suite.full { 5000 } else { 500 })
     });
     let compilers: &[&str] = if suite.full { &["g++", "clang++"] } else { &["g++"] };
-    for (name, sample) in samples::ALL {
-        suite.check(&format!("schema/rust-{name}"), || readers::rust(&sample()?));
-        suite.check(&format!("schema/json-schema-{name}"), || readers::json_schema(&sample()?));
-        for compiler in compilers {
-            suite.check(&format!("schema/{compiler}-{name}"), || readers::cpp(&sample()?, compiler));
+    for (name, load) in samples::ALL {
+        let loaded = LazyCell::new(load);
+        let sample = || loaded.as_ref().map_err(|error| anyhow!("{error:#}"));
+        suite.check(&format!("schema/rust-{name}"), || readers::rust(sample()?));
+        suite.check(&format!("schema/json-schema-{name}"), || readers::json_schema(sample()?));
+        suite.check(&format!("schema/typescript-{name}"), || readers::typescript(sample()?));
+        // C++ refuses patterns, and is slow to compile for a schema as large as mcp's.
+        for compiler in compilers.iter().filter(|_| name != "patterns" && (name != "mcp" || suite.full)) {
+            suite.check(&format!("schema/{compiler}-{name}"), || readers::cpp(sample()?, compiler));
         }
     }
     for schema in &options.schemas {
@@ -89,5 +94,9 @@ fn other(schema: &Path) -> Result<String> {
     readers::rust(&sample)?;
     readers::cpp(&sample, "g++")?;
     readers::json_schema(&sample)?;
-    Ok(format!("{} types agree with their lock, and their Rust, C++ and JSON Schema are valid", types.len()))
+    readers::typescript(&sample)?;
+    Ok(format!(
+        "{} types agree with their lock, and their Rust, C++, JSON Schema and TypeScript are valid",
+        types.len()
+    ))
 }

@@ -10,32 +10,27 @@ use super::samples::Sample;
 use super::{generate, python, script};
 use crate::tools::{self, repository};
 
-const CARGO_MANIFEST: &str = r#"
-[package]
-name = "reader"
-edition = "2021"
+const TYPESCRIPT: &str = "typescript@5.9.3";
 
-[dependencies]
-serde = { version = "1", features = ["derive"] }
-serde_json = { version = "1", features = ["float_roundtrip"] }
-
-[profile.dev]
-debug = false
-
-[workspace]
-"#;
+/// A manifest with just the dependencies that the generated file asks for.
+fn cargo_manifest(types: &str) -> String {
+    let stated = types.lines().take_while(|line| !line.is_empty()).filter_map(|line| line.strip_prefix("//   "));
+    let dependencies = Vec::from_iter(stated).join("\n");
+    let package = "[package]\nname = \"reader\"\nedition = \"2021\"";
+    format!("{package}\n[dependencies]\n{dependencies}\n[profile.dev]\ndebug = false\n[workspace]\n")
+}
 
 pub(super) fn rust(sample: &Sample) -> Result<String> {
     let folder = tempfile::tempdir()?;
     let types = format!("{}\npub type Root = {};\n", generate(&sample.schema, &["rust"])?, sample.root);
     fs::create_dir(folder.path().join("src"))?;
-    fs::write(folder.path().join("src/types.rs"), types)?;
+    fs::write(folder.path().join("src/types.rs"), &types)?;
     fs::copy(script("reader.rs"), folder.path().join("src/main.rs"))?;
-    fs::write(folder.path().join("Cargo.toml"), CARGO_MANIFEST)?;
+    fs::write(folder.path().join("Cargo.toml"), cargo_manifest(&types))?;
     // The workspace's lock pins versions that are already downloaded.
     fs::copy(repository().join("Cargo.lock"), folder.path().join("Cargo.lock"))?;
     let mut reader = tools::cargo();
-    reader.args(["run", "--quiet", "--offline", "--manifest-path"]).arg(folder.path().join("Cargo.toml"));
+    reader.args(["run", "--quiet", "--manifest-path"]).arg(folder.path().join("Cargo.toml"));
     reader.arg("--target-dir").arg(tools::cache().join("schema-reader")).arg("--");
     read(sample, &mut reader, |_, whole| whole)
 }
@@ -60,6 +55,26 @@ pub(super) fn json_schema(sample: &Sample) -> Result<String> {
     read(sample, &mut validator, |given, whole| if whole.is_null() { whole } else { given })
 }
 
+/// Every document that a reader writes must have the type, and a value that lacks its fields must not.
+pub(super) fn typescript(sample: &Sample) -> Result<String> {
+    let packages = tools::cached(TYPESCRIPT, |folder| {
+        let mut npm = tools::program("npm", "npm")?;
+        tools::run(npm.args(["install", "--silent", "--prefix"]).arg(folder).arg(TYPESCRIPT)).map(drop)
+    })?;
+    let written = Vec::from_iter(sample.documents.iter().map(|(_, whole)| whole).filter(|whole| !whole.is_null()));
+    let mut uses = format!("import type {{ {} as Root }} from \"./types\";\n", sample.root);
+    for (index, document) in written.iter().enumerate() {
+        uses += &format!("export const written{index}: Root = {document};\n");
+    }
+    uses += "// @ts-expect-error\nexport const wrong: Root = 1;\n";
+    let folder = tempfile::tempdir()?;
+    fs::write(folder.path().join("types.ts"), generate(&sample.schema, &["typescript"])?)?;
+    fs::write(folder.path().join("uses.ts"), uses)?;
+    let mut tsc = Command::new(packages.join("node_modules/.bin/tsc"));
+    tools::run(tsc.args(["--strict", "--noEmit", "--lib", "es5", "--skipLibCheck", "uses.ts"]).current_dir(&folder))?;
+    Ok(format!("`tsc --strict` takes the types, and {} documents as values of them", written.len()))
+}
+
 /// `expected` chooses what the reader should print, from a document as given and as it is written back.
 fn read(
     sample: &Sample,
@@ -79,7 +94,7 @@ fn read(
             ));
         }
     }
-    ensure!(wrong.is_empty(), "{}", wrong.join("\n"));
+    ensure!(wrong.is_empty(), "{}", wrong[..wrong.len().min(10)].join("\n"));
     let refused = sample.documents.iter().filter(|(_, whole)| whole.is_null()).count();
     Ok(format!("{} documents read back equal, {refused} damaged ones refused", sample.documents.len() - refused))
 }

@@ -12,7 +12,16 @@ use crate::tools::{self, repository};
 
 type Load = fn() -> Result<Sample>;
 
-pub(super) const ALL: [(&str, Load); 3] = [("torch", torch), ("example", example), ("awkward", awkward)];
+pub(super) const ALL: [(&str, Load); 8] = [
+    ("torch", torch),
+    ("example", example),
+    ("awkward", awkward),
+    ("numbers", numbers),
+    ("pydantic", || from_library(fixture("pydantic_models.py"), "pydantic", 20)),
+    ("msgspec", || from_library(fixture("msgspec_models.py"), "msgspec", 20)),
+    ("patterns", || from_library(fixture("pattern_models.py"), "pydantic", 20)),
+    ("mcp", mcp),
+];
 
 pub(super) struct Sample {
     pub(super) schema: PathBuf,
@@ -62,6 +71,18 @@ fn torch() -> Result<Sample> {
     }))
 }
 
+/// Floats that a parser which rounds twice would read wrongly, and the integers at the edge of 64 bits.
+fn numbers() -> Result<Sample> {
+    let floats = (1..2000).map(|step| f64::from(step).sqrt() * 10_f64.powi(step % 600 - 300));
+    let document = json!({ "floats": Vec::from_iter(floats), "most": i64::MAX, "least": i64::MIN });
+    let sample = Sample {
+        schema: fixture("numbers_schema.py"),
+        root: "Numbers".to_owned(),
+        documents: vec![(document.clone(), document)],
+    };
+    sample.damaged(json!({ "/most": 1_u64 << 63, "/least": -1e19 }))
+}
+
 fn example() -> Result<Sample> {
     let sample = with_defaults(repository().join("schemas/schema/graph.py"), "SavedGraph", "example.json")?;
     sample.damaged(json!({ "/version": [1], "/graph/tensors/1/data": "not base64", "/graph/tensors/0/dtype": "0" }))
@@ -79,6 +100,26 @@ fn awkward() -> Result<Sample> {
         "/by_color/red": 2,
         "/by_flag": { "True": null },
     }))
+}
+
+/// `mcp/types.py`, and after it a `Document` that has a key for each of its models.
+fn mcp() -> Result<Sample> {
+    let mut text = fs::read_to_string(tools::wheel("mcp", "1.10.0", &[])?.join("mcp/types.py"))?;
+    let names = text.lines().filter_map(|line| Some(line.strip_prefix("class ")?.split_once('(')?.0));
+    let is_generic = |name: &&str| ["Request", "PaginatedRequest", "Notification"].contains(name);
+    let keys: String = names.filter(|name| !is_generic(name)).map(|name| format!("    a{name}: {name}\n")).collect();
+    text += &format!("\nfrom typing_extensions import TypedDict\nclass Document(TypedDict, total=False):\n{keys}");
+    let name = format!("mcp-documents-{}", &lockstep_core::sha256_hex(&text)[..8]);
+    let folder = tools::cached(&name, |folder| Ok(fs::write(folder.join("mcp_types.py"), &text)?))?;
+    from_library(folder.join("mcp_types.py"), "pydantic", 3)
+}
+
+/// Documents that `library` wrote, `count` for each key of the schema's `Document`, and edits that it takes or refuses.
+fn from_library(schema: PathBuf, library: &str, count: usize) -> Result<Sample> {
+    let mut python = Command::new(tools::virtualenv("3.13", &["msgspec==0.23.0", "pydantic==2.11.7"])?);
+    python.arg("-B").arg(script("documents.py")).arg(&schema).arg(library).arg(count.to_string());
+    let documents = tools::run(&mut python)?.lines().map(serde_json::from_str).collect::<Result<_, _>>()?;
+    Ok(Sample { schema, root: "Document".to_owned(), documents })
 }
 
 /// A document that leaves its outermost defaults out. CPython says what they are, and checks the lock on the way.

@@ -1,0 +1,95 @@
+//! The files of a schema, and the user's choice among their types.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+
+use lockstep_core::{Diagnostic, Diagnostics, EntryKind, Loader, Result};
+use lockstep_python::{Module, Project};
+use regex_lite::Regex;
+
+use super::LoadOptions;
+
+/// Patterns for the types to stage, and for those to leave out.
+pub(super) struct Selection {
+    only: Vec<(String, Regex)>,
+    exclude: Vec<(String, Regex)>,
+}
+
+impl Selection {
+    pub(super) fn new(options: &LoadOptions) -> Result<Self, Diagnostic> {
+        let compile =
+            |patterns: &[String]| patterns.iter().map(|it| Ok((it.clone(), compile(it)?))).collect::<Result<_, _>>();
+        Ok(Selection { only: compile(&options.only)?, exclude: compile(&options.exclude)? })
+    }
+
+    pub(super) fn excludes(&self, qualname: &str) -> bool {
+        self.exclude.iter().any(|(_, pattern)| pattern.is_match(qualname))
+    }
+
+    pub(super) fn chooses(&self, qualname: &str) -> bool {
+        self.only.iter().any(|(_, pattern)| pattern.is_match(qualname))
+    }
+
+    pub(super) fn includes(&self, qualname: &str) -> bool {
+        (self.only.is_empty() || self.chooses(qualname)) && !self.excludes(qualname)
+    }
+
+    /// An error for each pattern of `only` that chose nothing, since a misspelled one would guard nothing.
+    pub(super) fn unmatched(&self, qualnames: &[String]) -> impl Iterator<Item = Diagnostic> {
+        let unmatched = self.only.iter().filter(|(_, pattern)| !qualnames.iter().any(|name| pattern.is_match(name)));
+        unmatched.map(|(text, _)| Diagnostic::error("bad-option", format!("no model or enum matches `{text}`")))
+    }
+}
+
+/// A pattern matches any run of whole parts of a qualified name, so it may name a class or a module.
+fn compile(pattern: &str) -> Result<Regex, Diagnostic> {
+    let literal = Vec::from_iter(pattern.split('*').map(regex_lite::escape)).join("[^.]*");
+    Regex::new(&format!(r"(^|\.){literal}(\.|$)"))
+        .map_err(|error| Diagnostic::error("bad-option", format!("`{pattern}` is not a pattern: {error}")))
+}
+
+/// The modules in a folder and below it, other than the excluded ones.
+pub(super) fn package(
+    loader: &dyn Loader,
+    project: &Project<'_>,
+    folder: &Path,
+    options: &LoadOptions,
+    selection: &Selection,
+) -> Result<Vec<Module>> {
+    let (mut modules, mut errors) = (Vec::new(), Diagnostics::new());
+    for file in python_files(loader, folder)? {
+        let relative = file.strip_prefix(folder).unwrap_or(&file);
+        let dotted = Vec::from_iter(relative.with_extension("").iter().map(|it| it.to_string_lossy().into_owned()));
+        let module = project.load(&file);
+        if let (Ok(module), Some(original)) = (&module, &options.copy_of) {
+            project.stand_in(module, &original.join(relative));
+        }
+        // A file that does not parse can be excluded too.
+        if module.is_ok() || !selection.excludes(&dotted.join(".")) {
+            modules.extend(errors.keep(module));
+        }
+    }
+    errors.or_ok(modules)
+}
+
+/// Hidden folders and virtual environments are passed over, and a folder that links lead to is read once.
+fn python_files(loader: &dyn Loader, top: &Path) -> Result<Vec<PathBuf>, Diagnostic> {
+    let (mut files, mut pending, mut seen) = (Vec::new(), vec![top.to_owned()], HashSet::new());
+    while let Some(folder) = pending.pop() {
+        let entries = if seen.insert(loader.identity(&folder)) { loader.list(&folder)? } else { continue };
+        if entries.iter().any(|entry| entry.path.ends_with("pyvenv.cfg")) {
+            continue;
+        }
+        for entry in entries {
+            let name = entry.path.file_name().unwrap_or_default().to_string_lossy();
+            match entry.kind {
+                _ if name.starts_with('.') || name == "__pycache__" || name == "node_modules" => {}
+                EntryKind::Folder => pending.push(entry.path),
+                EntryKind::File if name.ends_with(".py") => files.push(entry.path),
+                EntryKind::File => {}
+            }
+        }
+    }
+    files.sort();
+    Ok(files)
+}

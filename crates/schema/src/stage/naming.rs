@@ -1,0 +1,72 @@
+//! Gives each type the shortest name that no other has. Until then, a type is known by its number.
+
+use std::collections::{HashMap, HashSet};
+
+use lockstep_python::{is_identifier, is_keyword};
+
+use crate::Type;
+
+pub(super) struct Names {
+    by_id: Vec<String>,
+    /// The names of types that are not uses of a generic class.
+    by_qualname: HashMap<String, String>,
+    taken: HashSet<String>,
+}
+
+impl Names {
+    /// `claims` has each type's qualified name and its type arguments, which refer only to earlier types.
+    pub(super) fn new(claims: &[(String, Vec<Type>)]) -> Self {
+        let mut holders = HashMap::<&str, usize>::new();
+        for qualname in HashSet::<&String>::from_iter(claims.iter().map(|(qualname, _)| qualname)) {
+            endings(qualname).for_each(|ending| *holders.entry(ending).or_default() += 1);
+        }
+        let mut names = Names { by_id: Vec::new(), by_qualname: HashMap::new(), taken: HashSet::new() };
+        for (qualname, arguments) in claims {
+            let short = spellable(endings(qualname).find(|ending| holders[ending] == 1).unwrap_or(qualname));
+            let arguments = Vec::from_iter(arguments.iter().map(|argument| names.apply(argument).to_string()));
+            let brackets = if arguments.is_empty() { String::new() } else { format!("[{}]", arguments.join(", ")) };
+            // A module may define one name twice, and use both classes.
+            let numbered = (2..).map(|number| format!("{short}_{number}{brackets}"));
+            let name =
+                std::iter::once(format!("{short}{brackets}")).chain(numbered).find(|it| !names.taken.contains(it));
+            let name = name.unwrap_or_default();
+            if arguments.is_empty() {
+                names.by_qualname.insert(qualname.clone(), name.clone());
+            }
+            names.taken.insert(name.clone());
+            names.by_id.push(name);
+        }
+        names
+    }
+
+    /// A name that is defined nowhere stays apart from a staged type that is spelled the same.
+    pub(super) fn of(&self, id: &str) -> String {
+        match id.parse().ok().and_then(|id: usize| self.by_id.get(id)) {
+            Some(name) => name.clone(),
+            None if self.taken.contains(id) => format!("undefined.{id}"),
+            None => id.to_owned(),
+        }
+    }
+
+    pub(super) fn of_class(&self, qualname: &str) -> String {
+        self.by_qualname.get(qualname).map_or(qualname, String::as_str).to_owned()
+    }
+
+    pub(super) fn apply(&self, ty: &Type) -> Type {
+        ty.renamed(&|id| self.of(id))
+    }
+}
+
+/// `C`, `b.C` and `a.b.C`.
+pub(crate) fn endings(qualname: &str) -> impl Iterator<Item = &str> {
+    qualname.rmatch_indices('.').map(|(dot, _)| &qualname[dot + 1..]).chain([qualname])
+}
+
+/// A lock's types are read back as Python, and the name of a file need not be an identifier.
+fn spellable(dotted: &str) -> String {
+    let part = |part: &str| match is_identifier(part) && !is_keyword(part) {
+        true => part.to_owned(),
+        false => format!("_{}", part.replace(|c: char| !c.is_ascii_alphanumeric(), "_")),
+    };
+    Vec::from_iter(dotted.split('.').map(part)).join(".")
+}

@@ -1,0 +1,5 @@
+from pydantic import BaseModel
+
+
+class Doc(BaseModel, extra="forbid"):
+    size: int
