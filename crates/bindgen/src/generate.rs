@@ -36,11 +36,7 @@ impl Builder {
 
         let warnings = header.warnings().iter().filter(|it| self.record_matches || it.code() != "c-idle-pattern");
         for warning in warnings.chain(&bindings.summary(8)) {
-            let text = report(warning);
-            match self.emit_diagnostics {
-                true => text.lines().for_each(|line| println!("cargo:warning={line}")),
-                false => eprintln!("{text}"),
-            }
+            warn(&report(warning), self.emit_diagnostics);
         }
         if self.time_phases {
             eprintln!("reading took {parsed:.1?}, and generating {:.1?}", start.elapsed() - parsed);
@@ -115,7 +111,10 @@ impl Builder {
 
         let mut options = self.options.clone();
         options.style = Some(style);
-        arguments::apply(&all, target.as_deref().unwrap_or(env!("LOCKSTEP_HOST")), &mut options)?;
+        for warning in arguments::apply(&all, target.as_deref().unwrap_or(env!("LOCKSTEP_HOST")), &mut options)? {
+            // Cargo hides a build script's standard error, and no argument may be passed over in silence.
+            warn(&format!("warning: {warning}"), env::var_os("CARGO_CFG_TARGET_ARCH").is_some());
+        }
         if options.sysroot.is_none() {
             options.platform.variables().into_iter().for_each(|name| _ = self.variable(name));
         }
@@ -181,6 +180,13 @@ impl Builder {
         let text: String = includes.chain(self.contents.iter().map(|(_, text)| format!("{text}\n"))).collect();
         let path = self.wrapper_path.clone().unwrap_or_else(|| env::temp_dir().join("bindgen").join("extern"));
         write(&path.with_extension("c"), &format!("{text}\n{wrappers}"))
+    }
+}
+
+fn warn(text: &str, through_cargo: bool) {
+    match through_cargo {
+        true => text.trim_start_matches("warning: ").lines().for_each(|line| println!("cargo:warning={line}")),
+        false => eprintln!("{text}"),
     }
 }
 

@@ -136,7 +136,14 @@ impl Header {
     /// Only the items that differ have a `cfg`. On any other platform the file is a `compile_error!`.
     #[cfg(feature = "full")]
     pub fn portable_rust(headers: &[Header]) -> Result<Bindings> {
-        on_large_stack(|| bind::generate_portable(headers))
+        match headers {
+            [only] => only.rust(),
+            _ if headers.iter().any(|header| header.style.is_some()) => {
+                let error = Diagnostic::error("c-option", "bindings in bindgen's style are for one platform");
+                Err(error.help("generate one file for each").into())
+            }
+            _ => on_large_stack(|| bind::generate_portable(headers)),
+        }
     }
 
     /// A Python module that declares them with `ctypes`.

@@ -4,6 +4,7 @@ mod builds;
 mod cases;
 mod language;
 mod libraries;
+mod shaping;
 mod targets;
 
 use std::fs;

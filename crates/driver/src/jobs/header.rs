@@ -6,11 +6,12 @@ use lockstep_core::{Diagnostic, Diagnostics, Result};
 use lockstep_headers::{Bindings, Header, Options};
 use serde::Deserialize;
 
-use super::reading::{on_each_platform, plain_job, reading_job};
+use super::reading::{on_each_platform, reading_job};
+use super::shaping::shaping_job;
 use super::{Context, Job, Outcome, Output};
 
 reading_job! {
-    plain_job,
+    shaping_job,
     pub(crate) struct HeaderJob {
         /// The header to read.
         #[cfg_attr(feature = "cli", arg(value_name = "FILE.h"))]
@@ -51,7 +52,11 @@ impl HeaderJob {
         if self.template.is_some() && self.target.is_some() {
             return Err(usage("`template` and `target` both choose what to generate: give one of them"));
         }
-        let all = self.reading().options(context)?;
+        let mut all = self.reading().options(context)?;
+        all.iter_mut().try_for_each(|options| self.shape(options))?;
+        if all.iter().any(|options| options.style.is_some()) && !matches!(self.target, Some(Target::Rust)) {
+            return Err(usage("bindgen's style is for Rust bindings: add `-t rust`"));
+        }
         if all.len() > 1 && !matches!(self.target, Some(Target::Rust)) {
             return Err(usage("only Rust bindings can be for several platforms: use `-t rust`, or one job for each"));
         }

@@ -17,6 +17,7 @@ mod platforms;
 mod reading;
 pub(crate) mod registry;
 pub(crate) mod schema;
+mod shaping;
 pub(crate) mod stubs;
 
 use std::path::PathBuf;

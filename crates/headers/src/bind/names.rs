@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use lockstep_core::language::rust;
+use lockstep_core::language;
 use rustc_hash::FxHashSet;
 
 use super::{Language, Name, Plan, standard_integer};
@@ -51,35 +51,16 @@ impl<'a> Namespace<'a> {
     }
 }
 
-pub(super) fn legal(mut name: Name<'_>, language: Language) -> Name<'_> {
-    let is_foreign = |c: char| !(c == '_' || c.is_ascii_digit() || c.is_alphabetic());
-    let is_plain = name.bytes().all(|byte| byte == b'_' || byte.is_ascii_alphanumeric());
-    if !is_plain {
-        name = name.replace(is_foreign, "_").into();
+pub(super) fn legal(name: Name<'_>, language: Language) -> Name<'_> {
+    match language {
+        Language::Rust => language::Language::Rust.legal(name),
+        Language::Ctypes => language::Language::Python.legal(name),
     }
-    if is_keyword(&name, language) {
-        name.to_mut().push('_');
-    }
-    name
 }
 
 /// Rust allows only ASCII names in an `extern` block.
 pub(super) fn ascii(name: &str) -> Name<'_> {
     if name.is_ascii() { name.into() } else { name.replace(|c: char| !c.is_ascii(), "_").into() }
-}
-
-#[rustfmt::skip]
-fn is_keyword(name: &str, language: Language) -> bool {
-    match language {
-        Language::Rust => rust::is_raw_keyword(name) || rust::is_reserved(name),
-        Language::Ctypes => matches!(
-            name,
-            "False" | "None" | "True" | "__debug__" | "and" | "as" | "assert" | "async" | "await" | "break" | "class"
-                | "continue" | "def" | "del" | "elif" | "else" | "except" | "finally" | "for" | "from" | "global"
-                | "if" | "import" | "in" | "is" | "lambda" | "nonlocal" | "not" | "or" | "pass" | "raise" | "return"
-                | "try" | "while" | "with" | "yield"
-        ),
-    }
 }
 
 impl<'a> Plan<'a> {

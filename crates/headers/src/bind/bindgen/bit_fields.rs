@@ -73,7 +73,7 @@ impl<'a> Writer<'a> {
         })
     }
 
-    /// A parameter may not have the name of a constant or a variable.
+    /// A parameter may not have the name of a constant, a variable or a tuple struct.
     pub(super) fn local_name(&self, wanted: &str) -> String {
         let mut name = wanted.to_owned();
         while self.value_names.contains(&name) {

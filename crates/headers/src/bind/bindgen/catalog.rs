@@ -132,6 +132,16 @@ impl<'a> Catalog<'a> {
         self.entries.len()
     }
 
+    /// Whether its name is a value's too.
+    pub(super) fn is_tuple_struct(&self, item: Item) -> bool {
+        use EnumStyle::{Flags, FlagsGlobal, Newtype, NewtypeGlobal};
+        match item {
+            Item::Record(_) => false,
+            Item::Enum(id) => matches!(self.enum_styles[id], Flags | FlagsGlobal | Newtype | NewtypeGlobal),
+            Item::Typedef(id) => self.alias_styles[id] != AliasStyle::Plain,
+        }
+    }
+
     fn entry(&mut self, item: Item) -> &mut Entry {
         let number = self.number(item);
         &mut self.entries[number]

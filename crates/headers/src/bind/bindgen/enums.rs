@@ -159,13 +159,15 @@ impl Writer<'_> {
     }
 
     fn write_operator(&mut self, name: &str, operator: &str, sign: char) {
-        let (std, method) = (self.rules.std, operator.to_lowercase());
-        let body = format!("fn {method}(self, other: Self) -> Self {{\n        Self(self.0 {sign} other.0)\n    }}");
+        let (std, method, other) = (self.rules.std, operator.to_lowercase(), self.local_name("other"));
+        let body =
+            format!("fn {method}(self, {other}: Self) -> Self {{\n        Self(self.0 {sign} {other}.0)\n    }}");
         let text = format!(
             "impl {std}::ops::{operator}<{name}> for {name} {{\n    type Output = Self;\n    #[inline]\n    {body}\n}}\n"
         );
         self.file.push(Rank::Impl, text);
-        let body = format!("fn {method}_assign(&mut self, other: Self) {{\n        self.0 {sign}= other.0;\n    }}");
+        let body =
+            format!("fn {method}_assign(&mut self, {other}: Self) {{\n        self.0 {sign}= {other}.0;\n    }}");
         self.file.push(
             Rank::Impl,
             format!("impl {std}::ops::{operator}Assign for {name} {{\n    #[inline]\n    {body}\n}}\n"),

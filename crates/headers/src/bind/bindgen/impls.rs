@@ -56,10 +56,11 @@ impl Writer<'_> {
         }
         if !traits.has(Traits::PARTIAL_EQ) && traits.has(Traits::COMPARABLE) && self.writes_out(item, Trait::PartialEq)
         {
+            let other = self.local_name("other");
             let equal =
-                |part| Some(format!("{} == {}", self.read(draft, part, "self")?, self.read(draft, part, "other")?));
+                |part| Some(format!("{} == {}", self.read(draft, part, "self")?, self.read(draft, part, &other)?));
             let body = draft.parts.iter().filter_map(equal).collect::<Vec<_>>().join("\n            && ");
-            let method = format!("fn eq(&self, other: &{name}) -> bool {{\n        {body}\n    }}");
+            let method = format!("fn eq(&self, {other}: &{name}) -> bool {{\n        {body}\n    }}");
             self.file.push(Rank::Impl, format!("impl {std}::cmp::PartialEq for {name} {{\n    {method}\n}}\n"));
         }
     }

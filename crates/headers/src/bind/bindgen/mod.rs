@@ -51,7 +51,7 @@ struct Writer<'a> {
     /// The traits of each type, by its number in the catalog.
     known: Vec<traits::Known>,
     has_opaque_aliases: bool,
-    /// The names that constants and variables may get, which no parameter of a method can have.
+    /// The names that constants, variables and tuple structs may get, which no parameter of a method can have.
     value_names: FxHashSet<String>,
     /// The value of each macro that is written, by its Rust name.
     macro_values: FxHashMap<String, String>,
@@ -130,6 +130,8 @@ impl<'a> Writer<'a> {
         let variables = unit.objects.iter().filter(|object| unit.signature(object.ty).is_none()).map(|it| it.name);
         let values =
             variables.chain(unit.constants.iter().map(|it| it.name)).chain(header.macro_values.keys().copied());
+        let tuple_structs =
+            all_items(unit).filter(|&it| catalog.is_tuple_struct(it)).map(|it| catalog[it].name.clone());
         Writer {
             header,
             unit,
@@ -139,8 +141,8 @@ impl<'a> Writer<'a> {
             plan: Plan::empty(header, Language::Rust),
             known: Vec::new(),
             has_opaque_aliases: (0..unit.typedefs.len()).any(|id| catalog[Item::Typedef(id)].is_opaque),
+            value_names: values.map(|name| identifier(header.text(name)).into_owned()).chain(tuple_structs).collect(),
             catalog,
-            value_names: values.map(|name| identifier(header.text(name)).into_owned()).collect(),
             macro_values: FxHashMap::default(),
             overloads: FxHashMap::default(),
             values_found: Cell::new(0),

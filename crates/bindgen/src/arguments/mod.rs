@@ -1,0 +1,171 @@
+//! clang's arguments, as the options of `lockstep-headers`.
+
+mod flags;
+
+use std::path::Path;
+
+use lockstep_headers::Options;
+
+use self::flags::Takes;
+use crate::error::{BindgenError, unsupported};
+
+pub(crate) const ONLY_C: &str = "it asks for C++, and only C can be read. Keep bindgen for this header";
+const NO_OBJECTIVE_C: &str = "only C can be read. Keep bindgen for this header";
+const UNKNOWN: &str = "this argument for clang may change declarations, and is not known here";
+
+struct Reader<'a> {
+    options: &'a mut Options,
+    target: &'a str,
+    /// `-m32` or `-m64`.
+    width: Option<&'a str>,
+    apple_processor: Option<&'a str>,
+    apple_release: Option<&'a str>,
+    /// A flag that asks for Microsoft's extensions.
+    microsoft: Option<&'a str>,
+    warnings: Vec<String>,
+}
+
+/// Applies the arguments, and gives the warnings about them. `target` counts unless one of them names another.
+pub(crate) fn apply(arguments: &[String], target: &str, options: &mut Options) -> Result<Vec<String>, BindgenError> {
+    let (width, apple_processor, apple_release, microsoft, warnings) = Default::default();
+    let mut reader = Reader { options, target, width, apple_processor, apple_release, microsoft, warnings };
+    // These two only hand the next argument on.
+    let is_needed = |argument: &&str| !matches!(*argument, "" | "-Xclang" | "-Xpreprocessor");
+    let mut rest = arguments.iter().map(|argument| argument.trim()).filter(is_needed).flat_map(unpack);
+    while let Some(argument) = rest.next() {
+        let Some((flag, takes)) = flags::with_value(argument) else {
+            reader.switch(argument).map_err(|reason| unsupported(argument, &reason))?;
+            continue;
+        };
+        let value = match &argument[flag.len()..] {
+            _ if matches!(takes, Takes::Unknown) => return Err(unsupported(argument, UNKNOWN)),
+            "" => rest.next().ok_or_else(|| unsupported(flag, "it has no value"))?,
+            joined if flag.len() > 2 => joined.trim_start_matches('=').trim_start(),
+            joined => joined.trim_start(),
+        };
+        reader.set(takes, value).map_err(|reason| unsupported(&format!("{flag} {value}"), &reason))?;
+    }
+    reader.finish()
+}
+
+/// `-Wp,-DA,-DB` stands for `-DA -DB`.
+fn unpack(argument: &str) -> Vec<&str> {
+    argument.strip_prefix("-Wp,").map_or_else(|| vec![argument], |list| list.split(',').collect())
+}
+
+/// clang takes an argument that is neither a flag nor a source file for the linker's, and a header has no use for it.
+fn is_for_linker(argument: &str) -> bool {
+    let path = Path::new(argument);
+    !argument.starts_with(['-', '@'])
+        && path
+            .extension()
+            .is_none_or(|end| path.is_dir() || ["a", "o", "so", "lib", "dylib"].iter().any(|it| end == *it))
+}
+
+impl<'a> Reader<'a> {
+    fn set(&mut self, takes: Takes, value: &'a str) -> Result<(), String> {
+        let options = &mut *self.options;
+        match takes {
+            Takes::Define => self.define(value),
+            Takes::Undefine => options.undefine.push(value.to_owned()),
+            Takes::Include => options.include.push(value.into()),
+            Takes::QuoteInclude => options.quote_include.push(value.into()),
+            Takes::SystemInclude => options.system_include.push(value.into()),
+            Takes::LateInclude => options.late_include.push(value.into()),
+            Takes::Frameworks => options.frameworks.push(value.into()),
+            Takes::PreInclude => options.pre_include.push(value.to_owned()),
+            Takes::Sysroot => options.sysroot = Some(value.into()),
+            Takes::Target => self.target = value,
+            Takes::AppleProcessor => self.apple_processor = Some(value),
+            Takes::AppleRelease => self.apple_release = Some(value),
+            Takes::Standard | Takes::Language if value.contains("++") => return Err(ONLY_C.to_owned()),
+            Takes::Standard => options.standard = value.parse()?,
+            Takes::Language if !matches!(value, "c" | "c-header" | "none") => return Err(NO_OBJECTIVE_C.to_owned()),
+            Takes::Language | Takes::Harmless | Takes::Unknown => {}
+        }
+        Ok(())
+    }
+
+    /// The options undefine last, and clang goes in order.
+    fn define(&mut self, definition: &str) {
+        let name = definition.split(['=', '(']).next().unwrap_or(definition);
+        self.options.undefine.retain(|undefined| undefined != name);
+        self.options.define.push(definition.to_owned());
+    }
+
+    fn undefine(&mut self, name: &str) {
+        self.options.undefine.push(name.to_owned());
+    }
+
+    fn switch(&mut self, flag: &'a str) -> Result<(), String> {
+        let options = &mut *self.options;
+        match flag {
+            "-ansi" => return self.set(Takes::Standard, "c89"),
+            "-ObjC" | "-ObjC++" => return Err(NO_OBJECTIVE_C.to_owned()),
+            "-nostdinc" | "-nostdlibinc" | "--no-standard-includes" => options.no_system_folders = true,
+            "-fshort-enums" | "-fno-short-enums" => options.short_enums = flag == "-fshort-enums",
+            "-fshort-wchar" | "-fno-short-wchar" => options.short_wchar = flag == "-fshort-wchar",
+            "-fsigned-char" | "-fno-unsigned-char" => options.signed_char = Some(true),
+            "-funsigned-char" | "-fno-signed-char" => options.signed_char = Some(false),
+            "-ffreestanding" | "-fno-builtin" => {
+                options.style.iter_mut().for_each(|style| style.library_builtins = false);
+                options.define.extend((flag == "-ffreestanding").then(|| "__STDC_HOSTED__=0".to_owned()));
+            }
+            "-fgnu89-inline" => {
+                self.define("__GNUC_GNU_INLINE__");
+                self.undefine("__GNUC_STDC_INLINE__");
+            }
+            "-m32" | "-m64" => self.width = Some(flag),
+            "-O0" => {
+                self.define("__NO_INLINE__");
+                self.undefine("__OPTIMIZE__");
+            }
+            _ if flag.starts_with("-O") => {
+                self.define("__OPTIMIZE__");
+                self.undefine("__NO_INLINE__");
+            }
+            _ if flag.starts_with("-fms-") => self.microsoft = Some(flag),
+            _ => return self.listed(flag),
+        }
+        Ok(())
+    }
+
+    fn listed(&mut self, flag: &str) -> Result<(), String> {
+        if let Some(macros) = flags::macros(flag) {
+            macros.for_each(|definition| self.define(definition));
+        } else if flags::chooses_processor(flag) {
+            self.warnings.push(format!("`{flag}` defines no macros here. If the header tests one, give it with `-D`"));
+        } else if !flags::is_harmless(flag) && !is_for_linker(flag) {
+            return Err(UNKNOWN.to_owned());
+        }
+        Ok(())
+    }
+
+    /// The target, with what other flags say of its processor and its release.
+    fn triple(&self) -> String {
+        let mut words: Vec<String> = self.target.split('-').map(str::to_owned).collect();
+        let is_apple = words.len() > 2 && words[1] == "apple";
+        let processor = match (self.width, self.apple_processor.filter(|_| is_apple).unwrap_or(&words[0])) {
+            (Some("-m32"), "x86_64") => "i686",
+            (Some("-m64"), "i386" | "i586" | "i686") => "x86_64",
+            (_, processor) => processor,
+        };
+        words[0] = processor.to_owned();
+        if let Some(release) = self.apple_release.filter(|_| is_apple) {
+            let system = words[2].trim_end_matches(|c: char| c.is_ascii_digit() || c == '.');
+            words[2] = [if system == "darwin" { "macosx" } else { system }, release].concat();
+        }
+        words.join("-")
+    }
+
+    fn finish(self) -> Result<Vec<String>, BindgenError> {
+        let triple = self.triple();
+        self.options.set_triple(&triple).map_err(|reason| unsupported(&format!("--target={triple}"), &reason))?;
+        match self.microsoft {
+            Some(flag) if !self.options.platform.triple().ends_with("msvc") => {
+                Err(unsupported(flag, "Microsoft's extensions come with an MSVC target, and only with one"))
+            }
+            _ => Ok(self.warnings),
+        }
+    }
+}
