@@ -18,7 +18,7 @@ fn a_blocked_type_is_named_and_not_defined() {
     let header =
         fs::read_to_string(repository().join("tests/cases/headers/shaping/blocked_type_comes_back.h")).unwrap();
     let sandbox = sandbox!();
-    sandbox.write("h.h", header).write("libc/stdio.h", "typedef struct _IO_FILE { int flags; } FILE;");
+    sandbox.write("h.h", header).write("libc/stdio.h", "struct _IO_FILE { int flags; }; typedef struct _IO_FILE FILE;");
     for flag in ["--block", "--block-type"] {
         let rust = sandbox.run(&["header", "h.h", "-t", "rust", "-Ilibc", flag, "FILE"]).exits(0).stdout;
         expect_file!["snapshots/blocked_type.rs.txt"].assert_eq(&rust);
