@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::fs;
 use std::io::{self, Read};
 use std::path::{Component, Path, PathBuf};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use crate::{Diagnostic, Source};
 
@@ -85,17 +85,17 @@ pub struct Accesses {
     pub missed: HashSet<PathBuf>,
 }
 
-/// Reads from disk, and records what it is asked for.
-#[derive(Debug, Default)]
+/// Reads from disk, and records what it is asked for. Clones share one record.
+#[derive(Clone, Debug, Default)]
 pub struct FsLoader {
     root: PathBuf,
-    accesses: Mutex<Accesses>,
+    accesses: Arc<Mutex<Accesses>>,
 }
 
 impl FsLoader {
     /// A loader for which relative paths start at `root`. By default they start at the working directory.
     pub fn new(root: impl Into<PathBuf>) -> Self {
-        FsLoader { root: root.into(), accesses: Mutex::default() }
+        FsLoader { root: root.into(), accesses: Arc::default() }
     }
 
     /// What has been asked for so far.

@@ -5,7 +5,8 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
-use serde::Serialize;
+use serde::ser::SerializeStruct;
+use serde::{Serialize, Serializer};
 
 use crate::Diagnostic;
 
@@ -166,7 +167,7 @@ impl fmt::Debug for Source {
     }
 }
 
-/// A span in a particular source. It displays as `path:line:column`.
+/// A span in a particular source. It displays as `path:line:column`, and serialises as `{file, line, column}`.
 #[derive(Clone, PartialEq, Eq)]
 pub struct Location {
     /// The file.
@@ -196,6 +197,17 @@ impl fmt::Display for Location {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Position { line, column, .. } = self.start();
         write!(f, "{}:{line}:{column}", self.source.path().display())
+    }
+}
+
+impl Serialize for Location {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let Position { line, column, .. } = self.start();
+        let mut place = serializer.serialize_struct("Location", 3)?;
+        place.serialize_field("file", &self.source.path().to_string_lossy())?;
+        place.serialize_field("line", &line)?;
+        place.serialize_field("column", &column)?;
+        place.end()
     }
 }
 

@@ -10,5 +10,5 @@ pub use dtypes::Dtypes;
 pub use lock::{Lock, ParamsGuard, RULES};
 pub use lockstep_core::prelude::*;
 pub use lockstep_core::{Bump, Finding, Rule, Template, Verdict};
-pub use model::{Constant, Definitions, Enum, Field, Member, Param, Type, Value};
+pub use model::{Constant, Definitions, Enum, EnumName, Field, Member, Param, Type, Value};
 pub use render::{RenderOptions, Target};

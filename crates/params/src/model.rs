@@ -72,7 +72,7 @@ pub struct Param {
     /// Its fields, in stored order.
     pub fields: Vec<Field>,
     /// Where it is named.
-    #[serde(skip)]
+    #[serde(rename = "place")]
     pub location: Location,
 }
 
@@ -92,6 +92,8 @@ pub struct Field {
     pub enum_key: Option<String>,
     /// What this param calls that enum.
     pub enum_name: Option<String>,
+    /// The enum that `add_enum_alias` names, which may be an alias itself.
+    pub alias_of: Option<EnumName>,
     /// Where it starts in the struct.
     pub offset: usize,
     /// Its size in bytes, which is also its alignment.
@@ -100,9 +102,21 @@ pub struct Field {
     pub default: Value,
     /// The default as C++ text.
     pub default_text: String,
+    /// The member that is the default, unless the field holds a number or a combination of bits.
+    pub default_member: Option<String>,
     /// Where it is named.
-    #[serde(skip)]
+    #[serde(rename = "place")]
     pub location: Location,
+}
+
+/// An enum, as one param calls it.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct EnumName {
+    /// The param.
+    pub param: String,
+    /// Its name for the enum.
+    pub name: String,
 }
 
 /// A named value that belongs to a param but is not stored.
@@ -121,10 +135,10 @@ pub struct Constant {
     /// The value as C++ text.
     pub value_text: String,
     /// Where it is named.
-    #[serde(skip)]
+    #[serde(rename = "place")]
     pub location: Location,
-    #[serde(skip)]
-    pub(crate) fields_before: usize,
+    /// How many of the param's fields are declared before it.
+    pub fields_before: usize,
 }
 
 /// A set of named 32-bit numbers.
@@ -144,7 +158,7 @@ pub struct Enum {
     /// Further names for members, or for combinations of them.
     pub aliases: Vec<Member>,
     /// Where it is named.
-    #[serde(skip)]
+    #[serde(rename = "place")]
     pub location: Location,
 }
 
@@ -165,8 +179,12 @@ pub struct Member {
     pub doc: String,
     /// The stored number.
     pub value: u32,
+    /// The C++ text after a member's `=`, if it has one.
+    pub value_text: Option<String>,
+    /// The names that an alias stands for, as they were given.
+    pub stands_for: Vec<String>,
     /// Where it is named.
-    #[serde(skip)]
+    #[serde(rename = "place")]
     pub location: Location,
 }
 

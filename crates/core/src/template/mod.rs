@@ -1,13 +1,23 @@
 //! minijinja, set up for generating code.
 
+mod each;
+mod errors;
+mod files;
+mod filters;
 mod nesting;
+
+use std::fmt;
+use std::panic::AssertUnwindSafe;
+use std::path::Path;
+use std::sync::Arc;
 
 use minijinja::syntax::SyntaxConfig;
 use minijinja::value::Serde;
-use minijinja::{AutoEscape, Environment, ErrorKind, UndefinedBehavior};
+use minijinja::{AutoEscape, Environment, UndefinedBehavior, Value, context};
 use serde::Serialize;
 
-use crate::{Diagnostic, Source, Span, on_large_stack};
+use self::files::Files;
+use crate::{Diagnostic, Loader, MemoryLoader, Source, on_large_stack};
 
 /// minijinja also charges a step for every 64 bytes that a template builds or writes, so this bounds memory too.
 const MAX_STEPS: u64 = 5_000_000;
@@ -15,58 +25,80 @@ const MAX_STEPS: u64 = 5_000_000;
 /// A Jinja template.
 ///
 /// An undefined name is an error and nothing is escaped. A block tag takes its indentation and its
-/// newline with it, and the file's last newline is kept.
-#[derive(Clone, Debug)]
-pub struct Template {
-    source: Source,
-    steps: Option<u64>,
+/// newline with it, and the file's last newline is kept. It is compiled once, however often it is rendered.
+#[derive(Clone)]
+pub struct Template(Arc<AssertUnwindSafe<Engine>>);
+
+struct Engine {
+    environment: Environment<'static>,
+    files: Arc<Files>,
+    variables: Value,
 }
 
 impl Template {
-    /// A user's template. It may run 5 million steps.
+    /// A user's template that stands alone. It may run 5 million steps.
     pub fn new(source: Source) -> Self {
-        Template { source, steps: Some(MAX_STEPS) }
+        Template::of(Files::of_user(source, MemoryLoader::new()), Some(MAX_STEPS))
+    }
+
+    /// A user's template that can include, import and extend others, by paths that start at its own folder.
+    ///
+    /// It reads them through `loader` as it needs them. So it does an input that its function `fail` points into.
+    pub fn load(loader: impl Loader + Send + 'static, path: &Path) -> Result<Self, Diagnostic> {
+        Ok(Template::of(Files::of_user(loader.read(path)?, loader), Some(MAX_STEPS)))
     }
 
     /// One of Lockstep's own. Its work follows the size of the model, so its steps are not counted.
     pub fn built_in(name: &str, text: &str) -> Self {
-        Template { source: Source::new(name, text), steps: None }
+        Template::of(Files::built_in(Source::new(name, text)), None)
+    }
+
+    /// The same template, which sees `variables` as `vars`.
+    #[must_use]
+    pub fn with_variables(self, variables: &impl Serialize) -> Self {
+        let (environment, files) = (self.0.environment.clone(), self.0.files.clone());
+        Template(Arc::new(AssertUnwindSafe(Engine { environment, files, variables: Serde(variables).into() })))
     }
 
     /// Renders the template with the fields of `model` as its variables.
     pub fn render(&self, model: &impl Serialize) -> Result<String, Diagnostic> {
-        self.render_value(Serde(model).into())
+        self.render_scope(self.scope(Serde(model).into())).map(|(text, _)| text)
     }
 
-    fn render_value(&self, model: minijinja::Value) -> Result<String, Diagnostic> {
-        if let Some((start, what)) = self.steps.and_then(|_| nesting::too_deep(self.source.text())) {
-            let message = format!("the template has more than the limit of {} {what}", nesting::MAX_LINKS);
-            return Err(Diagnostic::error("template", message).at(self.source.at(Span::new(start, start + 2))));
-        }
+    fn of(files: Files, steps: Option<u64>) -> Self {
+        let mut syntax = SyntaxConfig::builder();
+        syntax.trim_blocks(true).lstrip_blocks(true).keep_trailing_newline(true);
+        let mut environment = Environment::new();
+        environment.set_syntax(syntax.build().expect("the delimiters are the default ones"));
+        environment.set_undefined_behavior(UndefinedBehavior::Strict);
+        environment.set_auto_escape_callback(|_| AutoEscape::None);
+        environment.set_debug(true);
+        environment.set_fuel(steps);
+        environment.add_function("fail", errors::fail);
+        filters::add_to(&mut environment);
+        let files = Arc::new(files);
+        files.clone().serve(&mut environment);
+        Template(Arc::new(AssertUnwindSafe(Engine { environment, files, variables: context! {} })))
+    }
+
+    fn scope(&self, model: Value) -> Value {
+        context! { ..model, ..context! { vars => self.0.variables.clone() } }
+    }
+
+    /// The text, and the steps that it took.
+    fn render_scope(&self, scope: Value) -> Result<(String, u64), Diagnostic> {
+        let Engine { environment, files, .. } = &self.0.0;
         on_large_stack(|| {
-            let mut syntax = SyntaxConfig::builder();
-            syntax.trim_blocks(true).lstrip_blocks(true).keep_trailing_newline(true);
-            let mut environment = Environment::new();
-            environment.set_syntax(syntax.build()?);
-            environment.set_undefined_behavior(UndefinedBehavior::Strict);
-            environment.set_auto_escape_callback(|_| AutoEscape::None);
-            environment.set_debug(true);
-            environment.set_fuel(self.steps);
-            environment.template_from_str(self.source.text())?.render(model)
+            let rendered = environment.get_template(files.root_name())?.render_captured(scope)?;
+            let steps = rendered.state().fuel_levels().map_or(0, |(used, _)| used);
+            Ok((rendered.into_output(), steps))
         })
-        .map_err(|error| self.explain(&error))
+        .map_err(|error| errors::explain(&error, files))
     }
+}
 
-    fn explain(&self, error: &minijinja::Error) -> Diagnostic {
-        let message = match (error.kind(), error.detail()) {
-            (ErrorKind::OutOfFuel, _) => format!("the template ran past the limit of {MAX_STEPS} steps"),
-            (kind, Some(detail)) => format!("{kind}: {detail}"),
-            (kind, None) => kind.to_string(),
-        };
-        let span = match error.range() {
-            Some(range) => Span::new(range.start, range.end),
-            None => self.source.line_span(error.line().unwrap_or(1)),
-        };
-        Diagnostic::error("template", message).at(self.source.at(span))
+impl fmt::Debug for Template {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Template({:?})", self.0.files.root_name())
     }
 }

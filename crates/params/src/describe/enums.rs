@@ -42,7 +42,7 @@ impl EnumTable {
         }
         for (choice, alias) in aliases {
             let alias = table.declare(without_value(alias).checked()?, table.pick(choice)?)?;
-            table.model.aliases.push(alias);
+            table.model.aliases.push(Member { stands_for: table.names_of(choice), ..alias });
         }
         Ok(table)
     }
@@ -50,8 +50,9 @@ impl EnumTable {
     fn add_member(&mut self, member: &Name, constants: &HashMap<&str, Operand>) -> Result<(), Diagnostic> {
         let name = without_value(member).checked()?;
         let position = self.model.members.len();
-        let value = match member.text.split_once('=') {
-            Some((_, text)) => {
+        let value_text = member.text.split_once('=').map(|(_, text)| text.trim());
+        let value = match value_text {
+            Some(text) => {
                 let earlier = |name: &str| self.by_name.get(name).map(|&(value, _)| Operand::uint32(value));
                 let value = cpp::evaluate(text, &|name| earlier(name).or_else(|| constants.get(name).copied()))
                     .and_then(|value| value.to_uint32());
@@ -67,7 +68,7 @@ impl EnumTable {
                 next.ok_or_else(|| name.error("param-enum", format!("`{}` does not fit 32 bits", name.text)))?
             }
         };
-        let member = self.declare(name, value)?;
+        let member = Member { value_text: value_text.map(str::to_owned), ..self.declare(name, value)? };
         if let Some(other) = self.by_value.insert(value, position) {
             let other = &self.model.members[other];
             let message = format!("`{}` and `{}` both have the value {value}", other.name, member.name);
@@ -84,7 +85,10 @@ impl EnumTable {
     fn declare(&mut self, name: Name, value: u32) -> Result<Member, Diagnostic> {
         match self.by_name.insert(name.text.clone(), (value, name.location.clone())) {
             Some((_, first)) => Err(name.declared_twice(&first)),
-            None => Ok(Member { name: name.text, doc: name.doc, value, location: name.location }),
+            None => {
+                let Name { text: name, doc, location } = name;
+                Ok(Member { name, doc, value, value_text: None, stands_for: Vec::new(), location })
+            }
         }
     }
 
@@ -104,9 +108,35 @@ impl EnumTable {
 
     /// A value as C++ text, where the enum is called `name`.
     pub(super) fn text(&self, name: &str, value: u32) -> String {
-        match self.by_value.get(&value) {
-            Some(&position) if !self.model.is_bits => format!("{name}::{}", self.model.members[position].name),
-            _ => format!("static_cast<{name}>({value})"),
+        match self.member_name(value) {
+            Some(member) => format!("{name}::{member}"),
+            None => format!("static_cast<{name}>({value})"),
+        }
+    }
+
+    /// The member that has a value, unless values are combinations.
+    pub(super) fn member_name(&self, value: u32) -> Option<&str> {
+        self.by_value
+            .get(&value)
+            .filter(|_| !self.model.is_bits)
+            .map(|&position| self.model.members[position].name.as_str())
+    }
+
+    /// The names in a choice that `pick` accepts. A number gives those of the members that it picks.
+    fn names_of(&self, choice: &Choice) -> Vec<String> {
+        let members = self.model.members.iter();
+        let of_one = |choice: &Choice| match choice {
+            Choice::Name(name) => Some(without_value(name).text),
+            _ => Some(self.model.members[*self.by_value.get(&self.pick_one(choice).ok()?)?].name.clone()),
+        };
+        match choice {
+            Choice::Several(parts, _) => parts.iter().filter_map(of_one).collect(),
+            Choice::Number(mask, _) if self.model.is_bits => {
+                let is_in_mask =
+                    |member: &&Member| member.value.is_power_of_two() && i128::from(member.value) & mask != 0;
+                members.filter(is_in_mask).map(|member| member.name.clone()).collect()
+            }
+            _ => of_one(choice).into_iter().collect(),
         }
     }
 

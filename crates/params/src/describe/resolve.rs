@@ -12,7 +12,7 @@ use super::defaults::typed_value;
 use super::enums::EnumTable;
 use super::record::{Choice, Declaration, EnumBody, ParamDeclaration, Scalar};
 use crate::model::{Layout, tag};
-use crate::{Constant, Dtypes, Enum, Field, Param, Type, Value};
+use crate::{Constant, Dtypes, Enum, EnumName, Field, Param, Type, Value};
 
 const MAX_ERRORS: usize = 100;
 const MAX_ALIAS_HOPS: usize = 100;
@@ -158,7 +158,15 @@ impl<'a> Resolver<'a> {
             let value = default.map_or(Ok(table.implicit_default()), |choice| table.pick(choice))?;
             let ty = if table.model.is_bits { Type::Bits } else { Type::Enum };
             let field = new_field(field, ty, (Value::Integer(value.into()), table.text(start.1, value)));
+            let alias_of = match self.enum_fields[&start].0 {
+                EnumBody::Borrowed { param, name } => {
+                    Some(EnumName { param: param.text.clone(), name: name.text.clone() })
+                }
+                EnumBody::Own { .. } => None,
+            };
             return Ok(Some(Field {
+                alias_of,
+                default_member: table.member_name(value).map(str::to_owned),
                 enum_key: Some(enum_key(&table.model)),
                 enum_name: Some(start.1.into()),
                 ..field
@@ -212,10 +220,12 @@ fn new_field(name: &Name, ty: Type, (default, default_text): (Value, String)) ->
         ty,
         enum_key: None,
         enum_name: None,
+        alias_of: None,
         offset: 0,
         size: ty.size(),
         default,
         default_text,
+        default_member: None,
         location,
     }
 }
