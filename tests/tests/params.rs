@@ -80,7 +80,8 @@ fn how_files_are_saved_changes_no_output_or_checksum() {
     let sandbox = sandbox!();
     sandbox.write("clean.py", &clean).write("saved ünder windows.py", as_saved(&clean));
     for target in TARGETS {
-        let output = |input| sandbox.run(&["params", input, "-t", target]).exits(0).stdout;
+        // The model says which file each part is from.
+        let output = |input| sandbox.run(&["params", input, "-t", target]).exits(0).stdout.replace(input, "FILE");
         assert_eq!(output("saved ünder windows.py"), output("clean.py"), "{target}");
     }
     sandbox.run(&["check-params", "clean.py", "--update"]).exits(0);

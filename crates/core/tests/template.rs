@@ -51,3 +51,44 @@ fn a_chain_is_rendered_up_to_the_limit_and_refused_past_it() {
     }
     assert!(render(&format!("{{{{ '{0}' }}}}{{# {0} #}}{0}", "+".repeat(9_000))).is_ok());
 }
+
+#[test]
+fn filters_keep_names_legal_and_text_harmless() {
+    let text = r#"
+{% for name in ["HTTPServer2", "max_pool", "two words"] %}
+{{ name | snake_case }} {{ name | upper_snake_case }} {{ name | kebab_case }} {{ name | camel_case }} {{ name | pascal_case }}
+{% endfor %}
+{{ "a well-known /very/long/path stays whole\n\nand so does a paragraph" | wrap(12) }}
+{% for language in ["c++", "python", "rust", "thrift", "typescript"] %}
+
+== {{ language }}
+{{ ["class", "class_", "type", "self", "list", "EOF", "2d", "a-b", "a_b", "é", ""] | identifiers(language) | join(" ") }}
+{{ "in" | identifier(language) }} {{ "\"é\\\t\n??/" | string_literal(language) }} {{ "\u0001" | string_literal(language) | length }}
+{{ "one */ \"\"\"\r\n    two \\\n\n      three\u2028four\n" | comment(language) }}
+{{ "one */ \"\"\"\r\n    two \\\n\n      three\u2028four\n" | doc_comment(language) }}
+{{ "short" | doc_comment(language) }}[{{ none | doc_comment(language) }}{{ " \n" | comment(language) }}]
+{% endfor %}"#;
+    expect_test::expect_file!["snapshots/filters.txt"].assert_eq(&render(text).unwrap());
+}
+
+#[test]
+fn what_jinja2_users_write_works() {
+    let text = "{% set comma = joiner() %}{% for key, value in {'a_b': 1, 'c': 2}.items() %}\
+                {{ comma() }}{{ '{}={:02x}'.format(key.split('_')[0].upper(), value) }}{% endfor %}";
+    assert_eq!(render(text).unwrap(), "A=01, C=02");
+}
+
+#[test]
+fn an_undefined_name_does_not_pass_through_a_filter() {
+    for filter in [
+        "snake_case",
+        "identifiers('rust')",
+        "identifier('rust')",
+        "string_literal('rust')",
+        "comment('rust')",
+        "doc_comment('rust')",
+        "wrap",
+    ] {
+        assert!(render(&format!("{{{{ nothing | {filter} }}}}")).is_err(), "{filter}");
+    }
+}

@@ -10,7 +10,7 @@ use serde::de::value::MapAccessDeserializer;
 use serde::de::{Error, IgnoredAny, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 
-use crate::jobs::Kind;
+use crate::jobs::{Kind, Variables};
 
 pub(crate) const FILE_NAME: &str = "codegen.yaml";
 const FORMAT: u32 = 1;
@@ -24,6 +24,9 @@ const MAX_JOBS_RECHECKED: usize = 200;
 pub(crate) struct Contents {
     /// The version of the manifest's format. It is 1, and may be left out.
     format: Option<u32>,
+    /// What every job's template sees as `vars`.
+    #[serde(default)]
+    vars: Variables,
     /// Jobs by name.
     #[cfg_attr(feature = "cli", schemars(with = "Option<std::collections::BTreeMap<String, Kind>>"))]
     #[serde(deserialize_with = "Option::deserialize")]
@@ -72,6 +75,7 @@ pub(crate) struct Manifest {
     pub(crate) root: PathBuf,
     /// Its path is the bare file name, like a job's input.
     pub(crate) source: Source,
+    pub(crate) vars: Variables,
     pub(crate) jobs: IndexMap<String, Kind>,
 }
 
@@ -93,6 +97,7 @@ impl Manifest {
         Ok(Manifest {
             root: path.parent().unwrap_or(path).to_owned(),
             source: Source::new(path.file_name().unwrap_or_default(), shown.text()),
+            vars: contents.vars,
             jobs: contents.jobs.into_iter().flatten().map(|(name, Entry(kind))| (name, kind)).collect(),
         })
     }

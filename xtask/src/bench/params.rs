@@ -8,7 +8,8 @@ use anyhow::Result;
 
 use super::Bench;
 pub(super) use crate::conformance::params::ParamsOptions;
-use crate::conformance::params::megengine::{Checkout, LAST_FOR_SCRIPT};
+use crate::conformance::params::megengine::{Checkout, NEWEST};
+use crate::conformance::recipes::megengine::{BUILD, Project};
 use crate::tools;
 
 /// As many params as MegEngine has.
@@ -16,29 +17,23 @@ const USUAL_PARAMS: usize = 120;
 
 pub(super) fn run(bench: &Bench<'_>, options: &ParamsOptions) {
     if let Some(checkout) = options.checkout() {
-        bench.group("params/script", || beside_script(bench, &checkout));
+        bench.group("params/megengine", || beside_scripts(bench, &checkout));
     }
     bench.group("params/scale", || scale(bench));
 }
 
-fn beside_script(bench: &Bench<'_>, checkout: &Checkout<'_>) -> Result<()> {
-    let (folder, python) = (tempfile::tempdir()?, tools::python("3.11")?);
-    checkout.write_script(folder.path())?;
-    let usual = checkout.descriptions(LAST_FOR_SCRIPT)?.concat();
-    let renamed = (1..10).map(|copy| {
-        usual.replace("pdef('", &format!("pdef('Copy{copy}")).replace("pdef(\"", &format!("pdef(\"Copy{copy}"))
-    });
-    fs::write(folder.path().join("tenfold.py"), usual.clone() + &renamed.collect::<String>())?;
-    fs::write(folder.path().join("usual.py"), usual)?;
-    for (target, input, times) in [("c++", "usual.py", ""), ("py", "usual.py", ""), ("c++", "tenfold.py", " ten times")]
-    {
-        let arguments = ["-t", target, input, "out"];
-        let ours = || afresh(bench.lockstep(), "params", &arguments, folder.path());
-        let peer = || afresh(Command::new(&python), "gen_op_defs.py", &arguments, folder.path());
-        let label = format!("-t {target}, MegEngine {LAST_FOR_SCRIPT}{times}");
-        bench.compare(&label, &ours, &[("gen_op_defs.py", &peer)])?;
-    }
-    Ok(())
+/// The whole recipe, which also checks the layouts and lists an enum, against the nine script runs of a build.
+fn beside_scripts(bench: &Bench<'_>, checkout: &Checkout<'_>) -> Result<()> {
+    let project = Project::new(checkout, &checkout.descriptions(NEWEST)?)?;
+    let ours = || {
+        let outputs = BUILD.iter().map(|(path, _)| project.root().join(path));
+        outputs.filter(|path| path.exists()).try_for_each(fs::remove_file)?;
+        let mut command = bench.lockstep();
+        command.arg("codegen").current_dir(project.root());
+        Ok(command)
+    };
+    let peer = || Ok(project.scripts(&BUILD));
+    bench.compare(&format!("codegen, the nine files of MegEngine {NEWEST}"), &ours, &[("its scripts", &peer)])
 }
 
 fn scale(bench: &Bench<'_>) -> Result<()> {

@@ -8,6 +8,7 @@ mod examples;
 pub(crate) mod headers;
 pub(crate) mod params;
 mod python;
+pub(crate) mod recipes;
 mod repository;
 mod schema;
 pub(crate) mod stubs;
@@ -46,6 +47,7 @@ pub(crate) fn run(options: &Options) -> Result<()> {
     python::run(&suite, &options.python);
     schema::run(&suite, &options.schema);
     params::run(&suite, &options.params);
+    recipes::run(&suite, &options.params);
     stubs::run(&suite, &options.stubs);
     headers::run(&suite, &options.headers);
     bindgen::run(&suite, &options.bindgen);

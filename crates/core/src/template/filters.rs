@@ -3,14 +3,16 @@
 use std::fmt::Write;
 
 use heck::{ToKebabCase, ToLowerCamelCase, ToShoutySnakeCase, ToSnakeCase, ToUpperCamelCase};
-use minijinja::{Environment, Error, ErrorKind};
+use minijinja::{Environment, Error, ErrorKind, Value};
 use textwrap::{WordSeparator, WordSplitter, WrapAlgorithm};
 
 use crate::language::{self, Language, Renaming, breaks_comment, cpp, python, rust};
 
 const DEFAULT_WIDTH: usize = 80;
-const LANGUAGES: [(&str, Language); 5] = [
+const LANGUAGES: [(&str, Language); 7] = [
     ("c++", Language::Cpp),
+    ("cpp", Language::Cpp),
+    ("py", Language::Python),
     ("python", Language::Python),
     ("rust", Language::Rust),
     ("thrift", Language::Thrift),
@@ -77,24 +79,30 @@ fn quoted(text: &str, needs_number: fn(char) -> bool) -> String {
     literal + "\""
 }
 
-fn comment(text: Option<&str>, language: &str) -> Result<String, Error> {
+/// A model's `doc` may be none. An `Option` would also take an undefined name for that.
+fn text_of(value: &Value) -> Result<&str, Error> {
+    let not_text = || Error::new(ErrorKind::InvalidOperation, format!("expected a string, found {}", value.kind()));
+    if value.is_none() { Ok("") } else { value.as_str().ok_or_else(not_text) }
+}
+
+fn comment(text: &Value, language: &str) -> Result<String, Error> {
     let language = language_named(language)?;
     let marker = if language == Language::Python { "#" } else { "//" };
     let commented = |line: &String| {
         let guard = if language == Language::Cpp { cpp::splice_guard(line) } else { "" };
         if line.is_empty() { marker.to_owned() } else { format!("{marker} {line}{guard}") }
     };
-    Ok(comment_lines(text.unwrap_or_default()).iter().map(commented).collect::<Vec<_>>().join("\n"))
+    Ok(comment_lines(text_of(text)?).iter().map(commented).collect::<Vec<_>>().join("\n"))
 }
 
-fn doc_comment(text: Option<&str>, language: &str) -> Result<String, Error> {
+fn doc_comment(text: &Value, language: &str) -> Result<String, Error> {
     let write = match language_named(language)? {
         Language::Cpp => cpp::doc_comment,
         Language::Python => python::docstring,
         Language::Rust => rust::doc_comment,
         Language::Thrift | Language::TypeScript => language::block_doc_comment,
     };
-    let lines = comment_lines(text.unwrap_or_default());
+    let lines = comment_lines(text_of(text)?);
     Ok(if lines.is_empty() { String::new() } else { write(&lines).join("\n") })
 }
 
@@ -107,11 +115,11 @@ fn comment_lines(text: &str) -> Vec<String> {
 }
 
 /// Breaks at spaces only, so that a name or an address stays whole.
-fn wrap(text: Option<&str>, width: Option<usize>) -> String {
+fn wrap(text: &Value, width: Option<usize>) -> Result<String, Error> {
     let options = textwrap::Options::new(width.unwrap_or(DEFAULT_WIDTH))
         .break_words(false)
         .word_separator(WordSeparator::AsciiSpace)
         .word_splitter(WordSplitter::NoHyphenation)
         .wrap_algorithm(WrapAlgorithm::FirstFit);
-    textwrap::fill(text.unwrap_or_default(), options)
+    Ok(textwrap::fill(text_of(text)?, options))
 }

@@ -75,6 +75,9 @@ impl Template {
         environment.set_debug(true);
         environment.set_fuel(steps);
         environment.add_function("fail", errors::fail);
+        // What templates that were written for Jinja2 expect, such as `name.upper()` and `joiner`.
+        environment.set_unknown_method_callback(minijinja_contrib::pycompat::unknown_method_callback);
+        minijinja_contrib::add_to_environment(&mut environment);
         filters::add_to(&mut environment);
         let files = Arc::new(files);
         files.clone().serve(&mut environment);

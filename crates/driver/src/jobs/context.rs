@@ -1,11 +1,11 @@
 //! What a job can see of the world.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::{Mutex, PoisonError};
 
-use lockstep_core::{Diagnostic, FsLoader, Loader, Source, Template};
+use lockstep_core::{Diagnostic, FsLoader, Loader, Source};
 
-use super::Record;
+use super::{JobTemplate, Record, TemplateOptions, Variables};
 use crate::paths::Resolver;
 
 /// Told how many of a job's files are done, and how many there are.
@@ -34,6 +34,8 @@ pub(crate) struct Settings<'a> {
     pub(crate) locks: Locks,
     /// Those of all the manifest's jobs, whether or not they are being run.
     pub(crate) records: &'a [Record],
+    /// The manifest's `vars`.
+    pub(crate) vars: Option<&'a Variables>,
     /// Whether the job comes from a manifest rather than the command line.
     pub(crate) in_manifest: bool,
     /// How the user starts Lockstep, for messages that give a command: `lockstep` or `cargo xtask`.
@@ -101,7 +103,10 @@ impl<'a> Context<'a> {
     }
 
     /// The user's own template, if the job names one.
-    pub(crate) fn template(&self, path: Option<&PathBuf>) -> Result<Option<Template>, Diagnostic> {
-        path.map(|path| self.loader.read(path).map(Template::new)).transpose()
+    pub(crate) fn template<'t>(
+        &'t self,
+        options: Option<&'t TemplateOptions>,
+    ) -> Result<Option<JobTemplate<'t>>, Diagnostic> {
+        options.map(|options| options.load(self)).transpose()
     }
 }

@@ -7,7 +7,7 @@ use lockstep_headers::cwrap::{self, Overloads};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::{Context, Job, Outcome, Output, pairs};
+use super::{Context, Job, Outcome, Output, TemplateOptions, pairs};
 
 #[derive(Deserialize)]
 #[cfg_attr(feature = "cli", derive(clap::Args, schemars::JsonSchema))]
@@ -29,9 +29,8 @@ pub(crate) struct CwrapJob {
     #[cfg_attr(feature = "cli", arg(long = "signature", value_name = "TYPE=SIG", value_parser = pairs::from_flag))]
     #[cfg_attr(feature = "cli", schemars(with = "std::collections::BTreeMap<String, String>"))]
     signatures: Vec<(String, String)>,
-    /// Your own Jinja template, which sees the list as `declarations`.
-    #[cfg_attr(feature = "cli", arg(long, value_name = "FILE"))]
-    template: Option<PathBuf>,
+    #[cfg_attr(feature = "cli", command(flatten))]
+    template: Option<TemplateOptions>,
     /// The file to write, instead of standard output.
     #[cfg_attr(feature = "cli", arg(short, long, value_name = "FILE"))]
     output: Option<PathBuf>,
@@ -44,10 +43,10 @@ impl Job for CwrapJob {
         overloads.remove_self = self.remove_self;
         overloads.signatures = self.signatures.iter().cloned().collect();
         let declarations = Value::from(cwrap::parse(&context.loader.read(&self.input)?, &overloads)?);
-        let text = match context.template(self.template.as_ref())? {
-            Some(template) => template.render(&json!({ "declarations": declarations }))?,
-            None => format!("{declarations:#}\n"),
+        let outputs = match context.template(self.template.as_ref())? {
+            Some(template) => template.outputs(&json!({ "declarations": declarations }), self.output.as_deref())?,
+            None => vec![Output::generated(self.output.clone(), format!("{declarations:#}\n"))],
         };
-        Ok(Output::generated(self.output.clone(), text).into())
+        Ok(outputs.into())
     }
 }

@@ -8,7 +8,7 @@ use serde::Deserialize;
 
 use super::reading::{on_each_platform, reading_job};
 use super::shaping::shaping_job;
-use super::{Context, Job, Outcome, Output};
+use super::{Context, Job, Outcome, Output, TemplateOptions};
 
 reading_job! {
     shaping_job,
@@ -19,9 +19,8 @@ reading_job! {
         /// What to generate [default: json].
         #[cfg_attr(feature = "cli", arg(short, long))]
         target: Option<Target>,
-        /// Your own Jinja template over the model that `-t json` prints.
-        #[cfg_attr(feature = "cli", arg(long, value_name = "FILE"))]
-        template: Option<PathBuf>,
+        #[cfg_attr(feature = "cli", command(flatten))]
+        template: Option<TemplateOptions>,
         /// The file to write, instead of standard output.
         #[cfg_attr(feature = "cli", arg(short, long, value_name = "FILE"))]
         output: Option<PathBuf>,
@@ -77,16 +76,21 @@ impl Job for HeaderJob {
         let headers =
             on_each_platform(&self.options(context)?, |options| Header::parse(&self.input, options, &context.loader))?;
         let mut diagnostics: Diagnostics = headers.iter().flat_map(Header::warnings).cloned().collect();
+        if let Some(template) = context.template(self.template.as_ref())? {
+            return Ok(Outcome {
+                diagnostics,
+                ..template.outputs(&headers[0].model(), self.output.as_deref())?.into()
+            });
+        }
         let mut text_of = |bindings: Bindings| {
             let in_header = |warning: Diagnostic| warning.in_file(&self.input);
             diagnostics.extend(left_out(&bindings, context).into_iter().map(in_header));
             bindings.text
         };
-        let text = match (context.template(self.template.as_ref())?, self.target.unwrap_or(Target::Json)) {
-            (Some(template), _) => template.render(&headers[0].model())?,
-            (None, Target::Json) => headers[0].json(),
-            (None, Target::Rust) => text_of(Header::portable_rust(&headers)?),
-            (None, Target::Ctypes) => text_of(headers[0].ctypes()?),
+        let text = match self.target.unwrap_or(Target::Json) {
+            Target::Json => headers[0].json(),
+            Target::Rust => text_of(Header::portable_rust(&headers)?),
+            Target::Ctypes => text_of(headers[0].ctypes()?),
         };
         Ok(Outcome { diagnostics, ..Output::generated(self.output.clone(), text).into() })
     }

@@ -8,7 +8,7 @@ use lockstep_python::inspect::{Options, Selection, inspect};
 use lockstep_python::{Operator, Project};
 use serde::Deserialize;
 
-use super::{Context, Job, Outcome, Output};
+use super::{Context, Job, Outcome, Output, TemplateOptions};
 
 #[derive(Deserialize)]
 #[cfg_attr(feature = "cli", derive(clap::Args, schemars::JsonSchema))]
@@ -49,9 +49,8 @@ pub(crate) struct InspectJob {
     #[cfg_attr(feature = "cli", arg(long))]
     #[serde(default)]
     nodes: bool,
-    /// A template of your own, which is given what the JSON would hold.
-    #[cfg_attr(feature = "cli", arg(long, value_name = "FILE"))]
-    template: Option<PathBuf>,
+    #[cfg_attr(feature = "cli", command(flatten))]
+    template: Option<TemplateOptions>,
     /// The file to write, instead of standard output.
     #[cfg_attr(feature = "cli", arg(short, long, value_name = "FILE"))]
     output: Option<PathBuf>,
@@ -67,10 +66,10 @@ impl Job for InspectJob {
         let own_root = Project::root_of(loader, &self.input);
         let project = Project::new(loader, if self.roots.is_empty() { vec![own_root] } else { self.roots.clone() });
         let (report, diagnostics) = inspect(&project, &project.load(&self.input)?, &options)?;
-        let text = match context.template(self.template.as_ref())? {
-            Some(template) => template.render(&report)?,
-            None => serde_json::to_string_pretty(&report).expect("a report's keys are strings") + "\n",
-        };
+        if let Some(template) = context.template(self.template.as_ref())? {
+            return Ok(Outcome { diagnostics, ..template.outputs(&report, self.output.as_deref())?.into() });
+        }
+        let text = serde_json::to_string_pretty(&report).expect("a report's keys are strings") + "\n";
         Ok(Outcome { diagnostics, ..Output::generated(self.output.clone(), text).into() })
     }
 }

@@ -19,6 +19,7 @@ pub(crate) mod registry;
 pub(crate) mod schema;
 mod shaping;
 pub(crate) mod stubs;
+mod template;
 
 use std::path::PathBuf;
 
@@ -27,6 +28,8 @@ use lockstep_core::{Diagnostics, Result, Verdict};
 #[cfg(feature = "cli")]
 pub(crate) use commands::Request;
 pub(crate) use context::{Context, Locks, Progress, Settings};
+pub(crate) use template::Variables;
+use template::{JobTemplate, TemplateOptions};
 
 /// Turns inputs into text in memory. A job reads only through its [`Context`], and writes nothing.
 pub(crate) trait Job: Sync {
@@ -80,7 +83,13 @@ pub(crate) struct Outcome {
 
 impl From<Output> for Outcome {
     fn from(output: Output) -> Self {
-        Outcome { outputs: vec![output], ..Outcome::default() }
+        vec![output].into()
+    }
+}
+
+impl From<Vec<Output>> for Outcome {
+    fn from(outputs: Vec<Output>) -> Self {
+        Outcome { outputs, ..Outcome::default() }
     }
 }
 

@@ -7,7 +7,7 @@ use lockstep_core::{Diagnostic, Diagnostics, Loader, Result, Source};
 use lockstep_params::{Definitions, Dtypes, RenderOptions, Target};
 use serde::Deserialize;
 
-use super::{Context, Job, Outcome, Output};
+use super::{Context, Job, Outcome, Output, TemplateOptions};
 
 #[derive(Deserialize)]
 #[cfg_attr(feature = "cli", derive(clap::Args, schemars::JsonSchema))]
@@ -19,9 +19,8 @@ pub(crate) struct ParamsJob {
     /// What to generate. By default `c++`.
     #[cfg_attr(feature = "cli", arg(short, long, alias = "type", value_enum))]
     target: Option<TargetName>,
-    /// Your own template, to render over the model instead of a target.
-    #[cfg_attr(feature = "cli", arg(long, value_name = "FILE"))]
-    template: Option<PathBuf>,
+    #[cfg_attr(feature = "cli", command(flatten))]
+    template: Option<TemplateOptions>,
     /// The file to write, instead of standard output.
     #[cfg_attr(feature = "cli", arg(short, long, value_name = "FILE"))]
     output: Option<PathBuf>,
@@ -118,12 +117,33 @@ impl Job for ParamsJob {
         };
         let template = context.template(self.template.as_ref())?;
         let definitions = evaluate(&context.loader, inputs, self.dtypes.as_ref())?;
-        let options = self.render_options();
-        let text = match template {
-            Some(template) => template.render(&definitions)?,
-            None => definitions.render(self.target.unwrap_or(TargetName::Cpp).into(), &options)?,
+        let outputs = match template {
+            Some(template) => template.outputs(&definitions, output.map(PathBuf::as_path))?,
+            None => self.target_outputs(context, &definitions, output)?,
         };
-        let mut outcome = Outcome::from(Output::generated(output.cloned(), text));
+        // A user's template may well write about `pdef`.
+        let mut paths = outputs.iter().filter_map(|output| output.path.as_deref());
+        let may_be_description = |path: &Path| self.template.is_none() || is_python(path);
+        if let Some(path) = paths
+            .find(|path| may_be_description(path) && old_text(context, path).is_some_and(|old| is_description(&old)))
+        {
+            let message = format!("`{}` is a description file, and would be overwritten", path.display());
+            return Err(Diagnostic::error("output-is-input", message).in_file(path).into());
+        }
+        Ok(outputs.into())
+    }
+}
+
+impl ParamsJob {
+    fn target_outputs(
+        &self,
+        context: &Context<'_>,
+        definitions: &Definitions,
+        output: Option<&PathBuf>,
+    ) -> Result<Vec<Output>> {
+        let options = self.render_options();
+        let text = definitions.render(self.target.unwrap_or(TargetName::Cpp).into(), &options)?;
+        let mut outputs = vec![Output::generated(output.cloned(), text)];
         let beside_output = || output.map(|path| path.with_file_name(format!("{}.pyi", options.module)));
         if let Some(path) = self.stub.clone().or_else(beside_output).filter(|_| self.is(TargetName::Pybind11)) {
             if self.stub.is_none() && old_text(context, &path).is_some_and(|old| !is_generated(&old)) {
@@ -131,20 +151,11 @@ impl Job for ParamsJob {
                 let error = Diagnostic::error("hand-written", message).in_file(path);
                 return Err(error.help("say where the stub goes with `stub`, even if it is this file").into());
             }
-            outcome.outputs.push(Output::generated(Some(path), definitions.render(Target::Pybind11Stub, &options)?));
+            outputs.push(Output::generated(Some(path), definitions.render(Target::Pybind11Stub, &options)?));
         }
-        // A user's template may well write about `pdef`.
-        if let Some(path) = output.filter(|path| self.template.is_none() || is_python(path))
-            && old_text(context, path).is_some_and(|old| is_description(&old))
-        {
-            let message = format!("`{}` is a description file, and would be overwritten", path.display());
-            return Err(Diagnostic::error("output-is-input", message).in_file(path).into());
-        }
-        Ok(outcome)
+        Ok(outputs)
     }
-}
 
-impl ParamsJob {
     fn is(&self, target: TargetName) -> bool {
         self.template.is_none() && self.target.unwrap_or(TargetName::Cpp) == target
     }

@@ -6,7 +6,7 @@ use lockstep_core::{Diagnostic, Result};
 use lockstep_stubs::registry::{self, Options, Registry};
 use serde::Deserialize;
 
-use super::{Context, Job, Outcome, Output, pairs};
+use super::{Context, Job, Outcome, Output, TemplateOptions, pairs};
 
 #[derive(Deserialize)]
 #[cfg_attr(feature = "cli", derive(clap::Args, schemars::JsonSchema))]
@@ -54,9 +54,8 @@ pub(crate) struct RegistryJob {
     #[cfg_attr(feature = "cli", arg(long = "include", value_name = "NAME=FILE", value_parser = pairs::from_flag))]
     #[cfg_attr(feature = "cli", schemars(with = "std::collections::BTreeMap<String, String>"))]
     includes: Vec<(String, String)>,
-    /// Your own Jinja template over the registry model.
-    #[cfg_attr(feature = "cli", arg(long, value_name = "FILE"))]
-    template: Option<PathBuf>,
+    #[cfg_attr(feature = "cli", command(flatten))]
+    template: Option<TemplateOptions>,
     /// The file to write, instead of standard output.
     #[cfg_attr(feature = "cli", arg(short, long, value_name = "FILE"))]
     output: Option<PathBuf>,
@@ -94,20 +93,23 @@ impl Job for RegistryJob {
 
     fn run(&self, context: &Context<'_>) -> Result<Outcome> {
         let registry = Registry::load(&context.loader, &self.options()?)?;
-        let mut text = match context.template(self.template.as_ref())? {
-            Some(template) => template.render(&registry)?,
-            None => registry.render()?,
+        let mut outputs = match context.template(self.template.as_ref())? {
+            Some(template) => template.outputs(&registry, self.output.as_deref())?,
+            None => vec![Output::generated(self.output.clone(), registry.render()?)],
         };
-        if let Some(path) = self.output.as_ref().filter(|path| path.extension().is_some_and(|it| it == "pyi")) {
+        for Output { path, text, .. } in &mut outputs {
+            let Some(path) = path.as_ref().filter(|path| path.extension().is_some_and(|it| it == "pyi")) else {
+                continue;
+            };
             let previous = context.previous_output(path)?;
             if previous.is_some_and(|it| !it.text().trim().is_empty() && !registry::is_generated(it.text())) {
                 let message = format!("`{}` was written by hand, and is not overwritten", path.display());
                 let help = "delete it, or rename it to a `.pyi.in` and give that as `fill`";
                 return Err(Diagnostic::error("hand-written-stub", message).in_file(path).help(help).into());
             }
-            text = registry::with_banner(text);
+            *text = registry::with_banner(std::mem::take(text));
         }
-        let mut outcome = Outcome::from(Output::generated(self.output.clone(), text));
+        let mut outcome = Outcome::from(outputs);
         outcome.diagnostics.extend(registry.warnings().iter().cloned());
         Ok(outcome)
     }

@@ -8,7 +8,7 @@ use serde::Deserialize;
 
 use super::check_schema::{generated_thrift, thrift_beside};
 use super::guard::with_next_steps;
-use super::{Context, Guarded, Job, Locks, Outcome, Output, Record};
+use super::{Context, Guarded, Job, Locks, Outcome, Output, Record, TemplateOptions};
 
 #[derive(Deserialize)]
 #[cfg_attr(feature = "cli", derive(clap::Args, schemars::JsonSchema))]
@@ -20,9 +20,8 @@ pub(crate) struct SchemaJob {
     /// What to generate.
     #[cfg_attr(feature = "cli", arg(short, long, value_enum, required_unless_present = "template"))]
     target: Option<SchemaTarget>,
-    /// A Jinja template of your own, to render over the model that `json` shows.
-    #[cfg_attr(feature = "cli", arg(long, value_name = "FILE"))]
-    template: Option<PathBuf>,
+    #[cfg_attr(feature = "cli", command(flatten))]
+    template: Option<TemplateOptions>,
     /// The file to write, instead of standard output.
     #[cfg_attr(feature = "cli", arg(short, long, value_name = "FILE"))]
     output: Option<PathBuf>,
@@ -79,7 +78,10 @@ impl Job for SchemaJob {
         let schema = Schema::load(&context.loader, &self.input, &options)?;
         let text = match (self.target, context.template(self.template.as_ref())?) {
             (Some(target), None) => schema.render(target.into(), &self.render_options()?)?,
-            (None | Some(SchemaTarget::Json), Some(template)) => schema.render_template(&template)?,
+            (None | Some(SchemaTarget::Json), Some(template)) => {
+                let outputs = template.outputs(&schema.template_model()?, self.output.as_deref())?;
+                return Ok(Outcome { diagnostics: schema.warnings().into_iter().collect(), ..outputs.into() });
+            }
             _ => return Err(Diagnostic::error("bad-option", "give either a `target` or a `template`").into()),
         };
         match &self.output {

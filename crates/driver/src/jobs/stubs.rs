@@ -3,12 +3,12 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use lockstep_core::{Diagnostic, Entry, EntryKind, FsLoader, Loader, Result, Severity, Source, Template};
+use lockstep_core::{Diagnostic, Entry, EntryKind, FsLoader, Loader, Result, Severity, Source};
 use lockstep_stubs::package::{self, Options, Package, Stub};
 use rayon::prelude::*;
 use serde::Deserialize;
 
-use super::{Context, Job, Outcome, Output};
+use super::{Context, Job, JobTemplate, Outcome, Output, TemplateOptions};
 
 #[derive(Deserialize)]
 #[cfg_attr(feature = "cli", derive(clap::Args, schemars::JsonSchema))]
@@ -45,9 +45,8 @@ pub(crate) struct StubsJob {
     #[serde(default)]
     #[cfg_attr(feature = "cli", arg(long, alias = "ignore-errors"))]
     keep_going: bool,
-    /// Your own Jinja template, rendered once for each module.
-    #[cfg_attr(feature = "cli", arg(long, value_name = "FILE"))]
-    template: Option<PathBuf>,
+    #[cfg_attr(feature = "cli", command(flatten))]
+    template: Option<TemplateOptions>,
     /// The folder to write to. One module's stub can go to standard output instead.
     #[cfg_attr(feature = "cli", arg(short, long, value_name = "DIR"))]
     output: Option<PathBuf>,
@@ -97,7 +96,15 @@ impl StubsJob {
     }
 
     /// The stub as an output, unless a hand-written one is in its place.
-    fn place(&self, context: &Context<'_>, template: Option<&Template>, stub: Stub) -> Result<Outcome, Diagnostic> {
+    fn place(
+        &self,
+        context: &Context<'_>,
+        template: Option<&JobTemplate<'_>>,
+        stub: Stub,
+    ) -> Result<Outcome, Diagnostic> {
+        if let Some(template) = template.filter(|template| template.is_for_each()) {
+            return Ok(template.outputs(&stub, self.output.as_deref())?.into());
+        }
         let path = self.output.as_ref().map(|folder| folder.join(&stub.path));
         let old = path.as_ref().map(|path| context.previous_output(path)).transpose()?.flatten();
         if let Some(old) = old.filter(|old| !package::is_generated(old.text())) {
@@ -110,7 +117,7 @@ impl StubsJob {
             });
         }
         let text = match template.filter(|_| stub.hand_written.is_none()) {
-            Some(template) => package::with_banner(template.render(&stub)?),
+            Some(template) => package::with_banner(template.text(&stub)?),
             None => stub.to_string(),
         };
         Ok(Output::generated(path, text).into())

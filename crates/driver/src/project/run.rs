@@ -90,7 +90,15 @@ impl Project {
 
     fn settings<'a>(&'a self, locks: Locks, caller: Caller<'a>) -> Settings<'a> {
         let (root, out_dir, target) = (&self.manifest.root, self.out_dir.as_deref(), self.target.as_deref());
-        Settings { root, out_dir, target, records: &self.records, in_manifest: true, ..alone(locks, caller) }
+        Settings {
+            root,
+            out_dir,
+            target,
+            records: &self.records,
+            vars: Some(&self.manifest.vars),
+            in_manifest: true,
+            ..alone(locks, caller)
+        }
     }
 
     fn ledger(&self, settings: Settings<'_>) -> Result<Ledger, Diagnostic> {
@@ -200,6 +208,7 @@ fn alone(locks: Locks, Caller { program, manifest_flag, progress }: Caller<'_>) 
         target: None,
         locks,
         records: &[],
+        vars: None,
         in_manifest: false,
         program,
         manifest_flag,

@@ -10,11 +10,11 @@ use serde_json::Value;
 use super::{Project, list, script, text};
 use crate::tools;
 
-const FILES: [&str; 2] = ["dnn/scripts/opr_param_defs.py", "tools/param_defs/mgb_opr_param_defs.py"];
+pub(crate) const FILES: [&str; 2] = ["dnn/scripts/opr_param_defs.py", "tools/param_defs/mgb_opr_param_defs.py"];
 const SCRIPT: &str = "6b380e896:imperative/python/tools/gen_op_defs.py";
 /// The last tag whose files the script can read.
-pub(crate) const LAST_FOR_SCRIPT: &str = "v1.2.0";
-const NEWEST: &str = "v1.13.4";
+const LAST_FOR_SCRIPT: &str = "v1.2.0";
+pub(crate) const NEWEST: &str = "v1.13.4";
 
 /// The tags that broke stored params since the tag before, with the rules that they broke and a name in the findings.
 const BREAKS: [(&str, &str, &str); 7] = [
@@ -39,7 +39,7 @@ impl Checkout<'_> {
     }
 
     /// Puts `gen_op_defs.py` in a folder.
-    pub(crate) fn write_script(&self, folder: &Path) -> Result<PathBuf> {
+    pub(super) fn write_script(&self, folder: &Path) -> Result<PathBuf> {
         let text = self.script.map_or_else(|| self.git(&["show", SCRIPT]), |path| Ok(fs::read_to_string(path)?))?;
         let path = folder.join("gen_op_defs.py");
         fs::write(&path, text)?;
@@ -48,11 +48,15 @@ impl Checkout<'_> {
 
     /// The text of each description file at a tag.
     pub(crate) fn descriptions(&self, tag: &str) -> Result<Vec<String>> {
-        FILES.iter().map(|file| self.git(&["show", &format!("{tag}:{file}")])).collect()
+        FILES.iter().map(|file| self.file(tag, file)).collect()
+    }
+
+    pub(crate) fn file(&self, tag: &str, path: &str) -> Result<String> {
+        self.git(&["show", &format!("{tag}:{path}")])
     }
 
     /// The tags in order, up to and including `last`.
-    fn tags_until(&self, last: &str) -> Result<Vec<String>> {
+    pub(crate) fn tags_until(&self, last: &str) -> Result<Vec<String>> {
         let listed = self.git(&["-c", "versionsort.suffix=-rc", "tag", "--list", "v*", "--sort=version:refname"])?;
         ensure!(listed.lines().any(|tag| tag == last), "the clone lacks the tag {last}: run `git fetch --tags`");
         Ok(listed.lines().take_while(|&tag| tag != last).chain([last]).map(str::to_owned).collect())

@@ -18,7 +18,7 @@ use crate::tools;
 /// Where the parts of MegEngine are that the checks and benchmarks compare with.
 #[derive(clap::Args)]
 pub(crate) struct ParamsOptions {
-    /// A clone of MegEngine with its tags, for its description files and its `gen_op_defs.py`.
+    /// A clone of MegEngine with its tags, for its description files and its generator scripts.
     #[arg(long, value_name = "DIR")]
     megengine: Option<PathBuf>,
     /// A copy of `gen_op_defs.py`, instead of the one in that clone.

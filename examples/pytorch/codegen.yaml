@@ -1,0 +1,42 @@
+jobs:
+  # Guards the schema, and keeps schema.yaml beside it.
+  export-schema:
+    check-schema:
+      input: &schema torch/_export/serde/schema.py
+
+  thrift:
+    schema:
+      input: *schema
+      target: thrift
+      namespace: [py3=torch._export, cpp2=torch._export.schema]
+      output: torch/_export/serde/export_schema.thrift
+
+  serialization-types:
+    schema:
+      input: *schema
+      template: codegen/serialization_types.h.jinja
+      output: torch/csrc/utils/generated_serialization_types.h
+
+  enum-converters:
+    schema:
+      input: *schema
+      template:
+        file: codegen/enum_converters.h.jinja
+        vars:
+          # Each enum, the dict in the schema that gives its members' names in c10, and the member that has none.
+          converters:
+            - {enum: ScalarType, names: SCALAR_TYPE_TO_C10, unknown: UNKNOWN}
+            - {enum: Layout, names: LAYOUT_TO_C10, unknown: Unknown}
+            - {enum: MemoryFormat, names: MEMORY_FORMAT_TO_C10, unknown: Unknown}
+      output: torch/csrc/inductor/aoti_torch/generated_enum_converters.h
+
+  datapipe-stub:
+    registry:
+      inputs: [torch/utils/data/datapipes/iter, torch/utils/data/datapipes/map]
+      owners: [IterDataPipe, MapDataPipe]
+      returns:
+        demux: list[IterDataPipe]
+        fork: list[IterDataPipe]
+        MapDataPipe.shuffle: IterDataPipe
+      fill: torch/utils/data/datapipes/datapipe.pyi.in
+      output: torch/utils/data/datapipes/datapipe.pyi

@@ -1,0 +1,3 @@
+@functional_datapipe("shuffle")
+class Shuffle(MapDataPipe):
+    def __init__(self, source, *, seed: int = 0): ...
