@@ -3,14 +3,21 @@
 
 use lockstep_guard::{Baseline, Check, Guard, Mode, Source};
 use lockstep_headers::abi::{Api, Conventions, HeaderGuard, Snapshot};
-use lockstep_headers::{MemoryLoader, Options};
+use lockstep_headers::{MemoryLoader, Options, Platform};
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
     let mut conventions = Conventions::default();
     (conventions.grows, conventions.private) = (vec!["options".into()], vec!["state".into()]);
+    conventions.version_macros = vec!["JOB_MAJOR".into()];
     let guard = HeaderGuard::new(&conventions).unwrap();
-    let read =
-        |text: &str| guard.read("h.h".as_ref(), &Options::default(), &MemoryLoader::new().with("h.h", text)).ok();
+    let read = |text: &str| {
+        let on = |platform| {
+            let mut options = Options::default();
+            options.platform = platform;
+            guard.read("h.h".as_ref(), &options, &MemoryLoader::new().with("h.h", text)).ok()
+        };
+        Some(on(Platform::X86_64Linux)?.and(on(Platform::I686WindowsMsvc)?))
+    };
 
     if let Ok(lock) = guard.read_lock(&Source::new("h.yaml", text)) {
         guard.checksum(&lock);

@@ -2,7 +2,7 @@
 #![no_main]
 
 use lockstep_core::MemoryLoader;
-use lockstep_headers::{Dialect, Header, Options};
+use lockstep_headers::{Dialect, Header, Options, Platform, Standard};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let (loader, mut options) = (MemoryLoader::new().with("h.h", bytes), Options::default());
@@ -11,6 +11,30 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         header.rust().unwrap();
         header.ctypes().unwrap();
     }
+    if let Ok(text) = str::from_utf8(bytes) {
+        _ = (Options::default().set_triple(text), text.parse::<Standard>());
+    }
+    on_other_platforms(&loader, bytes.len());
     options.dialect = Dialect::Thnn;
     _ = Header::parse("h.h".as_ref(), &options, &loader).map(|header| header.json());
 });
+
+/// The input's length chooses two platforms and an edition, so that a seed stays a plain header.
+fn on_other_platforms(loader: &MemoryLoader, length: usize) {
+    let read = |step: usize| {
+        let mut options = Options::default();
+        options.platform = Platform::ALL[(length + step) % Platform::ALL.len()];
+        options.standard = ["c23", "gnu17", "c89"][length % 3].parse().unwrap();
+        // No program is asked for a C library.
+        options.no_system_folders = true;
+        Header::parse("h.h".as_ref(), &options, loader).ok()
+    };
+    let headers: Vec<Header> = [0, 11].into_iter().filter_map(read).collect();
+    for header in &headers {
+        header.json();
+        header.ctypes().unwrap();
+    }
+    if !headers.is_empty() {
+        Header::portable_rust(&headers).unwrap();
+    }
+}

@@ -130,7 +130,7 @@ impl Filter {
     }
 
     /// Whether a constant of this name is blocked.
-    #[allow(dead_code)]
+    #[cfg(feature = "abi")]
     pub(crate) fn blocks(&self, name: &str) -> bool {
         self.blocks_kind(None, NameKind::Variable, name)
     }

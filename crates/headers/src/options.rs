@@ -57,6 +57,9 @@ pub struct Options {
     pub sysroot: Option<PathBuf>,
     /// Folders to search for includes, as with `-I`.
     pub include: Vec<PathBuf>,
+    /// Pairs of one of those folders and a copy of it, which is read instead for each file that both have. Unlike a
+    /// folder of `include`, a copy may be the system's folder, as it is for an installed release of a library.
+    pub include_copies: Vec<(PathBuf, PathBuf)>,
     /// Folders to search before those, for `#include "..."` alone, as with `-iquote`.
     pub quote_include: Vec<PathBuf>,
     /// Folders to search after those and before the system's, as with `-isystem`.

@@ -65,3 +65,21 @@ fn the_markdown_report_reads_as_release_notes() {
         .write("new.h", "#define SAFE 0\nint start(void);\nstruct job { int id, rank; };\nint run(struct job *job);\n");
     snapshot!("markdown", check(&sandbox, "new.h --against old.h --format markdown").exits(1).stdout);
 }
+
+#[test]
+fn a_header_that_only_gathers_others_guards_them() {
+    let sandbox = sandbox!();
+    write_release(&sandbox, "old", "int");
+    write_release(&sandbox, "new", "long");
+    let line = "new/include/job.h -I new/include --against old/include/job.h";
+    snapshot!("umbrella", check(&sandbox, line).exits(1).stderr);
+}
+
+#[test]
+fn an_installed_release_is_read_with_its_own_includes() {
+    let sandbox = sandbox!();
+    write_release(&sandbox, "usr", "int");
+    write_release(&sandbox, "new", "long");
+    let line = format!("new/include/job.h {FLAGS} --isystem usr/include --against usr/include/job.h");
+    assert_eq!(rules(&sandbox, &line), ["c-layout-changed"]);
+}

@@ -1,5 +1,6 @@
 //! `cargo xtask bench`: whole processes, each timed beside its peer in one run.
 
+mod abi;
 mod bindgen;
 mod headers;
 mod measure;
@@ -80,6 +81,7 @@ pub(crate) fn run(options: &Options) -> Result<()> {
     stubs::run(&bench);
     headers::run(&bench);
     bindgen::run(&bench);
+    abi::run(&bench);
     bench.group("driver/check", || own_manifest(&bench));
     ensure!(bench.failed.get() == 0, "{} benchmarks could not run", bench.failed.get());
     Ok(())

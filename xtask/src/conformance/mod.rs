@@ -1,5 +1,6 @@
 //! `cargo xtask conformance`: the checks that need Python, compilers or downloads.
 
+pub(crate) mod abi;
 mod bindgen;
 mod ctypes;
 mod docs;
@@ -50,6 +51,7 @@ pub(crate) fn run(options: &Options) -> Result<()> {
     recipes::run(&suite, &options.params);
     stubs::run(&suite, &options.stubs);
     headers::run(&suite, &options.headers);
+    abi::run(&suite);
     bindgen::run(&suite, &options.bindgen);
     ctypes::run(&suite);
     suite.finish("conformance")

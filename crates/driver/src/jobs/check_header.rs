@@ -160,8 +160,9 @@ struct Move<'a> {
 impl Move<'_> {
     fn apply(&self, options: &mut Options) {
         // Today's folders come last, for what a copy lacks, such as a generated header. Their use gets a warning.
-        let copies: Vec<_> = options.include.iter().filter_map(|folder| self.counterpart(folder)).collect();
-        options.include.splice(..0, copies);
+        let with_copy = |folder: &PathBuf| Some((folder.clone(), self.counterpart(folder)?));
+        options.include_copies = options.include.iter().filter_map(with_copy).collect();
+        options.include.splice(..0, options.include_copies.iter().map(|(_, copy)| copy.clone()));
         let copies: Vec<_> = options.also.iter().filter_map(|folder| self.counterpart(folder)).collect();
         options.also.extend(copies);
         for name in &mut options.pre_include {

@@ -31,8 +31,13 @@ pub(super) struct Reading {
 
 impl Reading {
     fn new(path: &Path, options: &Options, loader: &dyn Loader, names: &Names) -> Result<Reading> {
-        let header = Header::parse(path, &Options { evaluates_included_macros: true, ..options.clone() }, loader)?;
-        let interface = extract::interface(&header, names, None);
+        let mut header = Header::parse(path, &Options { evaluates_included_macros: true, ..options.clone() }, loader)?;
+        let mut interface = extract::interface(&header, names, None);
+        // A header that only gathers others would pass every check.
+        if interface.is_empty() && options.also.is_empty() {
+            header.files.own_all_but_the_systems();
+            interface = extract::interface(&header, names, None);
+        }
         if let Some(name) = interface.too_deep() {
             let message =
                 format!("the type of `{name}` nests past the limit of {}, with its typedefs", limits::NESTING);
@@ -64,7 +69,10 @@ impl Api {
     /// What was doubtful in reading it.
     pub fn warnings(&self) -> Vec<Diagnostic> {
         let mut seen = BTreeSet::new();
-        let all = self.readings.values().flat_map(|reading| reading.header.warnings());
+        let all = self.readings.values().flat_map(|reading| {
+            let holds = |warning: &&Diagnostic| warning.code() != "c-nothing-declared" || reading.interface.is_empty();
+            reading.header.warnings().iter().filter(holds)
+        });
         all.filter(|warning| seen.insert((warning.file(), warning.line(), warning.message()))).cloned().collect()
     }
 

@@ -131,6 +131,14 @@ impl Constant {
     }
 }
 
+impl Macro {
+    /// The list of its parameters, such as `$1, $2...`, if it has one.
+    pub(super) fn parameters(&self) -> Option<&str> {
+        let (list, _) = self.definition.as_ref()?.strip_prefix('(')?.split_once(')')?;
+        (list.is_empty() || list.starts_with('$')).then_some(list)
+    }
+}
+
 impl Field {
     pub(super) fn end(&self) -> u64 {
         self.offset.saturating_add(self.size)
@@ -216,6 +224,10 @@ impl Interface {
     pub(super) fn names(&self) -> impl Iterator<Item = &String> {
         let types = self.typedefs.keys().chain(self.records.keys()).chain(self.enums.keys());
         types.chain(self.objects.keys()).chain(self.constants.keys()).chain(self.macros.keys())
+    }
+
+    pub(super) fn is_empty(&self) -> bool {
+        self.names().next().is_none()
     }
 
     /// Whether something is declared as `name`, or with it as its key.

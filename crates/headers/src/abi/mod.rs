@@ -25,6 +25,7 @@ mod interface;
 mod lock;
 mod rules;
 mod types;
+mod usual;
 mod version;
 
 use std::collections::BTreeMap;

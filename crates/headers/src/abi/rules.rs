@@ -97,8 +97,8 @@ rules! {
             "Its `__asm__` label changed, or it became or stopped being thread-local. Old programs ask for the old \
             symbol.";
         CALL_CHANGED = "c-call-changed", "A function is called in another way.",
-            "A number has another size or sign, or the calling convention changed, or the function may now return. \
-            A new build adapts, and an old binary passes the wrong bits.";
+            "A number has another size or sign, or the calling convention changed, or the function may now return, \
+            or it has gained a result. A new build adapts. An old binary passes the wrong bits, or ignores the result.";
         STORAGE_CHANGED = "c-storage-changed", "A variable, a typedef or an enum has another size or sign.",
             "A new build adapts, and an old binary reads and writes the wrong bits.";
         LAYOUT_CHANGED = "c-layout-changed", "The size or alignment of a struct or union changed, or its fields did.",
@@ -112,7 +112,8 @@ rules! {
     SOURCE, Major, " Breaks old source." {
         DECLARATION_CHANGED = "c-declaration-changed", "A type changed in a way that only a compiler sees.",
             "For example, a result points to `const`, a parameter no longer does, a callback's parameter gained or \
-            lost `const`, or an inline function changed. Compilers warn of such a mismatch or refuse it.";
+            lost `const`, or the parameters of a macro or an inline function changed. \
+            Compilers warn of such a mismatch or refuse it.";
         FIELD_CHANGED = "c-field-changed", "A field was renamed, or its type changed in a way that only a compiler sees.",
             "The layout is the same. To rename a field, keep the old name beside it in an anonymous union.";
         TYPE_REMOVED = "c-type-removed", "A typedef or a tag was removed.",
@@ -128,6 +129,11 @@ rules! {
         MACRO_ADDED = "c-macro-added", "A macro was added.", "Old programs do not use it.";
         RECORD_EXTENDED = "c-record-extended", "A struct or union gained a field where it had room.",
             "It took a reserved field, gave a union one more member, grew as `--grows` allows, or is no longer opaque.";
+    }
+    NOTHING, Minor, " May break old source." {
+        TAG_RENAMED = "c-tag-renamed", "A typedef was renamed with its tag, and its old name stays as an alias.",
+            "Source that uses the typedef still compiles, and source that writes `struct` and the old tag does not. \
+            `--rules c-tag-renamed=major` makes it a break.";
     }
     NOTHING, None, " May break old binaries." {
         MACRO_CHANGED = "c-macro-changed", "A macro that is no constant has another definition.",

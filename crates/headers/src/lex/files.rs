@@ -30,6 +30,11 @@ impl Files {
         self.0.len() - 1
     }
 
+    #[cfg(feature = "abi")]
+    pub(crate) fn own_all_but_the_systems(&mut self) {
+        self.0.iter_mut().for_each(|file| file.own |= !file.system);
+    }
+
     pub(crate) fn get(&self, id: FileId) -> &File {
         &self.0[id]
     }

@@ -17,8 +17,7 @@ const COMMON: &str = "__STDC_HOSTED__ __STDC_UTF_16__ __STDC_UTF_32__ __VERSION_
     __BOOL_WIDTH__=8 __SHRT_WIDTH__=16 __INT_WIDTH__=32 __LLONG_WIDTH__=64 \
     __SIZEOF_SHORT__=2 __SIZEOF_INT__=4 __SIZEOF_LONG_LONG__=8 __SIZEOF_FLOAT__=4 __SIZEOF_DOUBLE__=8 \
     __FLT_RADIX__=2 __FLT_EVAL_METHOD__=0 __FINITE_MATH_ONLY__=0 __DECIMAL_DIG__=__LDBL_DECIMAL_DIG__ \
-    __ATOMIC_RELAXED=0 __ATOMIC_CONSUME=1 __ATOMIC_ACQUIRE=2 __ATOMIC_RELEASE=3 __ATOMIC_ACQ_REL=4 __ATOMIC_SEQ_CST=5 \
-    __GCC_HAVE_SYNC_COMPARE_AND_SWAP_1 __GCC_HAVE_SYNC_COMPARE_AND_SWAP_2 __GCC_HAVE_SYNC_COMPARE_AND_SWAP_4";
+    __ATOMIC_RELAXED=0 __ATOMIC_CONSUME=1 __ATOMIC_ACQUIRE=2 __ATOMIC_RELEASE=3 __ATOMIC_ACQ_REL=4 __ATOMIC_SEQ_CST=5";
 
 /// clang poses as GCC wherever it does not pose as MSVC.
 const GNU: &str = "__STDC__ __GNUC__=4 __GNUC_MINOR__=2 __GNUC_PATCHLEVEL__=1 \
@@ -69,6 +68,9 @@ impl Target {
         for (name, size) in sizes {
             _ = write!(list, " __SIZEOF_{name}__={size}");
         }
+        for size in [1, 2, 4, 8].into_iter().filter(|&size| self.compares_and_swaps && size <= self.max_atomic) {
+            _ = write!(list, " __GCC_HAVE_SYNC_COMPARE_AND_SWAP_{size}");
+        }
         if let Some(version) = standard.version {
             _ = write!(list, " __STDC_VERSION__={version}L");
         }
@@ -79,7 +81,6 @@ impl Target {
             (is_gnu && standard.version.is_none(), "__GNUC_GNU_INLINE__"),
             (is_gnu && standard.strict, "__STRICT_ANSI__"),
             (is_gnu && has_wide_atomics && self.wide_align == 8, "__GCC_ATOMIC_LLONG_LOCK_FREE=2"),
-            (has_wide_atomics, "__GCC_HAVE_SYNC_COMPARE_AND_SWAP_8"),
             (self.long == 8, "_LP64 __LP64__"),
             (self.pointer == 4, "_ILP32 __ILP32__"),
             (self.int128_align.is_some(), "__SIZEOF_INT128__=16"),

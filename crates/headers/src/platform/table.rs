@@ -90,6 +90,7 @@ const LP64: Target = Target {
     max_vector_align: u64::MAX,
     max_bit_int_align: 8,
     max_atomic: 16,
+    compares_and_swaps: true,
     passing: Passing::ByMember(16),
     complex_is_record: true,
     conventions: &[],
@@ -212,7 +213,8 @@ const WASM32: Target = Target {
     int128_align: Some(16),
     ptrdiff: Long,
     wint: Int,
-    processor_macros: "__wasm __wasm__ __wasm32 __wasm32__ __FLOAT128__",
+    compares_and_swaps: false,
+    processor_macros: "__wasm __wasm__ __wasm32 __wasm32__ __FLOAT128__ __SIG_ATOMIC_MAX__=2147483647L",
     ..ILP32
 };
 

@@ -38,6 +38,8 @@ pub(crate) struct Target {
     pub(crate) max_bit_int_align: u64,
     /// An `_Atomic` type up to this size is padded and aligned to a power of two.
     pub(crate) max_atomic: u64,
+    /// The processor can compare and swap such a type in one step.
+    pub(super) compares_and_swaps: bool,
 
     pub(crate) passing: Passing,
     /// A `_Complex` is passed and returned as a record of its two parts is.

@@ -144,7 +144,7 @@ impl Preprocessor<'_> {
         for index in if next { next_folder.max(first) } else { first }..self.includes.search.folders.len() {
             let (folder, is_system) =
                 (&self.includes.search.folders[index], index >= self.includes.search.first_system);
-            if let Some(file) = self.load(folder.join(&name.text), name.pos, is_system)?
+            if let Some(file) = self.load(self.path_in(folder, &name.text), name.pos, is_system)?
                 && !(next && file == current_file)
             {
                 return Ok(Some((file, index + 1)));
@@ -156,6 +156,14 @@ impl Preprocessor<'_> {
             }
         }
         Ok(None)
+    }
+
+    /// Where `name` would be in a search folder, or in the copy that stands in for that.
+    fn path_in(&self, folder: &Path, name: &str) -> PathBuf {
+        let (path, exists) = (folder.join(name), |path: &Path| self.includes.loader.kind(path).is_some());
+        let copies = self.options.include_copies.iter().filter(|(original, _)| original == folder);
+        let places = copies.flat_map(|(_, copy)| self.includes.search.with_its_fellows(copy));
+        places.map(|place| place.join(name)).find(|copy| exists(copy) && exists(&path)).unwrap_or(path)
     }
 
     fn load(&mut self, path: PathBuf, included_at: Pos, is_system: bool) -> Fallible<Option<FileId>> {

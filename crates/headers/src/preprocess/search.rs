@@ -45,6 +45,12 @@ impl SearchPath {
         }
     }
 
+    /// A folder, or all the system's if it is one of those, since an installed library is spread over them.
+    pub(super) fn with_its_fellows<'a>(&'a self, folder: &'a PathBuf) -> &'a [PathBuf] {
+        let systems = &self.folders[self.first_system..];
+        if systems.contains(folder) { systems } else { std::slice::from_ref(folder) }
+    }
+
     /// Where `<Name/header.h>` is if `Name` is a framework: within the framework that asks for it, or in a folder.
     pub(super) fn in_frameworks(&self, name: &str, includer: &Path) -> Vec<PathBuf> {
         let Some((framework, header)) = name.split_once('/') else { return Vec::new() };

@@ -44,7 +44,7 @@ impl Library {
     }
 
     /// A copy of its headers, away from this machine's C library.
-    pub(super) fn apart(&self) -> Result<Subject> {
+    pub(crate) fn apart(&self) -> Result<Subject> {
         let folder = tools::cached(&format!("headers-of-{}", self.debian_package), |folder| {
             let files = tools::run(Command::new("dpkg").args(["--listfiles", self.debian_package]))?;
             for file in files.lines().map(Path::new).filter(|file| file.is_file()) {

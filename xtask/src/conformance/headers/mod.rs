@@ -86,7 +86,7 @@ fn text(value: &Value) -> &str {
 pub(crate) struct Subject {
     pub(crate) path: PathBuf,
     pub(crate) also: Option<PathBuf>,
-    include: Option<PathBuf>,
+    pub(crate) include: Option<PathBuf>,
     /// `None` is this machine's.
     toolchain: Option<Toolchain>,
 }

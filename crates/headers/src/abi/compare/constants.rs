@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use lockstep_guard::code;
 use rustc_hash::FxHashSet;
 
-use super::sentinels::Sentinels;
+use super::sentinels::{Sentinels, only_widens};
 use super::{Comparison, Finding, list};
 use crate::abi::interface::Constant;
 use crate::abi::rules;
@@ -44,6 +44,7 @@ impl<'a> Comparison<'a> {
                 _ if self.is_private(name) => {}
                 Some(new) if old.value == new.value || old.value.is_none() || new.value.is_none() => {}
                 Some(new) => revalued.push(Revalued { name, old, new }),
+                None if only_widens(name, old) => {}
                 None => removed.push((name.as_str(), old)),
             }
         }

@@ -21,10 +21,10 @@ pub(super) use self::finding::{Finding, list, merge};
 use self::pairs::Pairs;
 use self::types::KnownCallbacks;
 use self::users::Users;
-use super::conventions::{Choice, Names, is_usual_experiment};
-use super::extract;
+use super::conventions::{Choice, Names};
 use super::interface::Interface;
 use super::types::{Kind, bare};
+use super::{extract, usual};
 use crate::Header;
 use crate::lex::Pos;
 
@@ -112,7 +112,7 @@ impl<'a> Comparison<'a> {
     }
 
     fn is_experimental(&self, name: &str) -> bool {
-        self.says(&self.names.experimental, name).unwrap_or_else(|| is_usual_experiment(bare(name)))
+        self.says(&self.names.experimental, name).unwrap_or_else(|| usual::is_experiment(bare(name)))
     }
 
     fn is_chosen(&self, choice: &Choice, name: &str) -> bool {

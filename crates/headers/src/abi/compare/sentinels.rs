@@ -1,17 +1,17 @@
 //! Constants that only count others, and so move when one is added.
 //!
-//! A name alone does not tell: `JOB_NAME_MAX` is a limit that callers size their buffers by. So the constant must also
-//! close a family that has gained or lost a member.
+//! A name alone does not tell: `JOB_NAME_MAX` is a limit that callers size their buffers by, and `JOB_OPT_MAX_DEPTH` is
+//! an option. So the constant must also be named for a family that has gained or lost a member, and close it.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::abi::conventions::usual_sentinel_stem;
-use crate::abi::interface::Interface;
+use crate::abi::interface::{Constant, Interface};
+use crate::abi::usual::{self, Count};
 
 pub(super) struct Sentinels<'a> {
     old: &'a Interface,
     new: &'a Interface,
-    enums: FxHashMap<usize, Family>,
+    enums: FxHashMap<usize, Family<'a>>,
     /// The enums that have lost an enumerator, by key.
     shrunk: FxHashSet<&'a str>,
     /// The names that have each value: in the old version, and among those that were added.
@@ -20,12 +20,21 @@ pub(super) struct Sentinels<'a> {
 
 /// Today's enumerators of one enum, without those that are named like sentinels.
 #[derive(Default)]
-struct Family {
+struct Family<'a> {
     values: FxHashSet<i128>,
     highest: Option<i128>,
-    last_position: Option<usize>,
+    /// The position and the name of the last.
+    last: Option<(usize, &'a str)>,
     /// Of all its enumerators.
     added: i128,
+}
+
+/// A constant that is named like a count, and has another value.
+struct Moved<'a> {
+    name: &'a str,
+    count: Count<'a>,
+    before: i128,
+    after: i128,
 }
 
 impl<'a> Sentinels<'a> {
@@ -46,10 +55,10 @@ impl<'a> Sentinels<'a> {
             let family = sentinels.enums.entry(id).or_default();
             family.added += i128::from(is_added);
             // An enumerator that has just been added may have any name, such as `JOB_MAX_RETRIES`.
-            if is_added || usual_sentinel_stem(name).is_none() {
+            if is_added || Count::of(name).is_none() {
                 family.values.insert(value);
                 family.highest = family.highest.max(Some(value));
-                family.last_position = family.last_position.max(Some(position));
+                family.last = family.last.max(Some((position, name)));
             }
         }
         sentinels
@@ -58,31 +67,53 @@ impl<'a> Sentinels<'a> {
     /// Whether a constant whose value has changed is a sentinel.
     pub(super) fn has(&self, name: &str) -> bool {
         let (old, new) = (&self.old.constants[name], &self.new.constants[name]);
-        let (Some(stem), Some(before), Some(after)) = (usual_sentinel_stem(name), old.integer(), new.integer()) else {
+        let (Some(count), Some(before), Some(after)) = (Count::of(name), old.integer(), new.integer()) else {
             return false;
         };
-        let Some((id, position)) = new.position else {
-            return !stem.is_empty() && self.closes(0, name, stem, before) && self.closes(1, name, stem, after);
-        };
-        let family = &self.enums[&id];
+        let moved = Moved { name, count, before, after };
+        let is_among_members = new.position.is_some_and(|(id, _)| self.enums[&id].last.is_some());
+        let closes = if is_among_members { self.closes_its_enum(&moved, old, new) } else { self.closes_a_run(&moved) };
+        closes && !self.is_operation(&moved)
+    }
+
+    fn closes_its_enum(&self, moved: &Moved<'_>, old: &Constant, new: &Constant) -> bool {
+        let Some((id, position)) = new.position else { return false };
+        let (family, &Moved { name, ref count, before, after }) = (&self.enums[&id], moved);
+        let Some((last_position, last)) = family.last else { return false };
         let has_changed = family.added > 0 || old.owner.as_deref().is_some_and(|key| self.shrunk.contains(key));
-        let is_last = family.last_position < Some(position) || family.highest <= Some(after);
+        let is_last = last_position < position || family.highest <= Some(after);
+        let says_last = count.ending.starts_with("LAST");
         let counts = [after, after.saturating_sub(1)].iter().any(|value| family.values.contains(value))
             || after.checked_sub(before) == Some(family.added)
-            || name[stem.len()..].starts_with("LAST");
-        has_changed && is_last && counts && !self.is_operation(name, stem, before)
+            || says_last;
+        // With the prefix of its neighbours and a subject of its own, it is a member like them.
+        let has_own_subject =
+            |key: &str| count.leads && usual::share_prefix(name, last) && !count.is_about(&[key, last]);
+        has_changed && is_last && counts && (says_last || !new.owner.as_deref().is_some_and(has_own_subject))
     }
 
-    /// Whether another constant whose name starts with `stem` has `value`, or the value before it.
-    fn closes(&self, side: usize, name: &str, stem: &str, value: i128) -> bool {
-        let mut near =
-            [value, value.saturating_sub(1)].into_iter().filter_map(|it| self.by_value[side].get(&it)).flatten();
-        near.any(|other| *other != name && other.starts_with(stem))
+    /// Whether it was at, or just past, a constant of the kind that it names, and is so again with one that is new.
+    fn closes_a_run(&self, moved: &Moved<'_>) -> bool {
+        let has_member = |side: usize, value: i128| {
+            let mut names = self.by_value[side].get(&value).into_iter().flatten();
+            names.any(|other| *other != moved.name && moved.count.is_about(&[other]))
+        };
+        let is_past_by =
+            |gap| has_member(0, moved.before.saturating_sub(gap)) && has_member(1, moved.after.saturating_sub(gap));
+        moved.count.has_subject() && (is_past_by(0) || is_past_by(1))
     }
 
-    /// `REDUCE_MAX` right after `REDUCE_MIN` is a member like any other.
-    fn is_operation(&self, name: &str, stem: &str, value: i128) -> bool {
-        let minimum = self.old.constants.get(&format!("{stem}MIN")).and_then(|constant| constant.integer());
-        &name[stem.len()..] == "MAX" && minimum == value.checked_sub(1)
+    /// `REDUCE_MAX` right after `REDUCE_MIN`, and `SEEK_END` after `SEEK_CUR`, are members like any other.
+    fn is_operation(&self, moved: &Moved<'_>) -> bool {
+        [("MIN", "MAX"), ("CUR", "END"), ("SET", "END")].iter().any(|(first, second)| {
+            let other =
+                moved.name.strip_suffix(second).and_then(|stem| self.old.constants.get(&format!("{stem}{first}")));
+            other.and_then(Constant::integer).is_some_and(|value| Some(value) == moved.before.checked_sub(1))
+        })
     }
+}
+
+/// Whether an enumerator only makes its enum as wide as an `int`, as `JOB_MODE_MAX_ENUM = 0x7fffffff` does.
+pub(super) fn only_widens(name: &str, constant: &Constant) -> bool {
+    constant.owner.is_some() && constant.integer() == Some(i32::MAX.into()) && Count::of(name).is_some()
 }

@@ -1,5 +1,7 @@
 //! Typedefs, the sizes of enums, and the names of types that come and go.
 
+use std::ops::Bound;
+
 use lockstep_guard::code;
 
 use super::objects::sentence;
@@ -8,6 +10,7 @@ use super::{Comparison, Finding};
 use crate::abi::interface::{Enum, Interface, Typedef};
 use crate::abi::rules::{self, Breaks};
 use crate::abi::types::{Kind, Signature, Type, bare, has_tag, shown};
+use crate::abi::usual;
 use crate::unit::CONST;
 
 impl<'a> Comparison<'a> {
@@ -58,11 +61,19 @@ impl<'a> Comparison<'a> {
 
     fn removed_typedef(&self, name: &str, old: &Typedef) -> Option<Finding> {
         let is_reported = old.target.kind.name().is_some_and(|key| self.removed_enums.contains(key));
-        if is_reported || self.macro_named(name).is_some() {
+        if is_reported || self.macro_named(name).is_some() || self.is_restamped(name) {
             return None;
         }
         let finding = Finding::new(&rules::TYPE_REMOVED, name, format!("the type `{name}` was removed"));
         Some(finding.old(&old.target, &old.at).notes([format!("it was {}", code(&old.target))]))
+    }
+
+    /// Whether a type is named for the version, and today's header has one for its own.
+    fn is_restamped(&self, name: &str) -> bool {
+        usual::version_stamp(name).is_some_and(|stem| {
+            let later = self.new.typedefs.range::<str, _>((Bound::Excluded(stem), Bound::Unbounded));
+            later.map_while(|(other, _)| other.starts_with(stem).then_some(other)).any(|other| !self.old.has(other))
+        })
     }
 
     fn resized_enum(&self, key: &'a str, old: &Enum) -> Option<Finding> {
@@ -94,10 +105,22 @@ impl<'a> Comparison<'a> {
             }
             let successor = self.pairs.successor(key);
             let fate = successor.map_or("was removed".to_owned(), |new| format!("is now `{}`", shown(new)));
-            let finding = Finding::new(&rules::TYPE_REMOVED, key, format!("`{key}` {fate}")).old(key, at);
+            let rule = if aliases.iter().any(|alias| self.has_become_alias(alias)) {
+                &rules::TAG_RENAMED
+            } else {
+                &rules::TYPE_REMOVED
+            };
+            let finding = Finding::new(rule, key, format!("`{key}` {fate}")).old(key, at);
             findings.push(finding.at(&successor.and_then(|new| self.new.location_of(new))));
         }
         findings.into_iter().for_each(|finding| _ = self.report(finding));
+    }
+
+    /// Whether a typedef now stands for another that is new, as it does once its type has been renamed.
+    fn has_become_alias(&self, name: &str) -> bool {
+        let target = self.new.typedefs.get(name).map(|typedef| &typedef.target);
+        let mut meanings = target.into_iter().flat_map(|target| self.new.expansions(target));
+        meanings.any(|ty| matches!(&ty.kind, Kind::Typedef(other) if !self.old.has(other)))
     }
 
     /// Whether callers had to write a tag that the functions no longer take.

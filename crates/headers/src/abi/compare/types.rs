@@ -44,7 +44,8 @@ impl Comparison<'_> {
             (Kind::Array(old, old_length), Kind::Array(new, new_length)) => {
                 let length = match (old_length, new_length) {
                     (Some(old), Some(new)) if old != new => Breaks::BINARY | unless_converted,
-                    (Some(_), None) => Breaks::SOURCE,
+                    // `[0]` is the older way to write a flexible array.
+                    (Some(1..), None) => Breaks::SOURCE,
                     _ => Breaks::NOTHING,
                 };
                 length | self.breaks(old, new, Position::Exact)

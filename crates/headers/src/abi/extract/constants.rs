@@ -5,22 +5,21 @@ use std::fmt::Write;
 use rustc_hash::FxHashSet;
 
 use super::{Extractor, id};
-use crate::abi::conventions::{is_usual_include_guard, is_usual_version};
 use crate::abi::interface::Constant;
+use crate::abi::usual;
 use crate::lex::Pos;
 use crate::unit::{self, Data, EnumId, Integer, Item, Origin};
 
 impl Extractor<'_> {
     pub(super) fn add_constants(&mut self) {
-        let guards = self.include_guards();
+        let (guards, versions) = (self.include_guards(), self.versions());
         for id in 0..self.unit.enums.len() {
             self.add_enumerators(id);
         }
         for constant in self.unit.constants.iter().filter(|it| !matches!(it.origin, Origin::Enumerator(_))) {
             let (name, pos) = (self.text(constant.name), constant.site.pos);
             if self.is_wanted(pos, name) && !(guards.contains(&pos) && constant.value.data == Data::Integer(1)) {
-                let is_text = matches!(constant.value.data, Data::Text(_));
-                let found = self.constant(constant, self.names.moves(name, || is_usual_version(name, is_text)));
+                let found = self.constant(constant, self.names.moves(name, || versions.contains(&constant.name)));
                 self.found.constants.insert(name.to_owned(), found);
             }
         }
@@ -35,8 +34,7 @@ impl Extractor<'_> {
         let owner = (declared.tag.is_some() || declared.typedef.is_some()).then(|| self.key(item));
         let enumerators = declared.enumerators.iter().map(|&index| &self.unit.constants[index]);
         // Among other enumerators, one that is named like a version is a code.
-        let holds_version =
-            owner.is_none() && enumerators.clone().all(|each| is_usual_version(self.text(each.name), false));
+        let holds_version = owner.is_none() && enumerators.clone().all(|each| usual::is_version(self.text(each.name)));
         for (index, constant) in enumerators.enumerate() {
             let name = self.text(constant.name);
             if self.is_wanted(constant.site.pos, name) || (is_reached && !self.is_private(&[name])) {
@@ -69,7 +67,7 @@ impl Extractor<'_> {
     fn include_guards(&self) -> FxHashSet<Pos> {
         let mut files = FxHashSet::default();
         let firsts = self.header.macros.all().iter().filter(|it| files.insert(self.header.files.file_of(it.pos).base));
-        firsts.filter(|first| is_usual_include_guard(self.text(first.name))).map(|first| first.pos).collect()
+        firsts.filter(|first| usual::is_include_guard(self.text(first.name))).map(|first| first.pos).collect()
     }
 }
 

@@ -3,9 +3,9 @@
 use std::fmt::Write;
 
 use super::Extractor;
-use crate::abi::conventions::is_usual_version;
-use crate::abi::interface::Macro;
-use crate::lex::{Kind, Token};
+use crate::abi::interface::{Constant, Macro};
+use crate::abi::usual;
+use crate::lex::{Kind, Token, sym};
 use crate::preprocess;
 
 /// A macro that starts with one of these is for the header's own declarations.
@@ -44,10 +44,17 @@ impl Extractor<'_> {
             if !self.is_wanted(definition.pos, name) || name.starts_with('_') || self.is_decoration(definition) {
                 continue;
             }
-            let moves = self.names.moves(name, || !definition.function_like && is_usual_version(name, false));
-            let found =
-                Macro { definition: (!moves).then(|| self.definition(definition)), at: self.locate(definition.pos) };
-            self.found.macros.insert(name.to_owned(), found);
+            let (text, at) = (self.definition(definition), self.locate(definition.pos));
+            // A wide string has no value here, and is as much a constant as any other.
+            let body = self.header.macros.body(definition);
+            if !definition.function_like && body.iter().all(|token| token.kind == Kind::String) {
+                let moves = self.names.moves(name, || usual::is_version_text(name, text.as_bytes()));
+                let found = Constant { value: (!moves).then_some(text), owner: None, position: None, at };
+                self.found.constants.insert(name.to_owned(), found);
+            } else {
+                let moves = self.names.moves(name, || !definition.function_like && usual::is_version(name));
+                self.found.macros.insert(name.to_owned(), Macro { definition: (!moves).then_some(text), at });
+            }
         }
     }
 
@@ -68,8 +75,8 @@ impl Extractor<'_> {
         false
     }
 
-    /// Its parameters and body, spelled alike whatever the spaces and the parameters' names.
-    fn definition(&self, definition: preprocess::Macro) -> String {
+    /// Its parameters and body, spelled alike whatever the spaces, the parameters' names and the parentheses for safety.
+    pub(super) fn definition(&self, definition: preprocess::Macro) -> String {
         let mut text = String::new();
         if definition.function_like {
             let numbers: Vec<_> =
@@ -78,7 +85,7 @@ impl Extractor<'_> {
         }
         let is_word = |token: &Token| token.kind != Kind::Punctuation;
         let mut follows_word = false;
-        for token in self.header.macros.body(definition) {
+        for token in &without_safety_parentheses(self.header.macros.body(definition)) {
             if (follows_word && is_word(token)) || text.ends_with(',') {
                 text.push(' ');
             }
@@ -90,4 +97,31 @@ impl Extractor<'_> {
         }
         text
     }
+}
+
+/// A body without the parentheses around all of it, and without those around a parameter that follow no name.
+fn without_safety_parentheses(mut body: &[Token]) -> Vec<Token> {
+    if let [open, inner @ .., close] = body
+        && open.is(sym::OPEN)
+        && close.is(sym::CLOSE)
+    {
+        let step = |token: &Token| isize::from(token.is(sym::OPEN)) - isize::from(token.is(sym::CLOSE));
+        let stays_open = inner.iter().try_fold(0, |depth, token| Some(depth + step(token)).filter(|&it| it >= 0));
+        body = if stays_open.is_some() { inner } else { body };
+    }
+    let mut kept = Vec::<Token>::with_capacity(body.len());
+    for &token in body {
+        match kept[..] {
+            [ref before @ .., open, parameter]
+                if token.is(sym::CLOSE)
+                    && open.is(sym::OPEN)
+                    && parameter.kind == Kind::Parameter
+                    && before.last().is_none_or(|last| last.kind == Kind::Punctuation) =>
+            {
+                kept.remove(kept.len() - 2);
+            }
+            _ => kept.push(token),
+        }
+    }
+    kept
 }

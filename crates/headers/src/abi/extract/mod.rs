@@ -3,6 +3,7 @@
 mod constants;
 mod macros;
 mod types;
+mod versions;
 
 use std::collections::BTreeMap;
 

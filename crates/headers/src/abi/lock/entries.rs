@@ -173,7 +173,7 @@ impl Entry for Constant {
     fn read(text: &str) -> Result<Self, String> {
         let constant = |value, owner| Constant { value: unless_moving(value), owner, position: None, at: None };
         // A string may hold `; `, and has no other facts.
-        if text.starts_with('"') {
+        if text.ends_with('"') {
             return Ok(constant(text, None));
         }
         Facts::read(text, |head, facts| Ok(constant(head, facts.text("in").map(str::to_owned))))
