@@ -89,13 +89,8 @@ pub(crate) fn locate<'a>(project: &Project<'_>, module: &Module, dotted: &'a str
 
 /// Whether a star import of `module` binds `name`, or may because its source cannot be read.
 pub(crate) fn comes_from_star(project: &Project<'_>, module: &Module, name: &str) -> bool {
-    let is_opaque = |import: &Import| {
-        !module.absolute_module(import).is_some_and(|source| matches!(project.import(&source), Ok(Some(_))))
-    };
-    let stars = module.star_imports();
-    !stars.is_empty()
-        && (stars.iter().any(|import| is_opaque(import))
-            || !matches!(project.resolve_name(module, name), Symbol::Unknown))
+    !module.star_imports().is_empty()
+        && (project.has_outside_star(module) || !matches!(project.resolve_name(module, name), Symbol::Unknown))
 }
 
 /// One name of an import statement.

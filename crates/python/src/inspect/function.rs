@@ -96,7 +96,7 @@ impl Inspector<'_, '_> {
                 scope,
                 self.project.resolve_local(module, &Expr { span: name_use.span, kind: ExprKind::Name(name.clone()) }),
             ),
-            _ if self.project.is_star_imported(module, name) => {
+            _ if self.project.star_source(module, name).is_some() => {
                 (NameScope::Module, self.project.resolve_name(module, name))
             }
             NameScope::Builtin => (NameScope::Builtin, Symbol::External(format!("builtins.{name}"))),

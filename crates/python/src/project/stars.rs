@@ -9,6 +9,8 @@ use crate::{Module, standard};
 
 /// Up to this many star imports in one module are simply tried in turn.
 const FEW: usize = 8;
+/// The most names that are indexed for one star import which its module in turn takes from others.
+const MAX_PASSED_ON: usize = 1000;
 
 /// What a module exports by itself.
 pub(super) struct Exports {
@@ -27,6 +29,8 @@ pub(super) struct Stars {
     unindexed: Vec<usize>,
     /// Those whose names are not known.
     pub(super) unread: Vec<usize>,
+    /// Whether some are of modules that are not under the roots.
+    has_outside: bool,
 }
 
 impl Stars {
@@ -44,10 +48,16 @@ impl Project<'_> {
         self.star_origin(&Symbol::Module(module.clone()), name).is_some()
     }
 
-    /// Whether one of the star imports in `module` is known to bind `name`.
-    pub(crate) fn is_star_imported(&self, module: &Module, name: &str) -> bool {
-        let stars = self.stars(module);
-        stars.candidates(name).into_iter().any(|index| self.star_origin(&stars.sources[index], name).is_some())
+    /// The source of the last star import in `module` that is known to bind `name`.
+    pub fn star_source(&self, module: &Module, name: &str) -> Option<Symbol> {
+        let stars = (!module.star_imports().is_empty()).then(|| self.stars(module))?;
+        let mut sources = stars.candidates(name).into_iter().map(|index| &stars.sources[index]);
+        sources.find(|source| self.star_origin(source, name).is_some()).cloned()
+    }
+
+    /// Whether `module` has a star import of something that is not under the roots, or does not parse.
+    pub fn has_outside_star(&self, module: &Module) -> bool {
+        !module.star_imports().is_empty() && self.stars(module).has_outside
     }
 
     /// A module that exports `name` by itself, among `source` and what its star imports lead to.
@@ -105,7 +115,8 @@ impl Project<'_> {
                 matches!(&sources[index], Symbol::External(from) if standard::star_names(from).is_none())
             };
             let unread = (0..sources.len()).filter(is_unread).collect();
-            Arc::new(Stars { sources, by_name, unindexed, unread })
+            let has_outside = sources.iter().any(|source| !matches!(source, Symbol::Module(_)));
+            Arc::new(Stars { sources, by_name, unindexed, unread, has_outside })
         })
     }
 
@@ -113,20 +124,26 @@ impl Project<'_> {
         module.star_imports().iter().map(move |star| self.search().import_source(module, star))
     }
 
-    /// All that `source` gives to `importer`, unless some of it comes from yet another module under the roots.
-    fn all_star_names(&self, source: &Symbol, importer: &Module) -> Option<Vec<String>> {
-        let standard = |source: &Symbol| match source {
-            Symbol::External(from) => {
-                Some(standard::star_names(from).into_iter().flatten().map(|&name| name.to_owned()).collect())
+    /// All that `source` may give to `importer`, unless it passes on too much from other modules.
+    fn all_star_names(&self, source: &Symbol, importer: &Module) -> Option<FxHashSet<String>> {
+        let (mut pending, mut seen, mut names) = (vec![source.clone()], Vec::new(), FxHashSet::default());
+        while let Some(next) = pending.pop() {
+            match next {
+                Symbol::External(from) => {
+                    names.extend(standard::star_names(&from).into_iter().flatten().map(|&name| name.to_owned()));
+                }
+                Symbol::Module(module) if module != *importer && !seen.contains(&module) => {
+                    let exports = self.exports(&module);
+                    let is_large = exports.names.len() > MAX_PASSED_ON || module.star_imports().len() > FEW;
+                    if seen.len() > FEW || (is_large && !seen.is_empty()) {
+                        return None;
+                    }
+                    names.extend(exports.names.iter().cloned());
+                    pending.extend(self.star_sources(&module).filter(|_| !exports.is_closed));
+                    seen.push(module);
+                }
+                _ => {}
             }
-            Symbol::Module(module) if module != importer => None,
-            _ => Some(Vec::new()),
-        };
-        let Symbol::Module(module) = source else { return standard(source) };
-        let exports = self.exports(module);
-        let mut names: Vec<_> = exports.names.iter().cloned().collect();
-        for inner in self.star_sources(module).filter(|_| !exports.is_closed) {
-            names.extend(standard(&inner)?);
         }
         Some(names)
     }

@@ -1,6 +1,6 @@
 //! Keeps what is public, and whatever that needs in any stub of the package.
 
-use lockstep_python::Project;
+use lockstep_python::{Project, Symbol};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::draft::{Content, Demand, Draft, Entry};
@@ -79,18 +79,11 @@ impl Linker<'_> {
             return true;
         }
         let module = self.drafts[number].module.clone();
-        let mut may_be_bound = false;
-        for source in module.star_imports().iter().rev().filter_map(|star| module.absolute_module(star)) {
-            match self.project.import(&source) {
-                Ok(Some(from)) if self.project.is_star_name(&from, name) => {
-                    self.demand(Demand { module: source, name: name.to_owned(), is_attribute: false });
-                    return true;
-                }
-                Ok(Some(_)) => {}
-                _ => may_be_bound = true,
-            }
+        let source = self.project.star_source(&module, name);
+        if let Some(Symbol::Module(from)) = &source {
+            self.demand(Demand { module: from.name().to_owned(), name: name.to_owned(), is_attribute: false });
         }
-        may_be_bound
+        source.is_some() || self.project.has_outside_star(&module)
     }
 
     fn demand(&mut self, Demand { module, name, is_attribute }: Demand) {

@@ -22,8 +22,6 @@ pub(super) struct Names<'a> {
     module: &'a Module,
     /// The names that the stub's top level may bind, each with whether it is a function.
     globals: FxHashMap<&'a str, bool>,
-    /// The modules of the package whose names it takes with `import *`.
-    stars: Vec<Module>,
     pub(super) added: Added,
     pub(super) members: Members,
     pub(super) type_parameters: Vec<String>,
@@ -40,11 +38,6 @@ impl<'a> Names<'a> {
             project,
             module,
             globals: globals.collect(),
-            stars: module
-                .star_imports()
-                .iter()
-                .filter_map(|star| project.import(&module.absolute_module(star)?).ok()?)
-                .collect(),
             added: Added::default(),
             members: Members::default(),
             type_parameters: Vec::new(),
@@ -58,7 +51,7 @@ impl<'a> Names<'a> {
     }
 
     fn is_from_star(&self, name: &str) -> bool {
-        self.stars.iter().any(|from| self.project.is_star_name(from, name))
+        self.project.star_source(self.module, name).is_some()
     }
 
     fn note(&mut self, dotted: String) -> String {
