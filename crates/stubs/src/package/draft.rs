@@ -194,7 +194,9 @@ impl Drafter<'_> {
             return;
         }
         let content = Content::Statements(self.declarer.definition(definition, None));
-        let is_exported = self.is_public(&definition.name);
+        // Callers catch, derive from and are given classes that `__all__` does not list.
+        let is_class = matches!(self.declarer.module.bindings().get(&definition.name), Some(Binding::Class(_)));
+        let is_exported = self.is_public(&definition.name) || (is_class && !is_private(&definition.name));
         self.push(Entry { path: definition.path.clone(), is_exported, ..Entry::new(&definition.name, content) });
     }
 

@@ -29,3 +29,6 @@ class Secure(Connection):
 
 class Worker(threading.Thread):
     interval = 1
+    scheme = "local"
+    POLL_TIMEOUT = 5
+    SIGNAL = 15

@@ -23,3 +23,6 @@ class Secure(Connection):
 
 class Worker(threading.Thread):
     interval: Incomplete
+    scheme: Incomplete
+    POLL_TIMEOUT: Incomplete
+    SIGNAL = 15

@@ -89,3 +89,10 @@ def several():
     b : str
     """
     return pair()
+
+def containers(names, sizes, ranks):
+    """
+    :type names: list(str)
+    :type sizes: dict(str, int)
+    :type ranks: dict of str to int
+    """

@@ -19,6 +19,15 @@ def numbers(count=3, radius=1, scale=0.5, seed=0):
         if distance(step, seed) < radius:
             yield step * scale
 
+def bounds(limit=10, width=8, offset=0):
+    return read()[:limit], read()[:width] * (width - 1), tell() + offset
+
+def optional(sorts=None): show(sorts)
+
+def namesake(sorts=False):
+    if sorts:
+        show(sorts)
+
 def widened(radius=1):
     assert radius > 0
     return radius

@@ -60,6 +60,13 @@ def made_unknown(): return len(outside.items)
 class Base:
     def hook(self): pass
     def bare_hook(self): return
+    def events(self):
+        return
+        yield
+    def options(self): return dict()
+    def encode_unknown(self, value):
+        """Override this to encode other types."""
+        return str(value)
     def procedure(self): outside.act()
     def size(self): return len(self.items)
     def label(self): return str(self)

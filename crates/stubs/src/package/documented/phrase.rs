@@ -78,10 +78,10 @@ fn alternative(text: &str) -> Option<Vec<Phrase>> {
     if inside('"', '"').or(inside('\'', '\'')).is_some() {
         return Some(vec![Phrase::plain("str")]);
     }
-    let (name, arguments) = match (text.split_once('['), text.split_once(" of ")) {
-        (Some((name, rest)), _) if !name.contains(' ') => (name, split(rest.strip_suffix(']')?, &[","])),
+    let (name, arguments) = match (text.split_once(['[', '(']), text.split_once(" of ")) {
+        (Some((name, rest)), _) if !name.contains(' ') => (name, split(rest.strip_suffix([']', ')'])?, &[","])),
         (_, Some((name @ ("tuple" | "tuples"), item))) => (name, vec![item, "..."]),
-        (_, Some((name, item))) => (name, vec![item]),
+        (_, Some((name, items))) => (name, split(items, &[" to "])),
         _ => (text, Vec::new()),
     };
     let arguments = arguments.into_iter().map(alternatives).collect::<Option<Vec<_>>>()?;

@@ -38,8 +38,8 @@ pub(in crate::package) struct Index {
     /// Classes by their names in lower case. A name that several share has `None`.
     class_names: FxHashMap<String, Option<ClassRef>>,
     uses: FxHashMap<String, Uses>,
-    /// The first value that a class body gives to each name, or `None` once another body has given another.
-    class_values: FxHashMap<String, Option<String>>,
+    /// For each topmost base, the first value that a class below it gives to each name, or `None` once there is another.
+    class_values: FxHashMap<ClassRef, FxHashMap<String, Option<String>>>,
     nothing: ClassSurvey,
 }
 
@@ -62,13 +62,14 @@ impl Index {
         self.abstract_names.extend(survey.abstract_names.iter().cloned());
         let named = self.class_names.entry(class.class.name.to_lowercase());
         named.and_modify(|shared| *shared = None).or_insert_with(|| Some(class.clone()));
+        let values = self.class_values.entry(survey.ancestors.last().unwrap_or(&class).clone()).or_default();
         for name in class.class.bindings.names() {
             let Some(value) = class.class.bindings.get(name).and_then(super::variable::value_of) else { continue };
             let value = class.module.text(value.span);
-            match self.class_values.get_mut(name) {
+            match values.get_mut(name) {
                 _ if value == "None" => {}
                 Some(first) => _ = first.take_if(|first| first != value),
-                None => _ = self.class_values.insert(name.to_owned(), Some(value.to_owned())),
+                None => _ = values.insert(name.to_owned(), Some(value.to_owned())),
             }
         }
         self.classes.insert(class, survey);
@@ -138,8 +139,10 @@ impl Index {
         self.class_names.get(&name.to_lowercase())?.as_ref()
     }
 
-    pub(super) fn has_several_values(&self, name: &str) -> bool {
-        self.class_values.get(name).is_some_and(Option::is_none)
+    /// Whether the bodies of `class` and its relatives give `name` different values.
+    pub(super) fn has_several_values(&self, class: &ClassRef, name: &str) -> bool {
+        let values = self.class_values.get(self.class(class).ancestors.last().unwrap_or(class));
+        values.and_then(|values| values.get(name)).is_some_and(Option::is_none)
     }
 
     pub(super) fn uses_of_parameter(&self, module: &Module, parameter: &Parameter) -> Uses {

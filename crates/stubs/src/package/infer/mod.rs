@@ -4,6 +4,7 @@ mod annotation;
 mod decorator;
 mod docstring;
 mod expression;
+mod hook;
 mod index;
 mod local;
 mod member;

@@ -38,12 +38,12 @@ pub(super) fn parameter_uses<'f>(module: &'f Module, function: &'f Function) -> 
 
 /// The type that all of `uses` agree on with a default of the type `default`.
 pub(super) fn type_in_use(default: &str, uses: Uses) -> Option<&'static str> {
-    let ordinary = Uses::PASSED | Uses::COMMON;
+    let (ordinary, arithmetic) = (Uses::PASSED | Uses::COMMON, Uses::NUMBER | Uses::SUM);
     let (ty, evidence, allowed) = match default {
         "bool" => ("bool", Uses::TRUTH, Uses::PASSED),
-        "int" if uses.has(Uses::INTEGER) => ("int", Uses::INTEGER, Uses::NUMBER | ordinary),
-        "int" | "float" => ("float", Uses::NUMBER, ordinary),
-        "str" => ("str", Uses::TEXT, ordinary),
+        "int" if uses.has(Uses::INTEGER | Uses::BOUND) => ("int", Uses::INTEGER | arithmetic, Uses::BOUND | ordinary),
+        "int" | "float" => ("float", arithmetic, ordinary),
+        "str" => ("str", Uses::TEXT | Uses::SUM, ordinary),
         _ => return None,
     };
     (uses.has(evidence) && uses.is_within(evidence | allowed)).then_some(ty)
@@ -112,6 +112,8 @@ impl Query<'_> {
         let Some(default @ Type::Standard(..)) = default_type(parameter) else { return Type::Unknown };
         let own = self.index.uses_of_parameter(module, parameter);
         let all = if own.has(Uses::PASSED) { own | self.index.uses_of_name(&parameter.name) } else { own };
+        // That a namesake takes `None` says nothing of a parameter whose own uses show its type.
+        let all = if type_in_use(default.scalar(), own).is_some() { all.without(Uses::OPTIONAL) } else { all };
         match type_in_use(default.scalar(), all) {
             Some(ty) => Type::plain(ty),
             None if self.index.options.default_types && !own.has(Uses::OTHER) => default,

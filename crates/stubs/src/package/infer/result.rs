@@ -1,8 +1,8 @@
 //! The result of a function that has no annotation. That of a method has to suit its overrides too.
 
-use lockstep_python::{Binding, ClassRef, Deferred, Expr, ExprKind, Function};
+use lockstep_python::{Binding, ClassRef, Deferred, Function};
 
-use super::usage::body_tokens;
+use super::hook::invites_override;
 use super::{Place, Query, Type, standard};
 use crate::package::meaning::{ancestors, has_ancestor, has_decorator, is_abstract, is_property};
 
@@ -36,13 +36,8 @@ impl Query<'_> {
         let required = standard::special_result(&function.name).or(of_accessor).filter(|_| place.class.is_some());
         let only_raises = function.body.returns.is_empty() && !function.body.falls_through;
         match (required, place.class) {
-            (Some(required), _) => {
-                if only_raises && required != Type::None {
-                    Type::Unknown
-                } else {
-                    required
-                }
-            }
+            (Some(required), _) if only_raises && required != Type::None => Type::Unknown,
+            (Some(required), _) => required,
             (None, None) => self.own_result(place, function),
             (None, Some(class)) => {
                 let own = self.own_result(place, function);
@@ -59,9 +54,9 @@ impl Query<'_> {
         }
         let is_hook = is_abstract(function) || self.is_placeholder(place, function);
         let given = if is_hook { Type::Unknown } else { self.given(place, function) };
-        // A property is there for its value, so one that only gives `None` waits for an override.
-        let given = if given == Type::None && is_property(function) { Type::Unknown } else { given };
-        given.or_else(|| self.described_result(place, function))
+        // A property is there for its value, so one that only gives `None` waits for an override, too.
+        let is_open = if given == Type::None { is_property(function) } else { invites_override(place, function) };
+        Type::from((!is_open).then_some(given)).or_else(|| self.described_result(place, function))
     }
 
     fn described_result(&mut self, place: Place<'_>, function: &Function) -> Type {
@@ -73,42 +68,6 @@ impl Query<'_> {
             function.body.returns.iter().map(|value| value.map_or(Type::None, |it| self.deferred(place, it)));
         let returned: Vec<Type> = returned.filter(|ty| *ty != Type::Unknown).collect();
         Type::from(returned.iter().all(|it| self.fits(it, &ty)).then_some(ty)).unless_mixed()
-    }
-
-    /// Whether the body only stands in for a subclass's: it does nothing, or always gives one constant.
-    fn is_placeholder(&mut self, place: Place<'_>, function: &Function) -> bool {
-        let Some(class) = place.class else {
-            return function.body.is_empty && place.module.text(function.span).ends_with("...");
-        };
-        let is_final = has_decorator(function, &["final"])
-            || class.class.decorators.iter().any(|decorator| decorator.last_name() == Some("final"));
-        let text = |value: &Option<Deferred>| value.map(|value| place.module.text(value.span));
-        let body = &function.body;
-        !is_final
-            && body.yields.is_empty()
-            && match body.returns[..] {
-                [] => body.is_empty,
-                [None] if !body.falls_through => {
-                    body_tokens(place.module, function).iter().all(|it| matches!(*it, "return" | "\n"))
-                }
-                [Some(first), ..]
-                    if !body.falls_through && body.returns.iter().all(|it| text(it) == text(&Some(first))) =>
-                {
-                    self.is_constant(place, &place.module.expr(first))
-                }
-                _ => false,
-            }
-    }
-
-    /// Whether it is made of literals and of names from outside the function.
-    pub(super) fn is_constant(&mut self, place: Place<'_>, expr: &Expr) -> bool {
-        let mut is_constant = match &expr.kind {
-            ExprKind::Name(name) => !self.is_local(place, name),
-            ExprKind::Call(_) | ExprKind::Other(_) => false,
-            _ => true,
-        };
-        expr.for_each_child(|part| is_constant = is_constant && self.is_constant(place, part));
-        is_constant
     }
 
     /// What the `return` and `yield` statements give.

@@ -87,7 +87,7 @@ impl Survey {
                 self.parameter_uses.insert(parameter.span, uses);
                 self.note(&parameter.name, uses);
             } else if default_type(parameter) == Some(Type::None) {
-                self.note(&parameter.name, Uses::OTHER);
+                self.note(&parameter.name, Uses::OPTIONAL);
             }
         }
     }

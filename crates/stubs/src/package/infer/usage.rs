@@ -13,7 +13,7 @@ pub(super) fn body_tokens<'m>(module: &'m Module, function: &Function) -> Vec<&'
 
 /// A set of ways in which a value is used.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) struct Uses(u8);
+pub(super) struct Uses(u16);
 
 impl Uses {
     pub(super) const NONE: Uses = Uses(0);
@@ -21,19 +21,29 @@ impl Uses {
     pub(super) const TRUTH: Uses = Uses(1);
     /// `range(x)`, `x << 1`
     pub(super) const INTEGER: Uses = Uses(2);
-    /// `x < y`, `x / y`
+    /// `x < y`, `x / y`, `abs(x)`
     pub(super) const NUMBER: Uses = Uses(4);
     /// `x.lower()`, `"a" + x`, `y.decode(x)`
     pub(super) const TEXT: Uses = Uses(8);
-    /// `x == y`, `x + y`, `y[x]`, `f"{x}"`: what values of many types allow.
+    /// `x == y`, `y[x]`, `f"{x}"`: what values of many types allow.
     pub(super) const COMMON: Uses = Uses(16);
     /// `f(x)`, `y = x`, `return x`: other code decides what it may be.
     pub(super) const PASSED: Uses = Uses(32);
     /// `x is None`, `isinstance(x, T)`, `x = f(x)`, and whatever is not listed above.
     pub(super) const OTHER: Uses = Uses(64);
+    /// `x + y`, which shows a number or text if a default does.
+    pub(super) const SUM: Uses = Uses(128);
+    /// A parameter's default is `None`.
+    pub(super) const OPTIONAL: Uses = Uses(256);
+    /// `y[:x]`, which takes an integer or `None`.
+    pub(super) const BOUND: Uses = Uses(512);
 
     pub(super) fn has(self, any: Uses) -> bool {
         self.0 & any.0 != 0
+    }
+
+    pub(super) fn without(self, other: Uses) -> Uses {
+        Uses(self.0 & !other.0)
     }
 
     pub(super) fn is_within(self, allowed: Uses) -> bool {
@@ -103,7 +113,9 @@ impl Occurrence<'_> {
             ("(", _, ("(", "int" | "float" | "str")) => Uses::OTHER,
             ("(", _, ("(", "bool")) => Uses::TRUTH,
             ("(", _, ("(", "encode" | "decode")) => Uses::TEXT,
-            (.., ("(", "range")) | (":", _, ("[", _)) | (_, ":", ("[", _)) => Uses::INTEGER,
+            (.., ("(", "range")) => Uses::INTEGER,
+            (":", _, ("[", _)) | (_, ":", ("[", _)) => Uses::BOUND,
+            (.., ("(", "abs" | "cos" | "exp" | "radians" | "sin" | "sleep" | "sqrt" | "tan")) => Uses::NUMBER,
             ("[", "]", _) => Uses::COMMON,
             _ => Uses::PASSED,
         }
@@ -143,7 +155,8 @@ fn operand(operator: &str, other: &str) -> Option<Uses> {
     Some(match operator {
         "==" | "!=" if matches!(other, "None" | "True" | "False") => Uses::OTHER,
         "+" | "+=" if is_text => Uses::TEXT,
-        "==" | "!=" | "in" | "+" | "+=" | "%" => Uses::COMMON,
+        "+" | "+=" => Uses::SUM,
+        "==" | "!=" | "in" | "%" => Uses::COMMON,
         "<<" | ">>" | "<<=" | ">>=" | "&" | "|" | "^" | "~" | "&=" | "|=" => Uses::INTEGER,
         "<" | "<=" | ">" | ">=" | "-" | "-=" | "*" | "*=" | "/" | "/=" | "//" | "**" => Uses::NUMBER,
         _ => return None,

@@ -57,7 +57,7 @@ impl Query<'_> {
         if self.is_checked(variable) {
             return assigned;
         }
-        if variable.name.trim_start_matches('_').starts_with(char::is_uppercase) || is_dunder(variable.name) {
+        if names_a_constant(variable.name) {
             return assigned.unless_mixed();
         }
         let is_setting = variable.bindings.iter().filter_map(value_of).all(|it| self.is_constant(variable.place, it))
@@ -75,7 +75,8 @@ impl Query<'_> {
     /// show its type.
     fn setting(&self, variable: Variable<'_>, ty: Type) -> Type {
         let has_several = || variable.stores.len() + variable.bindings.len() > 1;
-        let is_shared = || variable.place.class.is_some() && self.index.has_several_values(variable.name);
+        let is_shared =
+            || variable.place.class.is_some_and(|class| self.index.has_several_values(class, variable.name));
         let uses = variable.place.class.map(|class| self.index.uses_of_attribute(class, variable.name));
         match ty.clone().without_none() {
             _ if uses.and_then(|uses| type_in_use(ty.scalar(), uses)) == Some(ty.scalar()) => ty,
@@ -118,6 +119,12 @@ impl Query<'_> {
         }
         Type::union(types)
     }
+}
+
+/// Capitals mark a constant, but users do set a `TIMEOUT = 15` to a fraction or to `None`.
+fn names_a_constant(name: &str) -> bool {
+    let is_duration = || ["TIMEOUT", "DELAY", "INTERVAL"].iter().any(|word| name.ends_with(word));
+    is_dunder(name) || (name.trim_start_matches('_').starts_with(char::is_uppercase) && !is_duration())
 }
 
 pub(super) fn value_of(binding: &Binding) -> Option<&Expr> {
