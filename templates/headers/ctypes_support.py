@@ -180,6 +180,9 @@ class _py_Enum(_py_enum.IntEnum):
     def __str__(self) -> _builtins.str:
         return int.__repr__(self)
 
+    def __format__(self, specification: _builtins.str) -> _builtins.str:
+        return int.__format__(int(self), specification)
+
 
 def _py_enum_member(record: _typing.Any, name: _builtins.str, members: _typing.Any) -> None:
     _py_Member(record, name, read=lambda record, field: members(field.__get__(record)))
@@ -199,6 +202,10 @@ class _py_Text(_builtins.bytes):
     """A copy of a string that knows where C has it, for the function that frees it."""
 
     address: _typing.Optional[int] = None
+
+    def __reduce__(self) -> _typing.Any:
+        """An address means nothing in another process."""
+        return _builtins.bytes, (_builtins.bytes(self),)
 
 
 def _py_text(address: _typing.Optional[int], length: int = -1) -> _typing.Optional[_builtins.bytes]:
@@ -221,12 +228,15 @@ _py_LocatedResult = _py_result(ctypes.c_char_p, _py_located)
 class _py_Freed:
     """The parameter of a function that frees it, which must get C's string and not a copy."""
 
-    def __init__(self, pointer: _typing.Any) -> None:
-        self.pointer = pointer
+    def __init__(self, pointer: _typing.Any, strict: _builtins.bool = False) -> None:
+        self.pointer, self.strict = pointer, strict
 
     def from_param(self, value: _typing.Any) -> _typing.Any:
-        is_copy = _builtins.isinstance(value, _py_Text)
-        return ctypes.c_void_p(value.address) if is_copy else self.pointer.from_param(value)
+        if _builtins.isinstance(value, _py_Text):
+            return ctypes.c_void_p(value.address)
+        if self.strict and _builtins.isinstance(value, (_builtins.bytes, _builtins.str)):
+            raise _builtins.TypeError("C cannot free Python's copy of a string: pass the pointer that it came from")
+        return self.pointer.from_param(value)
 
 
 def _py_counted_result(position: int) -> _typing.Any:

@@ -8,6 +8,8 @@ name_t name_new(void) { return live++, strdup("a"); }
 void name_free(name_t name) { live--, free((void *)name); }
 const char *label_new(void) { return live++, strdup("b"); }
 void label_free(const char *label) { live--, free((void *)label); }
+void labels_new(char **label) { live++, *label = strdup("c"); }
+void any_free(void *memory) { live--, free(memory); }
 int live_strings(void) { return live; }
 
 const char *chunk(size_t *len) {

@@ -8,6 +8,8 @@ void name_free(name_t name);
 
 const char *label_new(void);
 void label_free(const char *label);
+void labels_new(char **label);
+void any_free(void *memory);
 int live_strings(void);
 
 const char *chunk(size_t *len);

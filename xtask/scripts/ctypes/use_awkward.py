@@ -1,5 +1,6 @@
 """Call tests/cases/ctypes/awkward.c through its generated module. mypy checks this file against the module, too."""
 
+import contextlib
 import ctypes
 import enum
 import gc
@@ -17,6 +18,12 @@ def strings_go_back_to_c() -> None:
     assert (name.value, label, lib.live_strings()) == (b"a", b"b", 2)
     lib.name_free(name)
     lib.label_free(label)
+    stored = ctypes.c_char_p()
+    lib.labels_new(stored)
+    with contextlib.suppress(ctypes.ArgumentError):
+        lib.any_free(stored.value)
+    assert lib.live_strings() == 1
+    lib.any_free(stored)
     assert lib.live_strings() == 0
 
 
@@ -80,7 +87,7 @@ def over_aligned_records_are_whole() -> None:
 
 def enums_take_any_integer() -> None:
     assert isinstance(h.RED, enum.IntEnum) and lib.next_color(h.RED) is h.GREEN
-    assert lib.next_color(100) == 105 and f"{h.GREEN}" == "5" and h.name == 6
+    assert lib.next_color(100) == 105 and f"{h.GREEN} {h.GREEN:#x}" == "5 0x5" and h.name == 6
     assert h.pixel(color=5).color is h.GREEN
     assert (h.color * 2)(h.GREEN)[0] == h.color(5).value
 

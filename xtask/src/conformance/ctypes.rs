@@ -15,6 +15,7 @@ const CALLERS: [&str; 2] = ["use_awkward.py", "use_libraries.py"];
 
 pub(super) fn run(suite: &Suite<'_>) {
     suite.check("ctypes/calls", calls);
+    suite.check("ctypes/random-calls", || random_calls(if suite.full { "3000" } else { "300" }));
     suite.check("ctypes/other-platform", other_platform);
     suite.check("ctypes/mypy", || mypy(suite.full));
     if suite.full {
@@ -24,6 +25,14 @@ pub(super) fn run(suite: &Suite<'_>) {
 
 fn case(name: &str) -> PathBuf {
     repository().join("tests/cases/ctypes").join(name)
+}
+
+fn script(name: &str) -> PathBuf {
+    repository().join("xtask/scripts/ctypes").join(name)
+}
+
+fn compile(source: &Path, library: &Path) -> Result<()> {
+    tools::run(tools::program("gcc", "gcc")?.args(["-shared", "-fPIC", "-o"]).args([library, source])).map(drop)
 }
 
 fn generate(header: &Path, output: &Path, flags: &[&str]) -> Result<()> {
@@ -42,20 +51,30 @@ fn project(is_wanted: impl Fn(&str) -> bool) -> Result<tempfile::TempDir> {
         fs::write(folder.path().join(format!("{}_h.py", library.name)), module)?;
     }
     for caller in CALLERS {
-        fs::copy(repository().join("xtask/scripts/ctypes").join(caller), folder.path().join(caller))?;
+        fs::copy(script(caller), folder.path().join(caller))?;
     }
     Ok(folder)
 }
 
 fn calls() -> Result<String> {
     let folder = project(|name| name == "sqlite")?;
-    let mut compiler = tools::program("gcc", "gcc")?;
-    compiler.args(["-shared", "-fPIC", "-o", "libawkward.so"]).arg(case("awkward.c"));
-    tools::run(compiler.current_dir(&folder))?;
+    compile(&case("awkward.c"), &folder.path().join("libawkward.so"))?;
     for caller in CALLERS {
         tools::run(stubs::python()?.args(["-Werror", caller]).current_dir(&folder))?;
     }
     Ok("the awkward cases, an expat parse and a SQLite query work with no cast".to_owned())
+}
+
+fn random_calls(count: &str) -> Result<String> {
+    let folder = tempfile::tempdir()?;
+    let path = |name: &str| folder.path().join(name);
+    let step = |name| {
+        tools::run(stubs::python()?.arg(script("random_calls.py")).args([name, "1", count]).current_dir(&folder))
+    };
+    step("write")?;
+    compile(&path("calls.c"), &path("libcalls.so"))?;
+    generate(&path("calls.h"), &path("calls_h.py"), &[])?;
+    Ok(step("check")?.trim().to_owned())
 }
 
 fn other_platform() -> Result<String> {

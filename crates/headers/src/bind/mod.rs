@@ -276,13 +276,12 @@ impl<'a> Plan<'a> {
         if signature.convention.is_some_and(|it| it.rust_abi.is_none() || self.language != Language::Rust) {
             return Some("such calling convention here");
         }
-        #[cfg(feature = "full")]
-        if let Some(obstacle) = ctypes::passing_obstacle(self, signature) {
-            return Some(obstacle);
-        }
         let mut types =
             signature.parameters.iter().map(|parameter| self.passed_type(parameter.ty)).chain([signature.returns]);
-        types.find_map(|ty| self.passing_obstacle(signature, ty))
+        let obstacle = types.find_map(|ty| self.passing_obstacle(signature, ty));
+        #[cfg(feature = "full")]
+        let obstacle = obstacle.or_else(|| ctypes::passing_obstacle(self, signature));
+        obstacle
     }
 
     /// Why the language cannot pass a value to such a function, or take one from it.

@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::spelling::Pointer;
-use super::{Writer, docstring, strings};
+use super::{Writer, docstring, lengths, strings};
 use crate::bind::Language;
 use crate::bind::names::Namespace;
 use crate::unit::{Length, Object, Shape, Signature, Type};
@@ -27,10 +27,10 @@ impl<'a> Writer<'a> {
         let functions = self.plan.objects.iter().filter_map(|(name, object)| {
             let signature = self.plan.signature(object)?;
             let is_handle = self.strings.handle(self.plan, signature.returns).is_some();
-            let result_length = strings::result_length(self.plan, signature).filter(|_| !is_handle);
+            let result_length = lengths::of_result(self.plan, name, signature).filter(|_| !is_handle);
             let result =
                 if result_length.is_some() { "ctypes.c_void_p".to_owned() } else { self.result(signature.returns) };
-            let parameters = signature.parameters.iter().map(|it| self.argument(name, self.plan.passed_type(it.ty)));
+            let parameters = signature.parameters.iter().map(|it| self.argument(name, signature, it.ty));
             let types = [result].into_iter().chain(parameters).collect();
             Some(External { result_length, ..self.external(name, object, types, self.method_hint(signature)) })
         });
@@ -66,7 +66,8 @@ impl<'a> Writer<'a> {
     }
 
     /// A parameter's type, which takes more than ctypes alone would.
-    fn argument(&self, function: &str, ty: Type) -> String {
+    fn argument(&self, function: &str, signature: &Signature, ty: Type) -> String {
+        let ty = self.plan.passed_type(ty);
         let spelling = match self.as_pointer(ty) {
             Some(Pointer::Function(_)) => return format!("_py_Function({})", self.spell(ty)),
             Some(Pointer::String) => "ctypes.c_char_p".to_owned(),
@@ -74,7 +75,13 @@ impl<'a> Writer<'a> {
             _ => self.spell(ty),
         };
         let is_freed = strings::takes_string(self.plan, ty) && strings::frees(function);
-        if is_freed { format!("_py_Freed({spelling})") } else { spelling }
+        match is_freed {
+            true if strings::only_frees(self.plan, function, signature) => {
+                format!("_py_Freed({spelling}, strict=True)")
+            }
+            true => format!("_py_Freed({spelling})"),
+            false => spelling,
+        }
     }
 
     fn method_hint(&self, signature: &Signature) -> String {

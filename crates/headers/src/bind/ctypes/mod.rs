@@ -3,6 +3,7 @@
 mod enums;
 mod functions;
 mod hints;
+mod lengths;
 mod passing;
 mod platform;
 mod records;

@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::spelling::Pointer;
-use super::{Writer, docstring, strings};
+use super::{Writer, docstring, lengths};
 use crate::bind::names::Namespace;
 use crate::bind::records::{Content, Slot};
 use crate::bind::{Language, Name};
@@ -108,8 +108,8 @@ impl<'a> Writer<'a> {
     fn members(&self, id: RecordId) -> Vec<Member<'a>> {
         let (mut names, mut members) = (Namespace::of_members(Language::Ctypes), Vec::new());
         let (slots, slot_names) = (self.slots(id), self.slot_names(id, &mut names));
-        let item = |field: &unit::Field| strings::Item { name: field.name, ty: field.ty };
-        let nothing = strings::Item { name: None, ty: Integer::Char.into() };
+        let item = |field: &unit::Field| lengths::Item { name: field.name, ty: field.ty };
+        let nothing = lengths::Item { name: None, ty: Integer::Char.into() };
         let items: Vec<_> = slots.iter().map(|slot| whole_field(slot).map_or(nothing, item)).collect();
         for (index, slot) in slots.iter().enumerate() {
             match (&slot.content, whole_field(slot), &slot_names[index]) {
@@ -133,10 +133,10 @@ impl<'a> Writer<'a> {
     }
 
     /// The slot that holds the length of the string in the slot at `index`. A bare `len` before it may be anything's.
-    fn length_slot(&self, id: RecordId, items: &[strings::Item], index: usize) -> Option<usize> {
+    fn length_slot(&self, id: RecordId, items: &[lengths::Item], index: usize) -> Option<usize> {
         let is_plain =
             !self.plan.unit.records[id].is_union && self.strings.handle(self.plan, items[index].ty).is_none();
-        let [length] = strings::lengths(self.plan, items, index)[..] else { return None };
+        let [length] = lengths::of_item(self.plan, items, index)[..] else { return None };
         let is_named_after_it =
             || items[length].name.is_some_and(|name| self.plan.header.text(name).len() > "length".len());
         (is_plain && (length > index || is_named_after_it())).then_some(length)

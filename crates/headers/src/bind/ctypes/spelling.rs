@@ -1,7 +1,7 @@
 //! C types as the ctypes expressions that make them.
 
-use super::Writer;
-use super::strings::{self, Item, is_char};
+use super::strings::is_char;
+use super::{Writer, lengths};
 use crate::bind::standard_integer;
 use crate::unit::{CONST, Integer, Length, Real, Shape, Signature, Type};
 
@@ -112,9 +112,9 @@ impl<'a> Writer<'a> {
         let parameters = signature.parameters.iter().map(|parameter| self.spell(self.plan.passed_type(parameter.ty)));
         let types: Vec<String> = [self.spell(signature.returns)].into_iter().chain(parameters).collect();
         let plain = format!("ctypes.CFUNCTYPE({})", types.join(", "));
-        let items: Vec<Item> = signature.parameters.iter().map(|it| Item { name: it.name, ty: it.ty }).collect();
+        let items = lengths::parameters(signature);
         let counted = (0..items.len()).filter(|at| self.strings.handle(self.plan, items[*at].ty).is_none());
-        let counted = counted.map(|at| (at, strings::lengths(self.plan, &items, at))).filter(|it| !it.1.is_empty());
+        let counted = counted.map(|at| (at, lengths::of_item(self.plan, &items, at))).filter(|it| !it.1.is_empty());
         let counted: Vec<String> = counted.map(|(at, lengths)| format!("{at}: {lengths:?}")).collect();
         match (self.as_pointer(signature.returns), &counted[..]) {
             (None, []) => plain,
