@@ -22,13 +22,15 @@ jobs:
       input: *schema
       template:
         file: codegen/enum_converters.h.jinja
+        # A release from before PyTorch had converters has no `*_TO_C10` dicts, and gets no such file.
+        for-each: '["generated_enum_converters.h"] if constants | select("endingwith", "_TO_C10") | list else []'
         vars:
           # Each enum, the dict in the schema that gives its members' names in c10, and the member that has none.
           converters:
             - {enum: ScalarType, names: SCALAR_TYPE_TO_C10, unknown: UNKNOWN}
             - {enum: Layout, names: LAYOUT_TO_C10, unknown: Unknown}
             - {enum: MemoryFormat, names: MEMORY_FORMAT_TO_C10, unknown: Unknown}
-      output: torch/csrc/inductor/aoti_torch/generated_enum_converters.h
+      output: torch/csrc/inductor/aoti_torch/{{ item }}
 
   datapipe-stub:
     registry:

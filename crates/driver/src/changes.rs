@@ -31,6 +31,7 @@ pub(crate) struct File {
     pub(crate) resolved: PathBuf,
     pub(crate) text: String,
     pub(crate) is_lock: bool,
+    pub(crate) has_computed_path: bool,
 }
 
 /// One file to create, replace or remove.

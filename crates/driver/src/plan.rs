@@ -8,6 +8,7 @@ use rayon::prelude::*;
 
 use crate::changes::File;
 use crate::jobs::{Context, Job, Locks, Outcome, Output, Settings};
+use crate::ledger::Ledger;
 use crate::manifest::Manifest;
 use crate::paths::Resolver;
 use crate::protect::{Action, Protected};
@@ -73,7 +74,7 @@ impl Plan {
     }
 
     fn place(&mut self, job: &str, output: Output, settings: Settings<'_>) -> Result<(), Diagnostic> {
-        let Output { path, text, is_lock } = output;
+        let Output { path, text, is_lock, has_computed_path } = output;
         let Some(path) = path else {
             if settings.in_manifest {
                 return Err(Diagnostic::error("no-output", format!("job `{job}` needs an `output`")));
@@ -91,19 +92,25 @@ impl Plan {
         }
         let shown = settings.output_root().join(&path);
         let resolved = self.resolver.resolve(&shown);
-        self.files.push(File { job: job.to_owned(), resolved, path, shown, text, is_lock });
+        self.files.push(File { job: job.to_owned(), resolved, path, shown, text, is_lock, has_computed_path });
         Ok(())
     }
 
     /// Refuses each file that is protected or in another's way.
-    pub(crate) fn refuse_clashes(&mut self, manifest: Option<&Manifest>) {
+    pub(crate) fn refuse_clashes(&mut self, manifest: Option<&Manifest>, ledger: Option<&Ledger>) {
         let clash =
             |path: &Path, fault: String| Diagnostic::error("output-clash", format!("`{}` {fault}", path.display()));
         let mut refuse_file =
             |file: &File, error: Diagnostic| refuse(&mut self.report, manifest, &file.job, error.in_file(&file.path));
         let mut producers: BTreeMap<&Path, &File> = BTreeMap::new();
         for file in &self.files {
-            let action = if file.is_lock { Action::WriteLock } else { Action::Write(&file.text) };
+            let action = if file.is_lock {
+                Action::WriteLock
+            } else if file.has_computed_path && !ledger.is_some_and(|ledger| ledger.lists(&file.path)) {
+                Action::WriteUnnamed(&file.text)
+            } else {
+                Action::Write(&file.text)
+            };
             if let Err(error) = self.protected.allows(action, &file.resolved, &file.path) {
                 refuse_file(file, error);
             } else if let Some(other) = producers.insert(&file.resolved, file) {

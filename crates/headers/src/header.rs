@@ -95,13 +95,21 @@ impl Header {
     /// The declarations as plain data.
     #[cfg(feature = "full")]
     pub fn model(&self) -> Model {
-        on_large_stack(|| Model::of(self))
+        on_large_stack(|| Model::of(self, false))
+    }
+
+    /// The [model](Header::model), with the file and line of each declaration. Those paths depend on the machine.
+    #[cfg(feature = "full")]
+    pub fn model_with_places(&self) -> Model {
+        on_large_stack(|| Model::of(self, true))
     }
 
     /// The [model](Header::model) as JSON.
     #[cfg(feature = "full")]
     pub fn json(&self) -> String {
-        on_large_stack(|| serde_json::to_string_pretty(&Model::of(self)).expect("the model is plain data") + "\n")
+        on_large_stack(|| {
+            serde_json::to_string_pretty(&Model::of(self, false)).expect("the model is plain data") + "\n"
+        })
     }
 
     /// Rust source that declares the same types, constants, functions and variables.

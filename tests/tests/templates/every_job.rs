@@ -1,4 +1,4 @@
-use lockstep_tests::{Sandbox, sandbox};
+use lockstep_tests::{Sandbox, sandbox, snapshot};
 
 use crate::PARAMS;
 
@@ -79,4 +79,20 @@ fn variables_and_items_need_a_template() {
             sandbox.run(&[&[command], input, &[flag]].concat()).exits(2).says("--template");
         }
     }
+}
+
+#[test]
+fn a_failure_points_at_a_part_of_the_input() {
+    let parts = [
+        ("params", "ops.py", "params[1]"),
+        ("schema", "model.py", "types[0].fields[0]"),
+        ("inspect", "pipes.py", "functions[0].params[1]"),
+        ("header", "api.h", "functions[0]"),
+    ];
+    let sandbox = inputs();
+    let errors = parts.map(|(command, input, part)| {
+        sandbox.write("t/main.jinja", format!("{{{{ fail('not this', {part}) }}}}"));
+        sandbox.run(&[command, input, "--template=t/main.jinja"]).exits(2).stderr
+    });
+    snapshot!("places", errors.concat());
 }

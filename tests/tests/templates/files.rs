@@ -65,3 +65,15 @@ fn a_misspelt_key_is_pointed_at() {
     sandbox.write("codegen.yaml", manifest("{file: t/main.jinja, for_each: params}", "out.txt"));
     snapshot!("misspelt_key", sandbox.run(&["codegen"]).exits(2).stderr);
 }
+
+#[test]
+fn watch_follows_a_file_that_is_included() {
+    let sandbox = with_template("{% include 'part.jinja' %}");
+    let watcher = sandbox.write("codegen.yaml", manifest("t/main.jinja", "out.txt")).watch();
+    watcher.wait_for("part.jinja");
+    for text in ["first", "the second"] {
+        sandbox.write("t/part.jinja", text);
+        watcher.wait_for("wrote out.txt");
+        assert_eq!(sandbox.read("out.txt"), text);
+    }
+}

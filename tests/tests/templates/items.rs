@@ -42,6 +42,16 @@ fn items_share_one_limit_of_steps() {
 }
 
 #[test]
+fn a_manifest_replaces_only_the_items_that_it_wrote() {
+    let sandbox = with_template("{{ item.size }}");
+    sandbox.write("codegen.yaml", manifest("{file: t/main.jinja, for-each: params}", "docs/{{ item.name }}.md"));
+    sandbox.write("docs/README.md", "my notes").run(&["codegen"]).exits(0);
+    sandbox.write("ops.py", "pdef('MaxPool')").run(&["codegen"]).exits(0).says("wrote docs/MaxPool.md");
+    snapshot!("hand_written_item", sandbox.write("ops.py", "pdef('README')").run(&["codegen"]).exits(2).stderr);
+    assert_eq!(sandbox.read("docs/README.md"), "my notes");
+}
+
+#[test]
 fn without_a_ledger_only_a_marked_file_is_replaced() {
     let sandbox = with_template("# @generated\n{{ item.name }}");
     let flags = ["--for-each=params", "-o", "{{ item.name }}.md"];

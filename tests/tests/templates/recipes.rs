@@ -9,10 +9,10 @@ fn checkout(recipe: &str) -> Sandbox {
     sandbox
 }
 
-/// Each output of the manifest, under its path.
+/// Each output that the ledger lists, under its path.
 fn outputs(sandbox: &Sandbox) -> String {
-    let manifest = sandbox.read("codegen.yaml");
-    let paths = manifest.lines().filter_map(|line| line.trim().strip_prefix("output: "));
+    let ledger = sandbox.read("codegen.ledger");
+    let paths = ledger.lines().filter_map(|line| Some(line.strip_prefix("  ")?.split_once(':')?.0));
     paths.map(|path| format!("==> {path} <==\n{}\n", sandbox.read(path))).collect()
 }
 
@@ -58,6 +58,15 @@ fn pytorch_makes_its_files() {
     let sandbox = checkout("pytorch");
     sandbox.run(&["codegen"]).exits(0);
     snapshot!("pytorch", outputs(&sandbox));
+}
+
+#[test]
+fn pytorch_has_converters_for_all_enums_or_for_none() {
+    let sandbox = checkout("pytorch");
+    edit(&sandbox, SCHEMA, "LAYOUT_TO_C10", "LAYOUTS");
+    sandbox.run(&["codegen"]).exits(2).says("LAYOUT_TO_C10");
+    sandbox.write(SCHEMA, sandbox.read(SCHEMA).replace("_TO_C10", "S")).run(&["codegen"]).exits(0);
+    assert!(!sandbox.path("torch/csrc/inductor").exists() && sandbox.path("torch/csrc/utils").exists());
 }
 
 #[test]

@@ -6,6 +6,7 @@ mod headers;
 mod measure;
 mod params;
 mod schema;
+mod shapes;
 mod stubs;
 
 use std::cell::Cell;
@@ -82,6 +83,7 @@ pub(crate) fn run(options: &Options) -> Result<()> {
     headers::run(&bench);
     bindgen::run(&bench);
     abi::run(&bench);
+    shapes::run(&bench);
     bench.group("driver/check", || own_manifest(&bench));
     ensure!(bench.failed.get() == 0, "{} benchmarks could not run", bench.failed.get());
     Ok(())

@@ -111,8 +111,10 @@ fn manifest_schema() -> Result<String> {
         let mut command = Command::new(&checker);
         tools::run(command.arg("--schemafile").arg(repository().join("docs/codegen.schema.json")).args(manifests))
     };
-    let folders = ["", "examples/build-script", "examples/cmake", "examples/own-template", "examples/own-xtask"];
-    let manifests = folders.map(|folder| repository().join(folder).join("codegen.yaml"));
+    let mut manifests = vec![repository().join("codegen.yaml")];
+    for example in fs::read_dir(repository().join("examples"))? {
+        manifests.extend(Some(example?.path().join("codegen.yaml")).filter(|path| path.exists()));
+    }
     validate(&manifests)?;
 
     let scratch = tempfile::tempdir()?;

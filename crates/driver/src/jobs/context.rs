@@ -104,7 +104,7 @@ impl<'a> Context<'a> {
 
     /// The user's own template, if the job names one.
     pub(crate) fn template<'t>(
-        &'t self,
+        &self,
         options: Option<&'t TemplateOptions>,
     ) -> Result<Option<JobTemplate<'t>>, Diagnostic> {
         options.map(|options| options.load(self)).transpose()

@@ -77,10 +77,8 @@ impl Job for HeaderJob {
             on_each_platform(&self.options(context)?, |options| Header::parse(&self.input, options, &context.loader))?;
         let mut diagnostics: Diagnostics = headers.iter().flat_map(Header::warnings).cloned().collect();
         if let Some(template) = context.template(self.template.as_ref())? {
-            return Ok(Outcome {
-                diagnostics,
-                ..template.outputs(&headers[0].model(), self.output.as_deref())?.into()
-            });
+            let outputs = template.outputs(&headers[0].model_with_places(), self.output.as_deref())?;
+            return Ok(Outcome { diagnostics, ..outputs.into() });
         }
         let mut text_of = |bindings: Bindings| {
             let in_header = |warning: Diagnostic| warning.in_file(&self.input);

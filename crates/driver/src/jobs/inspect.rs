@@ -7,6 +7,7 @@ use lockstep_core::{Diagnostic, Diagnostics, Result};
 use lockstep_python::inspect::{Options, Selection, inspect};
 use lockstep_python::{Operator, Project};
 use serde::Deserialize;
+use serde_json::Value;
 
 use super::{Context, Job, Outcome, Output, TemplateOptions};
 
@@ -67,10 +68,28 @@ impl Job for InspectJob {
         let project = Project::new(loader, if self.roots.is_empty() { vec![own_root] } else { self.roots.clone() });
         let (report, diagnostics) = inspect(&project, &project.load(&self.input)?, &options)?;
         if let Some(template) = context.template(self.template.as_ref())? {
-            return Ok(Outcome { diagnostics, ..template.outputs(&report, self.output.as_deref())?.into() });
+            let mut model = serde_json::to_value(&report).expect("a report's keys are strings");
+            let module = model["module"].clone();
+            name_file(&mut model, &module, &self.input.to_string_lossy());
+            return Ok(Outcome { diagnostics, ..template.outputs(&model, self.output.as_deref())?.into() });
         }
         let text = serde_json::to_string_pretty(&report).expect("a report's keys are strings") + "\n";
         Ok(Outcome { diagnostics, ..Output::generated(self.output.clone(), text).into() })
+    }
+}
+
+/// Adds `file` beside each `line` of `module`, which makes a place that a template can fail at.
+fn name_file(part: &mut Value, module: &Value, file: &str) {
+    match part {
+        Value::Array(items) => items.iter_mut().for_each(|item| name_file(item, module, file)),
+        // An inherited method may be from another file.
+        Value::Object(keys) if keys.get("module").is_none_or(|own| own == module) => {
+            keys.values_mut().for_each(|inner| name_file(inner, module, file));
+            if keys.get("line").is_some_and(Value::is_number) {
+                keys.insert("file".to_owned(), file.into());
+            }
+        }
+        _ => {}
     }
 }
 

@@ -98,16 +98,18 @@ pub(crate) struct Output {
     pub(crate) path: Option<PathBuf>,
     pub(crate) text: String,
     pub(crate) is_lock: bool,
+    /// Whether the path comes from the input, so that the user never chose to replace the file that is there.
+    pub(crate) has_computed_path: bool,
 }
 
 impl Output {
     pub(crate) fn generated(path: Option<PathBuf>, text: String) -> Self {
-        Output { path, text, is_lock: false }
+        Output { path, text, is_lock: false, has_computed_path: false }
     }
 
     /// A lock's new text. It is written only when locks are being updated, and is never pruned.
     pub(crate) fn lock(path: PathBuf, text: String) -> Self {
-        Output { path: Some(path), text, is_lock: true }
+        Output { is_lock: true, ..Output::generated(Some(path), text) }
     }
 }
 

@@ -11,8 +11,6 @@ use serde_json::Value;
 
 use super::{Context, Output};
 
-const BANNER_LINES: usize = 5;
-
 /// What a template sees as `vars`.
 pub(crate) type Variables = serde_json::Map<String, Value>;
 
@@ -91,17 +89,16 @@ impl schemars::JsonSchema for TemplateOptions {
 
 /// A job's template, ready to render.
 pub(crate) struct JobTemplate<'a> {
-    context: &'a Context<'a>,
     template: Template,
     for_each: Option<&'a str>,
 }
 
 impl TemplateOptions {
-    pub(super) fn load<'a>(&'a self, context: &'a Context<'a>) -> Result<JobTemplate<'a>, Diagnostic> {
+    pub(super) fn load(&self, context: &Context<'_>) -> Result<JobTemplate<'_>, Diagnostic> {
         let mut variables = context.settings.vars.cloned().unwrap_or_default();
         variables.extend(self.vars.iter().cloned());
         let template = Template::load(context.loader.clone(), &self.file)?.with_variables(&variables);
-        Ok(JobTemplate { context, template, for_each: self.for_each.as_deref() })
+        Ok(JobTemplate { template, for_each: self.for_each.as_deref() })
     }
 }
 
@@ -125,24 +122,7 @@ impl JobTemplate<'_> {
             let error = Diagnostic::error("usage", "`for-each` needs an output whose path differs for each item");
             return Err(error.help("write it as a template, such as `docs/{{ item.name }}.md`"));
         };
-        let rendered = self.template.render_each(model, items, pattern)?;
-        if !self.context.settings.in_manifest {
-            rendered.iter().try_for_each(|(path, text)| self.refuse_to_replace_hand_written(path, text))?;
-        }
-        Ok(rendered.into_iter().map(|(path, text)| Output::generated(Some(path), text)).collect())
-    }
-
-    /// The user did not name this file, and no ledger says whether Lockstep wrote it.
-    fn refuse_to_replace_hand_written(&self, path: &Path, text: &str) -> Result<(), Diagnostic> {
-        let is_marked = |old: &str| old.lines().take(BANNER_LINES).any(|line| line.contains("@generated"));
-        match self.context.previous_output(path)? {
-            Some(old) if old.text() != text && !is_marked(old.text()) => {
-                let message = format!("`{}` may be written by hand, and is not replaced", path.display());
-                let help =
-                    format!("put `@generated` in the template's first {BANNER_LINES} lines, or run it from a manifest");
-                Err(Diagnostic::error("hand-written", message).in_file(path).help(help))
-            }
-            _ => Ok(()),
-        }
+        let output = |(path, text)| Output { has_computed_path: true, ..Output::generated(Some(path), text) };
+        Ok(self.template.render_each(model, items, pattern)?.into_iter().map(output).collect())
     }
 }

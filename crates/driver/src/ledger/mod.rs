@@ -75,6 +75,11 @@ impl Ledger {
         self.path.parent().unwrap_or(Path::new(""))
     }
 
+    /// Whether a run has written the output that a job calls `path`.
+    pub(crate) fn lists(&self, path: &Path) -> bool {
+        self.outputs.contains_key(&portable(path))
+    }
+
     /// Whether `text`, found at the output that a job calls `path`, is what a run last wrote there.
     pub(crate) fn vouches_for(&self, path: &Path, text: &str) -> bool {
         self.outputs.get(&portable(path)).is_some_and(|digest| *digest == sha256_hex(text))
@@ -108,7 +113,8 @@ impl Ledger {
         text.extend((!self.locks.is_empty()).then_some("locks:\n"));
         text.extend(self.locks.iter().map(|name| format!("- {}\n", yaml::scalar(name))));
         let resolved = Resolver::default().resolve(&self.path);
-        Some(File { job: String::new(), path: self.path.clone(), shown: self.path, resolved, text, is_lock: false })
+        let (job, path, shown) = (String::new(), self.path.clone(), self.path);
+        Some(File { job, path, shown, resolved, text, is_lock: false, has_computed_path: false })
     }
 }
 

@@ -148,7 +148,7 @@ impl Project {
         let claimed = self.claimed_locks();
         plan.protected.locks.extend(claimed.iter().filter(|lock| lock.exists()).cloned());
         plan.protected.ledger = Some(Resolver::default().resolve(ledger.path()));
-        plan.refuse_clashes(Some(&self.manifest));
+        plan.refuse_clashes(Some(&self.manifest), Some(ledger));
         if settings.locks == Locks::Update || self.out_dir.is_some() {
             return;
         }
@@ -194,7 +194,7 @@ impl Project {
 /// Runs one job from the command line. It keeps no ledger.
 pub(crate) fn run_alone(job: &dyn Job, update: Option<Mode>, caller: Caller<'_>) -> Result<Report> {
     let mut plan = Plan::make(&[("", job)], None, alone(locks_for(update), caller));
-    plan.refuse_clashes(None);
+    plan.refuse_clashes(None, None);
     let _turn = (!plan.files.is_empty()).then(|| write::take_turn(Path::new("")));
     finish(plan, Vec::new(), None, update.unwrap_or(Mode::Write))
 }

@@ -4,19 +4,20 @@ use super::*;
 use crate::Header;
 use crate::lex::{Kind, Symbol, Token, spell};
 use crate::select::{Selection, Use};
-use crate::unit::{self, Data, Item, Object, Origin, Shape, Speller, Type, TypedefId};
+use crate::unit::{self, Data, Item, Object, Origin, Shape, Site, Speller, Type, TypedefId};
 
 struct Builder<'a> {
     header: &'a Header,
     speller: Speller<'a>,
     selection: Selection<'a>,
+    has_places: bool,
 }
 
 impl Model {
-    pub(crate) fn of(header: &Header) -> Model {
+    pub(crate) fn of(header: &Header, has_places: bool) -> Model {
         let unit = &header.unit;
         let speller = Speller { unit, names: &header.names, has_bool: header.has_stdbool() };
-        let builder = Builder { header, speller, selection: Selection::of(header, false) };
+        let builder = Builder { header, speller, selection: Selection::of(header, false), has_places };
         let objects = || builder.selection.objects.iter();
         let opaque = unit.records.iter().enumerate().filter(|&(id, record)| {
             builder.selection.records[id] != Use::Unused && (record.layout.is_none() || header.blocks(Item::Record(id)))
@@ -50,6 +51,10 @@ impl Builder<'_> {
         self.header.text(symbol).to_owned()
     }
 
+    fn place(&self, site: Site) -> Option<Location> {
+        self.has_places.then(|| self.header.files.locate(site.pos))
+    }
+
     fn typedef_name(&self, id: Option<TypedefId>) -> Option<String> {
         id.map(|id| self.name(self.header.unit.typedefs[id].name))
     }
@@ -74,6 +79,7 @@ impl Builder<'_> {
             is_static: object.is_static,
             inline: object.is_inline,
             doc: self.header.doc(object.site),
+            place: self.place(object.site),
         })
     }
 
@@ -84,6 +90,7 @@ impl Builder<'_> {
             ty: self.type_use(self.header.unit.linkages[object.linkage].ty),
             is_static: object.is_static,
             doc: self.header.doc(object.site),
+            place: self.place(object.site),
         }
     }
 
@@ -132,6 +139,7 @@ impl Builder<'_> {
                 bit_offset: field.width.and(Some(bits)),
                 bit_width: field.width,
                 doc: record.site.and_then(|_| self.header.doc(field.site)),
+                place: record.site.and_then(|_| self.place(field.site)),
             };
             let layout = unit.layout(unit.named_type(id))?;
             Some(Record {
@@ -142,6 +150,7 @@ impl Builder<'_> {
                 align: layout.align,
                 fields: unit.members(id).into_iter().map(field).collect(),
                 doc: record.site.and_then(|site| self.header.doc(site)),
+                place: record.site.and_then(|site| self.place(site)),
             })
         };
         ids.into_iter().filter_map(record).collect()
@@ -161,6 +170,7 @@ impl Builder<'_> {
                 underlying: self.speller.spell(found.underlying?.into()),
                 enumerators: found.enumerators.iter().map(|&index| self.name(unit.constants[index].name)).collect(),
                 doc: self.header.doc(found.site),
+                place: self.place(found.site),
             })
         });
         enums.collect()
@@ -172,6 +182,7 @@ impl Builder<'_> {
             name: self.name(typedef.name),
             ty: self.type_use(typedef.target),
             doc: typedef.site.and_then(|site| self.header.doc(site)),
+            place: typedef.site.and_then(|site| self.place(site)),
         });
         typedefs.collect()
     }
@@ -205,6 +216,7 @@ impl Builder<'_> {
                 value,
                 kind,
                 doc: self.header.doc(constant.site),
+                place: self.place(constant.site),
             })
         };
         self.selection.constants.iter().filter_map(constant).collect()

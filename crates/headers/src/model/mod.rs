@@ -4,6 +4,7 @@
 
 mod build;
 
+use lockstep_core::Location;
 use serde::Serialize;
 
 /// What a header declares.
@@ -67,6 +68,9 @@ pub struct Function {
     pub inline: bool,
     /// Its doc comment, without the markers.
     pub doc: Option<String>,
+    /// Where it is named. Only [`model_with_places`](crate::Header::model_with_places) gives this.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub place: Option<Location>,
 }
 
 /// What a function takes and returns.
@@ -137,6 +141,9 @@ pub struct Record {
     pub fields: Vec<Field>,
     /// Its doc comment.
     pub doc: Option<String>,
+    /// Where it is named. Only [`model_with_places`](crate::Header::model_with_places) gives this.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub place: Option<Location>,
 }
 
 /// A member of a record.
@@ -159,6 +166,9 @@ pub struct Field {
     pub bit_width: Option<u64>,
     /// Its doc comment.
     pub doc: Option<String>,
+    /// Where it is named. Only [`model_with_places`](crate::Header::model_with_places) gives this.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub place: Option<Location>,
 }
 
 /// An enum.
@@ -176,6 +186,9 @@ pub struct Enum {
     pub enumerators: Vec<String>,
     /// Its doc comment.
     pub doc: Option<String>,
+    /// Where it is named. Only [`model_with_places`](crate::Header::model_with_places) gives this.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub place: Option<Location>,
 }
 
 /// A type name.
@@ -189,6 +202,9 @@ pub struct Typedef {
     pub ty: TypeUse,
     /// Its doc comment.
     pub doc: Option<String>,
+    /// Where it is named. Only [`model_with_places`](crate::Header::model_with_places) gives this.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub place: Option<Location>,
 }
 
 /// A variable.
@@ -208,6 +224,9 @@ pub struct Variable {
     pub is_static: bool,
     /// Its doc comment.
     pub doc: Option<String>,
+    /// Where it is named. Only [`model_with_places`](crate::Header::model_with_places) gives this.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub place: Option<Location>,
 }
 
 /// A value that is known without running anything.
@@ -225,6 +244,9 @@ pub struct Constant {
     pub kind: &'static str,
     /// Its doc comment.
     pub doc: Option<String>,
+    /// Where it is named. Only [`model_with_places`](crate::Header::model_with_places) gives this.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub place: Option<Location>,
 }
 
 /// The value of a constant.
