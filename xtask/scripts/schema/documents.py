@@ -44,7 +44,9 @@ def invent(schema: dict[str, Any], definitions: dict[str, Any], depth: int = 0) 
         return RANDOM.choice(schema.get("enum") or [schema["const"]])
     match schema.get("type"):
         case "object" if "properties" in schema:
-            keys = [key for key in schema["properties"] if key in schema.get("required", ()) or RANDOM.random() < count / 3]
+            keys = [
+                key for key in schema["properties"] if key in schema.get("required", ()) or RANDOM.random() < count / 3
+            ]
             extra = {"x-extra": inner({})} if schema.get("additionalProperties") and count else {}
             return {key: inner(schema["properties"][key]) for key in keys} | extra
         case "object":
@@ -54,7 +56,9 @@ def invent(schema: dict[str, Any], definitions: dict[str, Any], depth: int = 0) 
         case "array":
             return [inner(schema.get("items")) for _ in range(count)]
         case "string":
-            return "AP8=" if "contentEncoding" in schema else RANDOM.choice(FORMATS.get(schema.get("format", ""), TEXTS))
+            return (
+                "AP8=" if "contentEncoding" in schema else RANDOM.choice(FORMATS.get(schema.get("format", ""), TEXTS))
+            )
         case "integer":
             return RANDOM.choice([1, 2, 10, -(2**63)])
         case "number":
@@ -106,7 +110,9 @@ def codec(name: str, root: Any) -> tuple[dict[str, Any], Callable[[str], bytes]]
     if name == "msgspec":
         return library.json.schema(root), lambda text: library.json.encode(library.json.decode(text, type=root))
     adapter = library.TypeAdapter(root)
-    return adapter.json_schema(), lambda text: adapter.dump_json(adapter.validate_json(text, strict=True), by_alias=True)
+    return adapter.json_schema(), lambda text: adapter.dump_json(
+        adapter.validate_json(text, strict=True), by_alias=True
+    )
 
 
 def main(path: Path, library: str, count: int) -> None:

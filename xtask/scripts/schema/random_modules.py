@@ -1,4 +1,4 @@
-"""random_modules.py LOCKSTEP COUNT: stages seeded random modules, and fails unless each value is CPython's or unknown."""
+"""random_modules.py LOCKSTEP COUNT: stages seeded random modules. Each value must be CPython's, or unknown."""
 
 import dataclasses
 import enum

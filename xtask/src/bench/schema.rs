@@ -31,6 +31,19 @@ pub(super) fn run(bench: &Bench<'_>) {
         let peer = || python(&[&tools::repository().join("xtask/scripts/schema/torch_check.py"), &large]);
         bench.compare("ten times torch's schema", &|| check(&large), &[("torch's check", &peer)])
     });
+    bench.group("schema/models", || {
+        let (python, packages) = crate::conformance::schema::packages::environment()?;
+        let ours = || Ok(lockstep(bench, "schema", &packages.join("openai/types"), &["-t", "json"]));
+        let peer = || {
+            let mut command = Command::new(&python);
+            command
+                .arg(tools::repository().join("xtask/scripts/schema/model_oracle.py"))
+                .arg(&packages)
+                .arg("openai.types");
+            Ok(command)
+        };
+        bench.compare("openai.types", &ours, &[("importing it", &peer)])
+    });
     bench.group("schema/scale", || {
         let (usual, folder) = (torch_schema()?, tempfile::tempdir()?);
         let large = tenfold(bench, &usual, folder.path())?;

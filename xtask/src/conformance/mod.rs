@@ -11,7 +11,7 @@ pub(crate) mod params;
 mod python;
 pub(crate) mod recipes;
 mod repository;
-mod schema;
+pub(crate) mod schema;
 pub(crate) mod stubs;
 
 use anyhow::Result;

@@ -149,7 +149,7 @@ impl<'a> Project<'a> {
 
     fn place(&self, path: &Path) -> Placement {
         if let Some(nearby) = &self.nearby {
-            return nearby.place(self.loader, path);
+            return nearby.place(self, path);
         }
         let below = |path: &Path, root: &Path| {
             let rest = without_dot(path).strip_prefix(without_dot(root)).ok()?;

@@ -23,6 +23,8 @@ struct Folder {
     ancestors: Vec<PathBuf>,
     /// The names of the packages from the top one down to this, if it is in one.
     packages: Vec<String>,
+    /// The folders without `__init__.py` between a root and the top package.
+    namespaces: Vec<String>,
 }
 
 impl<'a> Project<'a> {
@@ -42,7 +44,8 @@ impl<'a> Project<'a> {
 }
 
 impl Nearby {
-    fn folder(&self, loader: &dyn Loader, path: &Path) -> Arc<Folder> {
+    fn folder(&self, project: &Project<'_>, path: &Path) -> Arc<Folder> {
+        let loader = project.loader;
         self.folders.get_or(path, || {
             let identity = loader.identity(path);
             let upwards = std::iter::successors(Some(path.to_owned()), |folder| Some(parent_of(folder)));
@@ -53,15 +56,20 @@ impl Nearby {
             let depth = inside + ancestors[inside..].iter().take_while(|folder| is_package(folder)).count();
             let names = identity.iter().rev().take(depth).map(|name| name.to_string_lossy().into_owned());
             let packages = Vec::from_iter(names).into_iter().rev().collect();
-            Arc::new(Folder { identity, ancestors, packages })
+            let above = identity.ancestors().nth(depth).filter(|_| depth > 0);
+            let between = project.roots.iter().filter_map(|root| above?.strip_prefix(loader.identity(root)).ok());
+            let nearest = between.min_by_key(|rest| rest.components().count()).into_iter().flatten();
+            let namespaces = nearest.map(|name| name.to_string_lossy().into_owned()).collect();
+            Arc::new(Folder { identity, ancestors, packages, namespaces })
         })
     }
 
-    pub(super) fn place(&self, loader: &dyn Loader, path: &Path) -> Placement {
-        let folder = self.folder(loader, &folder_of(path));
+    pub(super) fn place(&self, project: &Project<'_>, path: &Path) -> Placement {
+        let folder = self.folder(project, &folder_of(path));
         let stem = path.file_stem().unwrap_or_default().to_string_lossy();
         let is_package = stem == "__init__" && !folder.packages.is_empty();
-        let parts: Vec<_> = folder.packages.iter().map(String::as_str).chain((!is_package).then_some(&*stem)).collect();
+        let packages = folder.namespaces.iter().chain(&folder.packages);
+        let parts: Vec<_> = packages.map(String::as_str).chain((!is_package).then_some(&*stem)).collect();
         Placement {
             path: folder.identity.join(path.file_name().unwrap_or_default()),
             name: parts.join("."),
@@ -82,7 +90,7 @@ impl Nearby {
         }
         let from = |file: &Path| {
             let key = (folder_of(file), level, dotted.to_owned());
-            self.imports.get_or(&key, || self.find(project, &self.folder(project.loader, &key.0), level, dotted))
+            self.imports.get_or(&key, || self.find(project, &self.folder(project, &key.0), level, dotted))
         };
         let original = self.originals.lock().get(importer).cloned();
         match (from(importer.source().path())?, original) {
@@ -98,7 +106,7 @@ impl Nearby {
         let has_copies = !self.originals.lock().is_empty();
         project.loader.kind(file) == Some(EntryKind::File)
             || (has_copies && {
-                let path = self.place(project.loader, file).path;
+                let path = self.place(project, file).path;
                 project.by_path.lock().contains_key(&path)
             })
     }

@@ -5,8 +5,9 @@ use std::collections::{BTreeMap, HashMap};
 use lockstep_core::Diagnostic;
 use lockstep_python::{self as python, Ancestor, ClassRef, Initial, Symbol};
 
+use super::digest::{digest, tokens};
 use super::library::{self, UNION_BASE};
-use super::reader::{Base, Name, Written, digest, tokens};
+use super::reader::{Base, Name, Written};
 use super::record::{Declared, Fallback, Model, Record, Shape};
 use super::types::FIND_HELP;
 use super::{Current, Stager, Subject, error, is_fatal};
@@ -88,6 +89,7 @@ impl Stager<'_> {
         };
         let stored_as = |ty: Type| record.stored_as.iter().find(|(from, _)| *from == ty).map_or(ty, |it| it.1.clone());
         let ty = self.marked(if record.stored_as.is_empty() { ty } else { ty.map(&stored_as) }, &declared.metadata);
+        let ty = record.reinterpret.map(|reinterpret| ty.map(&reinterpret)).unwrap_or(ty);
         self.current.code[earlier_code..].iter_mut().for_each(|code| code.name = name.clone());
         let (default, mut absence) = self.fallback(&subject, declared)?;
         if declared.source.as_ref().is_some_and(|source| source.is_conditional) {

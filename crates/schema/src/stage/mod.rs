@@ -3,7 +3,9 @@
 //! [`roots`] finds the classes, a [`library`] says what each holds, and [`define`] turns that into types and values.
 
 mod aliases;
+mod applied;
 mod define;
+mod digest;
 mod forms;
 mod inputs;
 mod library;

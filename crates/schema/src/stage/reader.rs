@@ -4,18 +4,18 @@ use std::cell::RefCell;
 use std::collections::HashMap;
 use std::rc::Rc;
 
-use lockstep_core::{Diagnostic, Location, Span, sha256_hex};
+use lockstep_core::Location;
 use lockstep_python::{
     Ancestor, Binding, Call, ClassRef, Constants, Decorator, Expr, ExprKind, Function, Keyword, Module, Operator,
     Project, Symbol, Value,
 };
 
+use super::digest::method_code;
 use super::record::{Built, Model, Record};
 use crate::Code;
 
 /// The most variables that one expression is followed through.
 const MAX_HOPS: usize = 20;
-const DIGEST_DIGITS: usize = 12;
 
 /// An expression, and the module that holds it.
 #[derive(Clone)]
@@ -67,24 +67,6 @@ impl Name {
 
     pub(super) fn parts(&self) -> (&str, &str) {
         (self.package(), self.last())
-    }
-}
-
-/// A name from outside the project, with the arguments of its call if it is called.
-pub(super) struct Applied {
-    pub(super) name: Name,
-    pub(super) whole: Written,
-    pub(super) options: Options,
-}
-
-impl Applied {
-    pub(super) fn arguments(&self) -> impl Iterator<Item = Written> {
-        self.whole.expr.as_call().into_iter().flat_map(|call| &call.arguments).map(|it| self.whole.part(it))
-    }
-
-    /// The first positional argument, or else the keyword `name`.
-    pub(super) fn first(&self, name: &str) -> Option<Written> {
-        self.arguments().next().or_else(|| self.options.get(name).cloned())
     }
 }
 
@@ -163,12 +145,6 @@ impl<'p> Reader<'p> {
             _ => None,
         };
         std::iter::successors(step(written), step).take(MAX_HOPS).last().unwrap_or_else(|| written.clone())
-    }
-
-    pub(super) fn applied(&self, written: &Written) -> Applied {
-        let whole = self.follow(written);
-        let keywords = whole.expr.as_call().map_or(&[][..], |call| &call.keywords);
-        Applied { name: self.name(&whole.module, &whole.expr), options: self.keywords(&whole.module, keywords), whole }
     }
 
     pub(super) fn keywords(&self, module: &Module, keywords: &[Keyword]) -> Options {
@@ -336,49 +312,4 @@ impl<'p> Reader<'p> {
         let methods = self.methods(class).into_iter().filter(|(_, method)| names.contains(&method.name.as_str()));
         methods.map(|(module, method)| method_code(&module, &method, true)).collect()
     }
-
-    /// The code of an expression, with the functions and variables that it names.
-    pub(super) fn code(&self, name: &str, written: &Written, reshapes: bool) -> Code {
-        let mut text = tokens(&written.module, written.expr.span, None);
-        let mut pending = vec![&written.expr];
-        while let Some(expr) = pending.pop() {
-            match self.project.resolve(&written.module, expr) {
-                Symbol::Function(module, function) => text += &function_tokens(&module, &function),
-                Symbol::Variable(module, _, binding) => text += &tokens(&module, binding.span(), None),
-                _ => expr.for_each_child(|child| pending.push(child)),
-            }
-        }
-        Code { name: name.to_owned(), reshapes, digest: digest(&text), location: Some(written.location()) }
-    }
-
-    /// A digest of `written`, and of the places that `doubt` points at.
-    pub(super) fn doubtful_digest(&self, written: &Written, doubt: &Diagnostic) -> String {
-        let places = doubt.location().into_iter().chain(doubt.related().iter().map(|(location, _)| location));
-        let texts = places.map(|at| match Module::parse(&at.source) {
-            Ok(module) => tokens(&module, at.span, None),
-            Err(_) => at.text().to_owned(),
-        });
-        digest(&(self.code("", written, false).digest + &texts.collect::<String>()))
-    }
-}
-
-pub(super) fn method_code(module: &Module, method: &Function, reshapes: bool) -> Code {
-    let location = Some(module.source().at(method.name_span));
-    Code { name: method.name.clone(), reshapes, digest: digest(&function_tokens(module, method)), location }
-}
-
-fn function_tokens(module: &Module, function: &Function) -> String {
-    let decorators = function.decorators.iter().map(|decorator| tokens(module, decorator.span, None));
-    decorators.chain([tokens(module, function.span, function.docstring.map(|it| it.span))]).collect()
-}
-
-/// The tokens in `span`, without what a formatter or a writer of docstrings changes.
-pub(super) fn tokens(module: &Module, span: Span, docstring: Option<Span>) -> String {
-    let kept = module.tokens(span).into_iter().filter(|token| Some(*token) != docstring);
-    let texts = kept.map(|token| module.text(token)).filter(|text| !matches!(text.trim(), "" | "," | "(" | ")"));
-    texts.map(|text| text.replace('\'', "\"") + " ").collect()
-}
-
-pub(super) fn digest(text: &str) -> String {
-    sha256_hex(text)[..DIGEST_DIGITS].to_owned()
 }

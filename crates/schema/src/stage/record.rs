@@ -43,6 +43,8 @@ pub(super) struct Record {
     pub(super) options: Options,
     /// Types that this library stores in another way, each with what it is stored as.
     pub(super) stored_as: Vec<(Type, Type)>,
+    /// What this library makes of each part of a type, if that is not what the annotation says.
+    pub(super) reinterpret: Option<fn(Type) -> Type>,
 }
 
 /// A field, as it is declared.

@@ -67,7 +67,7 @@ impl Stager<'_> {
         aliases
     }
 
-    /// In a single file, a private class is staged only if it is used or chosen.
+    /// In a single file, a private dataclass or enum is staged only if it is used or chosen, as in version 0.1.
     fn is_offered(&self, module: &Module, name: &str) -> bool {
         self.is_package || !name.starts_with('_') || self.selection.chooses(&format!("{}.{name}", module.name()))
     }
@@ -81,9 +81,14 @@ impl Stager<'_> {
                 models.push(Model::Class(class));
             }
         }
-        for name in module.bindings().names().filter(|name| self.is_offered(module, name)) {
+        for name in module.bindings().names() {
             match module.bindings().get(name) {
-                Some(Binding::Class(class)) => models.push(Model::Class(ClassRef::new(module, class))),
+                Some(Binding::Class(class)) => {
+                    let model = Model::Class(ClassRef::new(module, class));
+                    let is_of_library = || self.reader.record(&model).is_some_and(|record| !record.is_dataclass);
+                    models.extend((self.is_offered(module, name) || is_of_library()).then(|| model.clone()));
+                }
+                _ if !self.is_offered(module, name) => {}
                 Some(binding @ (Binding::Assign(_) | Binding::TypeAlias(_))) => {
                     let alias = Alias { module: module.clone(), name: name.to_owned(), binding: binding.clone() };
                     let built = alias.value().filter(|value| value.as_call().is_some());

@@ -21,7 +21,7 @@ fn failures(verdict: &Verdict) -> Vec<&'static str> {
 
 #[test]
 fn a_lock_and_a_source_give_the_same_findings() {
-    let changes: [(&str, &str, &[&str]); 15] = [
+    let changes: [(&str, &str, &[&str]); 16] = [
         ("x: Union[int, str]", "x: str | int", &[]),
         ("x: Union[int, str]", "x: Union[int, str, bytes]", &["arm-added"]),
         ("x: List[Union[int, str, E]]", "x: List[Union[int, E]]", &["arm-removed"]),
@@ -29,6 +29,7 @@ fn a_lock_and_a_source_give_the_same_findings() {
         ("x: int", "x: Optional[int]", &["type-widened"]),
         ("x: Annotated[int, 1]", "x: Annotated[Optional[int], 1]", &["field-type-changed"]),
         ("x: Optional[int]", "x: int", &["field-type-changed"]),
+        ("x: Literal['a'] | str", "x: Literal['a', 'b']", &["arm-removed"]),
         ("x: Tuple[int, int]", "x: Tuple[int, ...]", &["type-widened"]),
         ("x: float = 1", "x: float = 1.0", &[]),
         ("x: E = 1", "x: E = E.A", &[]),

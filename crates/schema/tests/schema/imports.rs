@@ -86,6 +86,15 @@ fn the_python_path_and_an_old_copys_home_are_searched() {
 }
 
 #[test]
+fn a_namespace_package_below_the_python_path_is_part_of_a_qualified_name() {
+    let mut options = LoadOptions::default();
+    options.python_path.push("src".into());
+    let files = [("src/company/app/schema.py", &*user("", "int")), ("src/company/app/__init__.py", "")];
+    assert_eq!(load(&files).unwrap().types["A"].qualname, "app.schema.A");
+    assert_eq!(load_with(&files, &options).unwrap().types["A"].qualname, "company.app.schema.A");
+}
+
+#[test]
 fn a_mistake_in_a_sibling_is_reported_there() {
     let found =
         load(&[("schema.py", &user("from shared import Base", "Base")), ("shared.py", "\nclass (")]).unwrap_err();

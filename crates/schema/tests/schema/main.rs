@@ -3,6 +3,7 @@
 mod changes;
 mod generate;
 mod imports;
+mod libraries;
 mod limits;
 mod lock;
 mod properties;

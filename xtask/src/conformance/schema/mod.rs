@@ -1,5 +1,6 @@
 //! Conformance of `lockstep-schema`.
 
+pub(crate) mod packages;
 mod readers;
 mod releases;
 mod samples;
@@ -24,6 +25,7 @@ pub(super) struct SchemaOptions {
 
 pub(super) fn run(suite: &Suite<'_>, options: &SchemaOptions) {
     releases::run(suite);
+    packages::run(suite);
     suite.check("schema/thrift-compiler", thrift_compiler);
     suite.check("schema/random-modules", || {
         seeded(&python()?, "random_modules.py", if suite.full { 5000 } else { 500 })

@@ -7,7 +7,7 @@ use std::process::Command;
 use anyhow::{Context, Result};
 use serde_json::{Value, json};
 
-use super::{generate, python, releases, script};
+use super::{generate, packages, python, releases, script};
 use crate::tools::{self, repository};
 
 type Load = fn() -> Result<Sample>;
@@ -116,7 +116,7 @@ fn mcp() -> Result<Sample> {
 
 /// Documents that `library` wrote, `count` for each key of the schema's `Document`, and edits that it takes or refuses.
 fn from_library(schema: PathBuf, library: &str, count: usize) -> Result<Sample> {
-    let mut python = Command::new(tools::virtualenv("3.13", &["msgspec==0.23.0", "pydantic==2.11.7"])?);
+    let mut python = Command::new(packages::environment()?.0);
     python.arg("-B").arg(script("documents.py")).arg(&schema).arg(library).arg(count.to_string());
     let documents = tools::run(&mut python)?.lines().map(serde_json::from_str).collect::<Result<_, _>>()?;
     Ok(Sample { schema, root: "Document".to_owned(), documents })

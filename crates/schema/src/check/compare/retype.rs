@@ -68,7 +68,8 @@ impl Comparison<'_> {
     fn changed_choices(&mut self, old: &Type, new: &Type) -> Vec<Difference> {
         let is_choice = |ty: &Type| matches!(ty.unconstrained().0, Type::Union(_) | Type::Literal(_));
         let is_same_kind = std::mem::discriminant(old) == std::mem::discriminant(new);
-        if !is_choice(old) || !is_choice(new) || !is_same_kind || old.unconstrained().1 != new.unconstrained().1 {
+        let are_comparable = is_choice(old) && is_choice(new) && (is_same_kind || !self.is_thrift);
+        if !are_comparable || old.unconstrained().1 != new.unconstrained().1 {
             return Vec::new();
         }
         let (old, new) = (old.unconstrained().0, new.unconstrained().0);
@@ -85,7 +86,7 @@ impl Comparison<'_> {
         gained.into_iter().chain(lost.map(|choice| changed_choice(choice, false))).collect()
     }
 
-    fn changed_whole(&self, old: &Type, new: &Type, breaks: Breaks) -> Difference {
+    fn changed_whole(&mut self, old: &Type, new: &Type, breaks: Breaks) -> Difference {
         let what = |verb| format!("{verb} type from {} to {}", code(old), code(new));
         let difference = match breaks {
             Breaks::FORWARD if !self.is_thrift => Difference::new(&rules::TYPE_WIDENED, breaks, what("widened its")),
@@ -93,9 +94,18 @@ impl Comparison<'_> {
                 let narrowed = Difference::new(&rules::FIELD_TYPE_CHANGED, breaks, what("narrowed its"));
                 Difference { at_most: Some(Bump::Major), ..narrowed }
             }
-            _ => Difference::new(&rules::FIELD_TYPE_CHANGED, Breaks::BOTH, what("changed")),
+            _ => {
+                let overlaps = !self.is_thrift && self.probes.only.is_none() && self.overlaps(old, new);
+                let changed = Difference::new(&rules::FIELD_TYPE_CHANGED, Breaks::BOTH, what("changed"));
+                Difference { at_most: overlaps.then_some(Bump::Major), ..changed }
+            }
         };
         difference.from(old).to(new)
+    }
+
+    /// Whether some old values other than `None` still read, as when a type is narrowed and widened at once.
+    fn overlaps(&mut self, old: &Type, new: &Type) -> bool {
+        choices(old).iter().any(|choice| self.fits(Direction::Backward, choice, new))
     }
 }
 

@@ -1,7 +1,8 @@
 //! The constraints of annotated-types, which pydantic and others read.
 
 use super::{COMMON_CONSTRAINTS, Library, Marks};
-use crate::stage::reader::{Applied, Reader};
+use crate::stage::applied::Applied;
+use crate::stage::reader::Reader;
 
 const PACKAGE: &str = "annotated_types";
 

@@ -6,7 +6,9 @@ use lockstep_python::{ClassRef, Decorator, ExprKind, mangle};
 
 use super::{Library, Marks};
 use crate::Code;
-use crate::stage::reader::{Applied, Name, Reader, Written, method_code};
+use crate::stage::applied::Applied;
+use crate::stage::digest::method_code;
+use crate::stage::reader::{Name, Reader, Written};
 use crate::stage::record::{Declared, Fallback, Model, Record};
 
 const PACKAGE: &str = "attr";

@@ -29,7 +29,10 @@ impl Library for DataclassesJson {
             .retain(|field| field.annotation.as_ref().is_none_or(|it| it.expr.last_name() != Some("CatchAll")));
         for field in &mut record.fields {
             let mut options = options.clone();
-            options.extend(field_options(reader, field).unwrap_or_default());
+            let own = field_options(reader, field).unwrap_or_default();
+            // The class's letter case does not apply to a key that the field gives.
+            options.entries.retain(|name, _| name != "letter_case" || own.get("field_name").is_none());
+            options.extend(own);
             field.keys = keys(reader, &field.name, &options, &mut record.storage.code);
             let hooks = ["encoder", "decoder", "mm_field", "exclude"].into_iter().filter_map(|it| options.get(it));
             record.storage.code.extend(hooks.map(|hook| reader.code(&field.name, hook, true)));

@@ -18,8 +18,9 @@ use std::rc::Rc;
 use lockstep_python::{ClassRef, Records, Role, Slot};
 
 pub(super) use self::dataclass::UNION_BASE;
+use super::applied::Applied;
 use super::forms::Form;
-use super::reader::{Applied, Base, Name, Reader, Written};
+use super::reader::{Base, Name, Reader, Written};
 use super::record::{Declared, Fallback, Model, Record, Shape};
 use crate::{Code, Constraints, Keys, Value};
 

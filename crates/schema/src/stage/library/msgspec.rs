@@ -1,13 +1,16 @@
 //! msgspec's `Struct`.
 
+use std::collections::BTreeMap;
+
 use lockstep_python::ClassRef;
 
 use super::case::{string_method, title};
 use super::{COMMON_CONSTRAINTS, Library, Marks};
+use crate::stage::applied::Applied;
 use crate::stage::forms::Form;
-use crate::stage::reader::{Applied, Name, Options, Reader, Written};
+use crate::stage::reader::{Name, Options, Reader, Written};
 use crate::stage::record::{Declared, Fallback, Model, Record, merged};
-use crate::{Code, Keys, Tag, Type, UnknownKeys, Value};
+use crate::{Code, Constraints, Keys, Tag, Type, UnknownKeys, Value};
 
 const NAME: &str = "msgspec";
 
@@ -42,7 +45,7 @@ impl Library for Msgspec {
         code.retain(|it| it.name != "__post_init__");
         let checks = reader.named_methods(class, &["__post_init__"]).into_iter();
         record.storage.code = code.into_iter().chain(checks.map(|it| Code { reshapes: false, ..it })).collect();
-        Some(Record { options, ..record })
+        Some(Record { options, reinterpret: Some(with_arms_merged), ..record })
     }
 
     fn form(&self, name: &Name) -> Option<Form> {
@@ -62,6 +65,14 @@ impl Library for Msgspec {
             }
         }
     }
+}
+
+/// A union has one set of constraints for each type, so all that its arms of that type state must hold.
+fn with_arms_merged(ty: Type) -> Type {
+    let Type::Union(arms) = &ty else { return ty };
+    let mut merged = BTreeMap::<_, Constraints>::new();
+    arms.iter().map(Type::unconstrained).for_each(|(bare, own)| merged.entry(bare).or_default().extend(own.clone()));
+    Type::union(merged.into_iter().map(|(bare, constraints)| bare.clone().constrained(constraints)))
 }
 
 /// `rename` applies only to the fields that a class declares itself.

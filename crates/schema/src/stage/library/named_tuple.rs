@@ -3,7 +3,8 @@
 use lockstep_python::{ClassRef, ExprKind};
 
 use super::Library;
-use crate::stage::reader::{Applied, Reader, Written};
+use crate::stage::applied::Applied;
+use crate::stage::reader::{Reader, Written};
 use crate::stage::record::{Declared, Fallback, Model, Record};
 use crate::{UnknownKeys, Value};
 

@@ -8,7 +8,8 @@ use std::rc::Rc;
 use lockstep_python::{ClassRef, ExprKind, Literal, Operator, Role};
 
 use super::Library;
-use crate::stage::reader::{Base, Name, Options, Reader, Written, method_code};
+use crate::stage::digest::method_code;
+use crate::stage::reader::{Base, Name, Options, Reader, Written};
 use crate::stage::record::{Declared, Fallback, Model, Record, Shape, merged};
 use crate::{Code, Scalar, Type, UnknownKeys};
 

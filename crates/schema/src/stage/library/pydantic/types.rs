@@ -1,8 +1,9 @@
 //! pydantic's own types, and what its metadata says of a type.
 
+use crate::stage::applied::Applied;
 use crate::stage::forms::Form;
 use crate::stage::library::{COMMON_CONSTRAINTS, Library, Marks};
-use crate::stage::reader::{Applied, Name, Reader};
+use crate::stage::reader::{Name, Reader};
 use crate::{Scalar, Type, Value};
 
 const PACKAGE: &str = "pydantic";
@@ -45,10 +46,10 @@ impl Library for PydanticTypes {
         RENAMED.iter().for_each(|(old, name)| marks.constrain(reader, name, item.options.get(old)));
         let conversions = CONVERSIONS.iter().filter(|name| reader.flag(&item.options, name) == Some(true));
         marks.code.extend(conversions.map(|name| reader.code(name, &item.options.entries[*name], false)));
-        match item.options.get("discriminator").map(|it| reader.applied(it)) {
-            Some(inner) if inner.name.package() == PACKAGE => self.mark(reader, &inner, marks),
-            other => marks.constrain(reader, "discriminator", other.as_ref().map(|it| &it.whole)),
-        }
+        let discriminator = item.options.get("discriminator").map(|it| reader.applied(it)).and_then(|it| {
+            if it.name.parts() == (PACKAGE, "Discriminator") { it.first("discriminator") } else { Some(it.whole) }
+        });
+        marks.constrain(reader, "discriminator", discriminator.as_ref());
         for (name, usual) in [("strict", false), ("allow_inf_nan", true)] {
             if marks.constraints.get(name) == Some(&Value::Bool(usual)) {
                 marks.constraints.remove(name);

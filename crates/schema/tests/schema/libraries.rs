@@ -1,0 +1,59 @@
+//! What each model library stores. `cargo xtask conformance schema/keys` compares the same files with the libraries.
+
+use std::path::Path;
+
+use expect_test::expect_file;
+use lockstep_core::FsLoader;
+use lockstep_schema::{LoadOptions, Schema, Target};
+
+use crate::{against_lock, against_source, parts, render, rules, stage};
+
+fn forms(file: &str) -> Schema {
+    let loader = FsLoader::new(Path::new(env!("CARGO_MANIFEST_DIR")).join("../../tests/cases/libraries"));
+    Schema::load(&loader, &Path::new("forms").join(file), &LoadOptions::default()).unwrap()
+}
+
+#[test]
+fn each_form_of_each_library_is_locked_and_agrees_with_its_lock() {
+    for library in ["pydantic", "msgspec", "attrs", "typed"] {
+        let schema = forms(&format!("{library}_forms.py"));
+        expect_file![format!("locks/{library}.yaml")].assert_eq(&render(&schema, Target::Lock).unwrap());
+        assert_eq!(rules(&against_lock(&schema, &schema)), [""; 0], "{library}");
+    }
+}
+
+#[test]
+fn the_first_pydantic_lets_an_optional_key_be_absent() {
+    let text = "from pydantic.v1 import BaseModel\nclass A(BaseModel):\n    x: Optional[int]\n    y: int\n    \
+                class Config:\n        fields = {'y': 'Y'}";
+    let schema = stage(text);
+    let fields = schema.types["A"].fields().iter().map(|field| (field.keys.written.as_str(), field.is_required()));
+    assert!(fields.eq([("x", false), ("Y", true)]));
+}
+
+#[test]
+fn a_private_model_is_guarded_and_a_private_dataclass_only_if_it_is_used() {
+    let schema = stage("import msgspec\nclass _A(msgspec.Struct):\n    x: int\n@dataclass\nclass _B:\n    x: int");
+    assert!(schema.types.keys().eq(["_A"]));
+}
+
+#[test]
+fn msgspec_applies_the_constraints_of_all_the_arms_of_one_type() {
+    let arms = "Annotated[int, Meta(ge=0)] | Annotated[int, Meta(le=5)] | str";
+    let schema = stage(&format!("from msgspec import Meta, Struct\nclass A(Struct):\n    x: {arms}"));
+    assert_eq!(parts(&schema, "A"), ["x: Union[Annotated[int, Field(ge=0, le=5)], str]"]);
+}
+
+#[test]
+fn a_change_of_an_alias_or_of_a_base_is_one_finding() {
+    let schema = |status: &str, id: &str| {
+        stage(&format!(
+            "from pydantic import BaseModel\nStatus = Literal[{status}]\nclass Base(BaseModel):\n    id: {id}\n\
+             class A(Base):\n    status: Status\nclass B(Base):\n    history: list[Status]"
+        ))
+    };
+    let (old, new) = (schema("'a', 'b', 'c'", "int"), schema("'a', 'b'", "str"));
+    for verdict in [against_source(&old, &new), against_lock(&old, &new)] {
+        assert_eq!(rules(&verdict), ["field-type-changed", "enum-member-removed"]);
+    }
+}
