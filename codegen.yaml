@@ -1,5 +1,14 @@
 jobs:
-  # Schema
+  # Models
+  orders-lock:
+    check-schema:
+      input: schemas/models/orders.py
+  orders-typescript:
+    schema:
+      input: schemas/models/orders.py
+      target: typescript
+      output: schemas/models/orders.ts
+  # A versioned schema
   graph-lock:
     check-schema:
       input: schemas/schema/graph.py

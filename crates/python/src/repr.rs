@@ -1,5 +1,6 @@
 //! Values as Python prints them.
 
+use std::borrow::Cow;
 use std::fmt::Write;
 
 /// Python's `repr()` of a string.
@@ -56,7 +57,7 @@ pub fn repr_float(value: f64) -> String {
 
 /// Python's `inspect.cleandoc`: a docstring without its margin and its blank first and last lines.
 pub fn clean_docstring(value: &str) -> String {
-    let lines: Vec<String> = value.split('\n').map(expand_tabs).collect();
+    let lines: Vec<_> = value.split('\n').map(expand_tabs).collect();
     let indentation = |line: &str| line.len() - line.trim_start_matches(' ').len();
     let filled = lines[1..].iter().filter(|line| indentation(line) < line.len());
     let margin = filled.map(|line| indentation(line)).min().unwrap_or(0);
@@ -65,7 +66,10 @@ pub fn clean_docstring(value: &str) -> String {
     lines.join("\n").trim_matches('\n').to_owned()
 }
 
-fn expand_tabs(line: &str) -> String {
+fn expand_tabs(line: &str) -> Cow<'_, str> {
+    if !line.contains('\t') {
+        return line.into();
+    }
     let mut expanded = String::with_capacity(line.len());
     let mut column = 0;
     for character in line.chars() {
@@ -73,5 +77,5 @@ fn expand_tabs(line: &str) -> String {
         expanded.extend(std::iter::repeat_n(shown, width));
         column = if character == '\r' { 0 } else { column + width };
     }
-    expanded
+    expanded.into()
 }

@@ -68,6 +68,10 @@ impl GuardJob for CheckSchemaJob {
         guard
     }
 
+    fn loads_in_parallel(&self) -> bool {
+        names_folder(&self.input)
+    }
+
     /// A folder such as `.` has no name to give to a lock beside it.
     fn default_lock(&self) -> PathBuf {
         self.input.file_name().map_or_else(|| self.input.join("schema.yaml"), |_| self.input.with_extension("yaml"))
@@ -105,6 +109,11 @@ impl GuardJob for CheckSchemaJob {
         let lock = read_old_lock(self, context, path)?;
         Ok(std::iter::once(lock).chain(ids_in(thrift_beside(context, path)?)?).collect())
     }
+}
+
+/// A guess from the name alone, which decides only whether threads are started early.
+pub(super) fn names_folder(input: &Path) -> bool {
+    input.extension().is_none()
 }
 
 fn ids_in(thrift_files: impl IntoIterator<Item = Source>) -> Result<Vec<Baseline<Snapshot>>> {

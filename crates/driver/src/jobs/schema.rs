@@ -6,7 +6,7 @@ use lockstep_core::{Diagnostic, Result};
 use lockstep_schema::{Baseline, Check, LoadOptions, Mode, RenderOptions, Schema, Target};
 use serde::Deserialize;
 
-use super::check_schema::{generated_thrift, thrift_beside};
+use super::check_schema::{generated_thrift, names_folder, thrift_beside};
 use super::guard::with_next_steps;
 use super::{Context, Guarded, Job, Locks, Outcome, Output, Record, TemplateOptions};
 
@@ -70,6 +70,10 @@ enum SchemaTarget {
 }
 
 impl Job for SchemaJob {
+    fn is_parallel(&self) -> bool {
+        names_folder(&self.input)
+    }
+
     fn run(&self, context: &Context<'_>) -> Result<Outcome> {
         let mut options = LoadOptions::default();
         options.python_path.clone_from(&self.python_path);

@@ -94,28 +94,35 @@ impl Value {
 
     /// Python's `repr()`.
     pub fn repr(&self) -> String {
-        let list = |items: &[Value]| comma_separated(items.iter().map(Value::repr));
+        let mut text = String::new();
+        self.write_repr(&mut text);
+        text
+    }
+
+    fn write_repr(&self, text: &mut String) {
         match self {
-            Value::None => "None".to_owned(),
-            Value::Bool(value) => if *value { "True" } else { "False" }.to_owned(),
-            Value::Int(value) => value.to_string(),
-            Value::Float(value) => repr_float(value.0),
-            Value::Str(text) => repr_str(text),
-            Value::Bytes(bytes) => repr_bytes(bytes),
-            Value::List(items) => format!("[{}]", list(items)),
-            Value::Tuple(items) if items.len() == 1 => format!("({},)", list(items)),
-            Value::Tuple(items) => format!("({})", list(items)),
-            Value::Set(items) if items.is_empty() => "set()".to_owned(),
-            Value::Set(items) => format!("{{{}}}", list(items)),
-            Value::Dict(entries) => {
-                let entries = entries.iter().map(|(key, value)| format!("{}: {}", key.repr(), value.repr()));
-                format!("{{{}}}", comma_separated(entries))
-            }
-            Value::Member { owner, name, value, .. } => format!("<{owner}.{name}: {}>", value.repr()),
+            Value::None => *text += "None",
+            Value::Bool(value) => *text += if *value { "True" } else { "False" },
+            Value::Int(value) => *text += &value.to_string(),
+            Value::Float(value) => *text += &repr_float(value.0),
+            Value::Str(value) => *text += &repr_str(value),
+            Value::Bytes(bytes) => *text += &repr_bytes(bytes),
+            Value::List(items) => write_list(text, ["[", "]"], items, Value::write_repr),
+            Value::Tuple(items) if items.len() == 1 => write_list(text, ["(", ",)"], items, Value::write_repr),
+            Value::Tuple(items) => write_list(text, ["(", ")"], items, Value::write_repr),
+            Value::Set(items) if items.is_empty() => *text += "set()",
+            Value::Set(items) => write_list(text, ["{", "}"], items, Value::write_repr),
+            Value::Dict(entries) => write_list(text, ["{", "}"], entries, |(key, value), text| {
+                key.write_repr(text);
+                *text += ": ";
+                value.write_repr(text);
+            }),
+            Value::Member { owner, name, value, .. } => *text += &format!("<{owner}.{name}: {}>", value.repr()),
             Value::Instance { owner, fields, is_union } => {
                 let show = if *is_union { Value::str } else { Value::repr };
-                let fields = fields.iter().map(|(name, value)| format!("{name}={}", show(value)));
-                format!("{owner}({})", comma_separated(fields))
+                let write =
+                    |(name, value): &(String, Value), text: &mut String| *text += &format!("{name}={}", show(value));
+                write_list(text, [&format!("{owner}("), ")"], fields, write);
             }
         }
     }
@@ -231,8 +238,13 @@ impl Value {
     }
 }
 
-fn comma_separated(items: impl IntoIterator<Item = String>) -> String {
-    items.into_iter().collect::<Vec<_>>().join(", ")
+fn write_list<T>(text: &mut String, [open, close]: [&str; 2], items: &[T], write: impl Fn(&T, &mut String)) {
+    *text += open;
+    for (index, item) in items.iter().enumerate() {
+        *text += if index == 0 { "" } else { ", " };
+        write(item, text);
+    }
+    *text += close;
 }
 
 impl Serialize for Value {

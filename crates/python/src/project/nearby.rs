@@ -4,12 +4,13 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use lockstep_core::{Diagnostic, EntryKind, Loader, Source};
+use rustc_hash::FxHashSet;
 
 use super::{Memo, Placement, Project};
 use crate::Module;
 
 pub(super) struct Nearby {
-    unread: Vec<String>,
+    unread: FxHashSet<String>,
     folders: Memo<PathBuf, Arc<Folder>>,
     /// By the importing folder, the number of dots, and the dotted name.
     imports: Memo<(PathBuf, u32, String), Result<Option<Module>, Diagnostic>>,
@@ -85,7 +86,7 @@ impl Nearby {
         level: u32,
         dotted: &str,
     ) -> Result<Option<Module>, Diagnostic> {
-        if level == 0 && self.unread.iter().any(|name| Some(name.as_str()) == dotted.split('.').next()) {
+        if level == 0 && self.unread.contains(dotted.split_once('.').map_or(dotted, |(top, _)| top)) {
             return Ok(None);
         }
         let from = |file: &Path| {

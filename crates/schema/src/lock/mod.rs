@@ -71,7 +71,7 @@ impl Lock {
         let locked = |locked: &Locked| {
             let fields = locked.fields.iter().map(|(name, field)| (text(name), entry(field))).collect();
             let (kind, fields) = ((text("kind"), text(&locked.kind)), (text("fields"), Value::Dict(fields)));
-            Value::Dict([vec![kind], listed(&locked.facts), vec![fields]].concat())
+            Value::Dict([kind].into_iter().chain(listed(&locked.facts)).chain([fields]).collect())
         };
         let number = |number: u32| Value::Int(number.into());
         let mut all: Vec<_> = self.types.iter().map(|(name, ty)| (text(name), locked(ty))).collect();

@@ -14,6 +14,8 @@ use super::{Current, Stager, Subject, error, is_fatal};
 use crate::gap::GapKind;
 use crate::{Absence, Body, Code, Definition, Field, Member, Scalar, Storage, Type, Value};
 
+const ENUM_HOOKS: [&str; 3] = ["__new__", "__init__", "_generate_next_value_"];
+
 impl Stager<'_> {
     /// Its name is its id until all the types are known.
     pub(super) fn define(&mut self, id: usize) -> Result<Definition, Diagnostic> {
@@ -164,7 +166,8 @@ impl Stager<'_> {
 
     /// The code that decides an enum's values: its assignments, and the methods that make values of them.
     fn enum_tokens(&self, class: &ClassRef) -> String {
-        let makers = self.reader.named_methods(class, &["__new__", "__init__", "_generate_next_value_"]);
+        let makers =
+            self.reader.hooks(class, "enum", |_, method| ENUM_HOOKS.contains(&method.name.as_str()).then_some(true));
         let data = class.class.body.iter().filter(|statement| match &statement.kind {
             python::StmtKind::Expr(expr) => expr.as_str().is_none(),
             other => !matches!(other, python::StmtKind::Function(_)),

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use lockstep_core::{Diagnostic, Diagnostics, EntryKind, Loader, Result};
 use lockstep_python::{Module, Project};
+use rayon::prelude::*;
 use regex_lite::Regex;
 
 use super::LoadOptions;
@@ -57,10 +58,10 @@ pub(super) fn package(
     selection: &Selection,
 ) -> Result<Vec<Module>> {
     let (mut modules, mut errors) = (Vec::new(), Diagnostics::new());
-    for file in python_files(loader, folder)? {
-        let relative = file.strip_prefix(folder).unwrap_or(&file);
+    let files = python_files(loader, folder)?;
+    for (file, module) in files.iter().zip(Vec::from_par_iter(files.par_iter().map(|file| project.load(file)))) {
+        let relative = file.strip_prefix(folder).unwrap_or(file);
         let dotted = Vec::from_iter(relative.with_extension("").iter().map(|it| it.to_string_lossy().into_owned()));
-        let module = project.load(&file);
         if let (Ok(module), Some(original)) = (&module, &options.copy_of) {
             project.stand_in(module, &original.join(relative));
         }

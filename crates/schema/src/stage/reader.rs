@@ -2,17 +2,16 @@
 
 use std::cell::RefCell;
 use std::collections::HashMap;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use lockstep_core::Location;
 use lockstep_python::{
-    Ancestor, Binding, Call, ClassRef, Constants, Decorator, Expr, ExprKind, Function, Keyword, Module, Operator,
-    Project, Symbol, Value,
+    Ancestor, Binding, Call, ClassRef, Constants, Decorator, Expr, ExprKind, Keyword, Module, Operator, Project,
+    Symbol, Value,
 };
 
-use super::digest::method_code;
+use super::digest::Digests;
 use super::record::{Built, Model, Record};
-use crate::Code;
 
 /// The most variables that one expression is followed through.
 const MAX_HOPS: usize = 20;
@@ -109,12 +108,18 @@ pub(super) struct Wrapping {
 pub(super) struct Reader<'p> {
     pub(super) project: &'p Project<'p>,
     constants: RefCell<Constants<'p>>,
-    pub(super) records: RefCell<HashMap<Model, Option<Rc<Record>>>>,
+    pub(super) digests: Digests,
+    pub(super) records: RefCell<HashMap<Model, Option<Arc<Record>>>>,
 }
 
 impl<'p> Reader<'p> {
     pub(super) fn new(project: &'p Project<'p>) -> Self {
-        Reader { project, constants: RefCell::new(Constants::new(project, None)), records: RefCell::default() }
+        Reader {
+            project,
+            constants: RefCell::new(Constants::new(project, None)),
+            digests: Digests::default(),
+            records: RefCell::default(),
+        }
     }
 
     /// The outside name that an expression is, calls or subscripts.
@@ -288,28 +293,5 @@ impl<'p> Reader<'p> {
             at = inner;
         }
         wrapping
-    }
-
-    /// The methods that a class has or inherits, the nearest of each name.
-    pub(super) fn methods(&self, class: &ClassRef) -> Vec<(Module, std::sync::Arc<Function>)> {
-        let (mut seen, mut methods) = (std::collections::HashSet::new(), Vec::new());
-        for owner in self.lineage(class) {
-            for name in owner.class.bindings.names() {
-                let functions = owner.class.bindings.all(name).iter().filter_map(|binding| match binding {
-                    Binding::Function(function) => Some((owner.module.clone(), function.clone())),
-                    _ => None,
-                });
-                if functions.clone().next().is_some() && seen.insert(name.to_owned()) {
-                    methods.extend(functions);
-                }
-            }
-        }
-        methods
-    }
-
-    /// The methods with one of these names, each of which may change the stored form.
-    pub(super) fn named_methods(&self, class: &ClassRef, names: &[&str]) -> Vec<Code> {
-        let methods = self.methods(class).into_iter().filter(|(_, method)| names.contains(&method.name.as_str()));
-        methods.map(|(module, method)| method_code(&module, &method, true)).collect()
     }
 }

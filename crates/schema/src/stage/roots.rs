@@ -45,6 +45,7 @@ impl Stager<'_> {
         models.retain(|model| self.selection.includes(&model.qualname()));
         aliases.retain(|alias| self.selection.includes(&alias.qualname()));
 
+        self.reader.read_ahead(&models);
         let types = models.iter().filter(|model| self.is_type(model)).filter_map(Model::as_class);
         let bases: HashSet<_> = types.flat_map(|class| self.reader.lineage(class).into_iter().skip(1)).collect();
         for model in &models {

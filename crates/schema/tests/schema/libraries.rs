@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use expect_test::expect_file;
-use lockstep_core::FsLoader;
+use lockstep_core::{Bump, FsLoader};
 use lockstep_schema::{LoadOptions, Schema, Target};
 
 use crate::{against_lock, against_source, parts, render, rules, stage};
@@ -42,6 +42,39 @@ fn msgspec_applies_the_constraints_of_all_the_arms_of_one_type() {
     let arms = "Annotated[int, Meta(ge=0)] | Annotated[int, Meta(le=5)] | str";
     let schema = stage(&format!("from msgspec import Meta, Struct\nclass A(Struct):\n    x: {arms}"));
     assert_eq!(parts(&schema, "A"), ["x: Union[Annotated[int, Field(ge=0, le=5)], str]"]);
+}
+
+#[test]
+fn types_are_compared_by_what_they_store() {
+    const HELPERS: &str = "import pathlib, pydantic
+class Pair(NamedTuple):
+    a: int
+    b: int = 0
+class Box[T](pydantic.BaseModel):
+    item: T
+class Plain(TypedDict):
+    item: int";
+    let schema = |ty: &str| stage(&format!("{HELPERS}\nclass A(pydantic.BaseModel):\n    x: {ty}"));
+    for (old, new, bump) in [
+        ("str", "pydantic.StrictStr", Bump::None),
+        ("str", "pathlib.Path", Bump::None),
+        ("int", "pydantic.StrictInt", Bump::Major),
+        ("pydantic.PositiveInt", "pydantic.conint(ge=1)", Bump::None),
+        ("tuple[int, int]", "Pair", Bump::Minor),
+        ("Pair", "list[int]", Bump::Minor),
+        ("Pair", "tuple[int, int]", Bump::Major),
+        ("tuple[int, str]", "Pair", Bump::Refused),
+        ("Plain", "Box[int]", Bump::None),
+        ("Plain", "dict[str, int]", Bump::Minor),
+        ("Optional[Literal[1]]", "Literal[1, 2]", Bump::Major),
+    ] {
+        let (before, after) = (schema(old), schema(new));
+        assert_eq!(
+            [against_source(&before, &after).bump(), against_lock(&before, &after).bump()],
+            [bump; 2],
+            "{old} -> {new}"
+        );
+    }
 }
 
 #[test]

@@ -48,6 +48,11 @@ pub(crate) trait GuardJob: HasOptions + Sync + Sized {
         warnings: &mut Diagnostics,
     ) -> Result<Model<Self>>;
 
+    /// See [`Job::is_parallel`].
+    fn loads_in_parallel(&self) -> bool {
+        false
+    }
+
     fn default_lock(&self) -> PathBuf {
         self.input().with_extension("yaml")
     }
@@ -73,6 +78,10 @@ pub(crate) fn read_old_lock<J: GuardJob>(job: &J, context: &Context<'_>, path: &
 }
 
 impl<J: GuardJob> Job for J {
+    fn is_parallel(&self) -> bool {
+        self.loads_in_parallel()
+    }
+
     fn run(&self, context: &Context<'_>) -> Result<Outcome> {
         let (options, guard, path) = (self.options(), self.guard(), lock_path(self));
         let (mut errors, mut warnings) = (Diagnostics::new(), Diagnostics::new());

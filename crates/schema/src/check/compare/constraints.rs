@@ -21,6 +21,9 @@ fn meets(ty: &Type, own: &Constraints, holder: Option<&Definition>, name: &str, 
         _ => None,
     };
     Some(match name {
+        // In JSON nothing is converted to a string, and any string is some bytes or some secret.
+        "strict" => *ty == Type::Str,
+        "format" => *ty == Type::Str && matches!(wanted.str().as_str(), "binary" | "password"),
         "ge" | "gt" => is_within(ty, only, own, ["ge", "gt"], Ordering::Greater, (wanted, name == "gt"))?,
         "le" | "lt" => is_within(ty, only, own, ["le", "lt"], Ordering::Less, (wanted, name == "lt"))?,
         "min_length" => order(length.as_ref().or(own.get(name)).unwrap_or(&Value::Int(0)), wanted)?.is_ge(),

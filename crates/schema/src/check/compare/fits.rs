@@ -1,10 +1,10 @@
 //! Whether one version's type reads all that the other's writes.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::constraints::implies;
 use super::{Comparison, Direction};
-use crate::{Body, Definition, Type, Value};
+use crate::{Body, Definition, Field, Type, Value};
 
 /// Past this many types inside one another that have no counterparts, data is taken not to fit.
 const MAX_DEPTH: usize = 200;
@@ -19,6 +19,8 @@ pub(super) struct Probes {
     order: Vec<Question>,
     refuted: BTreeSet<Question>,
     depth: usize,
+    /// The values of each enum that has been asked to read one.
+    enum_values: BTreeMap<(Direction, String), BTreeSet<Type>>,
     /// The one direction that matters while two types that are not counterparts are compared.
     pub(super) only: Option<Direction>,
 }
@@ -85,7 +87,10 @@ impl<'a> Comparison<'a> {
             (_, Some(Body::Alias(ty))) => {
                 self.probe((direction, written.clone(), read.clone()), |it| it.reads(direction, written, ty))
             }
-            (_, Some(Body::Enum(members))) => members.iter().any(|member| literal(&member.value) == *bare),
+            (Type::Named(name), Some(Body::Enum(members))) => {
+                let values = self.probes.enum_values.entry((direction, name.clone()));
+                values.or_insert_with(|| members.iter().map(|member| literal(&member.value)).collect()).contains(bare)
+            }
             _ => self.reads_plain(direction, bare, read),
         }
     }
@@ -101,7 +106,7 @@ impl<'a> Comparison<'a> {
                     || matches!((value, read), (Value::Float(_), Float))
             }),
             (Bool, Literal(allowed)) => [false, true].iter().all(|&it| allowed.contains(&Value::Bool(it))),
-            (Int, Float) | (Scalar(_), Str) => true,
+            (Int, Float) | (Scalar(_), Str) | (Str, Scalar(crate::Scalar::Path)) => true,
             (Named(_), Int | Float) => is_flags,
             (List(item) | OpenTuple(item) | Set(item), List(other) | OpenTuple(other)) | (Set(item), Set(other)) => {
                 self.reads(direction, item, other)
@@ -115,6 +120,19 @@ impl<'a> Comparison<'a> {
                 ((pair[0] == Int && other[0] == Str) || self.reads(direction, &pair[0], &other[0]))
                     && self.reads(direction, &pair[1], &other[1])
             }
+            (Named(_), List(_) | OpenTuple(_) | Tuple(_)) => {
+                holder.and_then(array_items).is_some_and(|(items, least)| {
+                    let is_whole = least == items.len() || !matches!(read, Tuple(_));
+                    let question = (direction, written.clone(), read.clone());
+                    is_whole && self.probe(question, |it| it.reads(direction, &Tuple(items), read))
+                })
+            }
+            (Tuple(own), Named(_)) => {
+                self.reader(direction, read).and_then(array_items).is_some_and(|(items, least)| {
+                    (least..=items.len()).contains(&own.len())
+                        && own.iter().zip(&items).all(|(a, b)| self.reads(direction, a, b))
+                })
+            }
             (Named(_), Dict(other)) if matches!(other[0], Str | Type::Any) => holder.is_some_and(|it| {
                 let is_object = matches!(it.body, Body::Struct(_)) && !it.storage.is_array;
                 let has_only_fields = it.storage.tag.is_none() && it.storage.unknown_keys != crate::UnknownKeys::Keep;
@@ -124,6 +142,7 @@ impl<'a> Comparison<'a> {
                 is_object && (other[1] == Type::Any || (has_only_fields && self.probe(question, reads_fields)))
             }),
             (Named(_), Named(_)) => match holder.zip(self.reader(direction, read)) {
+                Some((writer, reader)) if has_other_constant(writer, reader) => false,
                 Some((writer, reader)) => self.probe((direction, written.clone(), read.clone()), |it| {
                     it.has_same_shape(direction, writer, reader)
                 }),
@@ -162,6 +181,29 @@ impl<'a> Comparison<'a> {
         }
         fits
     }
+}
+
+/// Whether their tags, or their first constant fields, differ. This tells most arms of a large union apart at once.
+fn has_other_constant(writer: &Definition, reader: &Definition) -> bool {
+    fn constant(definition: &Definition) -> Option<(&str, &Value)> {
+        let tag = definition.storage.tag.as_ref().map(|tag| (tag.key.as_str(), &tag.value));
+        let mut fields = definition.fields().iter().filter(|_| !definition.storage.is_array);
+        tag.or_else(|| {
+            fields.find_map(|field| match &field.ty {
+                Type::Literal(values) if values.len() == 1 => Some((field.keys.written.as_str(), &values[0])),
+                _ => None,
+            })
+        })
+    }
+    constant(writer).zip(constant(reader)).is_some_and(|(written, read)| written.0 == read.0 && written.1 != read.1)
+}
+
+/// The items of a struct that is stored as an array, and how many of them data must hold.
+fn array_items(definition: &Definition) -> Option<(Vec<Type>, usize)> {
+    let (storage, fields) = (&definition.storage, definition.fields());
+    let tag = storage.tag.iter().map(|tag| literal(&tag.value));
+    let least = tag.len() + fields.iter().rposition(Field::is_required).map_or(0, |last| last + 1);
+    storage.is_array.then(|| (tag.chain(fields.iter().map(|field| field.ty.clone())).collect(), least))
 }
 
 pub(super) fn literal(value: &Value) -> Type {

@@ -119,7 +119,8 @@ impl<'a> Matches<'a> {
             let own = traits(old);
             let rare = own.iter().filter_map(|it| holders.get(it)).filter(|all| all.len() <= COMMON);
             for (new, theirs) in BTreeSet::from_iter(rare.flatten()).into_iter().map(|&index| &added[index]) {
-                if old.kind() == new.kind() && is_alike(&own, theirs) {
+                let is_same_kind = old.kind() == new.kind() && is_generic(old, self.old) == is_generic(new, self.new);
+                if is_same_kind && is_alike(&own, theirs) {
                     candidates.push((own.symmetric_difference(theirs).count(), old, *new));
                 }
             }
@@ -127,6 +128,12 @@ impl<'a> Matches<'a> {
         candidates.sort_by_key(|(distance, ..)| *distance);
         candidates.into_iter().for_each(|(_, old, new)| self.pair(old, Some(new)));
     }
+}
+
+/// Whether some field holds it with type arguments.
+fn is_generic(definition: &Definition, schema: &Schema) -> bool {
+    let prefix = format!("{}[", definition.name);
+    schema.types.range(prefix.clone()..).next().is_some_and(|(name, _)| name.starts_with(&prefix))
 }
 
 fn only<'a, 'n>(names: impl Iterator<Item = &'n str>, schema: &'a Schema) -> Option<&'a Definition> {

@@ -7,7 +7,6 @@ use lockstep_python::{ClassRef, Decorator, ExprKind, mangle};
 use super::{Library, Marks};
 use crate::Code;
 use crate::stage::applied::Applied;
-use crate::stage::digest::method_code;
 use crate::stage::reader::{Name, Reader, Written};
 use crate::stage::record::{Declared, Fallback, Model, Record};
 
@@ -40,11 +39,10 @@ impl Library for Attrs {
                 fields.insert(field.name.clone(), declare(reader, owner, field, &mut code));
             }
         }
-        let validators = reader.methods(class).into_iter().filter(|(_, method)| {
-            method.name == "__attrs_post_init__"
-                || method.decorators.iter().any(|it| it.last_name() == Some("validator"))
-        });
-        code.extend(validators.map(|(module, method)| method_code(&module, &method, false)));
+        code.extend(reader.hooks(class, PACKAGE, |_, method| {
+            let is_validator = method.decorators.iter().any(|it| it.last_name() == Some("validator"));
+            (is_validator || method.name == "__attrs_post_init__").then_some(false)
+        }));
         let mut record = Record::of_library("attrs", fields.into_values().collect());
         record.storage.code = code;
         Some(record)
@@ -116,7 +114,8 @@ fn declare(reader: &Reader<'_>, class: &ClassRef, mut field: Declared, code: &mu
     let default = call.arguments().next().or_else(|| call.options.entries.get("default").cloned());
     let factory = call.options.get("factory").cloned().map(Fallback::factory);
     let given = factory.or(default.map(|default| fallback(reader, default)));
-    field.fallback = given.or_else(|| default_method(class, field.location.text())).unwrap_or(Fallback::Required);
+    field.fallback =
+        given.or_else(|| default_method(reader, class, field.location.text())).unwrap_or(Fallback::Required);
     code.extend(call.options.get("converter").map(|converter| reader.code(&field.name, converter, true)));
     let mut validators = Vec::from_iter(call.options.get("validator").cloned());
     while let Some(validator) = validators.pop() {
@@ -145,13 +144,13 @@ fn fallback(reader: &Reader<'_>, default: Written) -> Fallback {
 }
 
 /// A method under `@name.default`.
-fn default_method(class: &ClassRef, name: &str) -> Option<Fallback> {
+fn default_method(reader: &Reader<'_>, class: &ClassRef, name: &str) -> Option<Fallback> {
     let wanted = format!("{name}.default");
     class.class.body.iter().find_map(|statement| match &statement.kind {
         lockstep_python::StmtKind::Function(method)
             if method.decorators.iter().any(|it| it.dotted_name().as_ref() == Some(&wanted)) =>
         {
-            Some(Fallback::Computed(method_code(&class.module, method, false).digest))
+            Some(Fallback::Computed(reader.method_code(&class.module, method, false).digest))
         }
         _ => None,
     })

@@ -32,7 +32,10 @@ impl Library for Mashumaro {
         let reads_names = reader.flag(&config, "allow_deserialization_not_by_alias") == Some(true);
         let code = &mut record.storage.code;
         code.extend(aliases.unread.iter().map(|unread| reader.code("aliases", unread, true)));
-        code.extend(hooks(reader, &config, "Config").chain(reader.named_methods(class, &HOOK_METHODS)));
+        code.extend(hooks(reader, &config, "Config"));
+        code.extend(
+            reader.hooks(class, PACKAGE, |_, method| HOOK_METHODS.contains(&method.name.as_str()).then_some(true)),
+        );
         for field in &mut record.fields {
             let options = field.dataclass_metadata().map(|metadata| reader.mapping(&metadata)).unwrap_or_default();
             let alias = options.get("alias").cloned().or_else(|| annotated_alias(reader, field));

@@ -13,9 +13,11 @@ mod named_tuple;
 mod pydantic;
 mod typed_dict;
 
-use std::rc::Rc;
+use std::sync::Arc;
 
+use lockstep_core::on_large_stack;
 use lockstep_python::{ClassRef, Records, Role, Slot};
+use rayon::prelude::*;
 
 pub(super) use self::dataclass::UNION_BASE;
 use super::applied::Applied;
@@ -37,6 +39,9 @@ const LIBRARIES: &[&dyn Library] = &[
     &pydantic::types::PydanticTypes,
     &annotated_types::AnnotatedTypes,
 ];
+
+/// How many classes one thread reads at a time.
+const GROUP: usize = 128;
 
 /// The modules of the standard library whose names are known without reading them.
 const STANDARD_MODULES: &str = "__future__ abc builtins collections copy dataclasses datetime decimal enum functools \
@@ -111,7 +116,7 @@ pub(super) fn form(name: &Name) -> Option<Form> {
 
 impl Reader<'_> {
     /// What a class holds, if some library knows it.
-    pub(super) fn record(&self, model: &Model) -> Option<Rc<Record>> {
+    pub(super) fn record(&self, model: &Model) -> Option<Arc<Record>> {
         if let Some(known) = self.records.borrow().get(model) {
             return known.clone();
         }
@@ -123,9 +128,26 @@ impl Reader<'_> {
             LIBRARIES.iter().for_each(|library| library.refine(self, class, &mut record));
         }
         record.storage.code.extend(record.options.unread.iter().map(|unread| self.code("options", unread, true)));
-        let record = Rc::new(record);
+        let record = Arc::new(record);
         self.records.borrow_mut().insert(model.clone(), Some(record.clone()));
         Some(record)
+    }
+
+    /// Reads many classes on all threads. The groups are fixed, so that what a limit cuts off does not vary.
+    pub(super) fn read_ahead(&self, models: &[Model]) {
+        let project = self.project;
+        let read = |group: &[Model]| {
+            on_large_stack(|| {
+                let reader = Reader::new(project);
+                group.iter().for_each(|model| _ = reader.record(model));
+                reader.records.into_inner()
+            })
+        };
+        if models.len() > GROUP {
+            self.records
+                .borrow_mut()
+                .extend(Vec::from_par_iter(models.par_chunks(GROUP).map(read)).into_iter().flatten());
+        }
     }
 
     pub(super) fn marks(&self, metadata: &[Written]) -> Marks {
@@ -137,7 +159,7 @@ impl Reader<'_> {
     }
 
     /// The records of the direct bases that belong to `library`.
-    fn inherited(&self, class: &ClassRef, library: &str) -> Vec<Rc<Record>> {
+    fn inherited(&self, class: &ClassRef, library: &str) -> Vec<Arc<Record>> {
         let records = self.bases(class).into_iter().filter_map(|(base, _)| match base {
             Base::Model(model) => self.record(&model),
             Base::Outside(_) => None,

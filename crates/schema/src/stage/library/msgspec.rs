@@ -43,8 +43,8 @@ impl Library for Msgspec {
             record.storage.unknown_keys = UnknownKeys::Forbid;
         }
         code.retain(|it| it.name != "__post_init__");
-        let checks = reader.named_methods(class, &["__post_init__"]).into_iter();
-        record.storage.code = code.into_iter().chain(checks.map(|it| Code { reshapes: false, ..it })).collect();
+        code.extend(reader.hooks(class, NAME, |_, method| (method.name == "__post_init__").then_some(false)));
+        record.storage.code = code;
         Some(Record { options, reinterpret: Some(with_arms_merged), ..record })
     }
 

@@ -3,15 +3,14 @@
 mod aliases;
 pub(super) mod types;
 
-use std::rc::Rc;
+use std::sync::Arc;
 
-use lockstep_python::{ClassRef, ExprKind, Literal, Operator, Role};
+use lockstep_python::{ClassRef, ExprKind, Function, Literal, Module, Operator, Role};
 
 use super::Library;
-use crate::stage::digest::method_code;
 use crate::stage::reader::{Base, Name, Options, Reader, Written};
 use crate::stage::record::{Declared, Fallback, Model, Record, Shape, merged};
-use crate::{Code, Scalar, Type, UnknownKeys};
+use crate::{Scalar, Type, UnknownKeys};
 
 const NAME: &str = "pydantic";
 const MODEL_BASES: [&str; 4] = ["BaseModel", "RootModel", "GenericModel", "BaseSettings"];
@@ -67,11 +66,11 @@ impl Library for Pydantic {
 }
 
 /// A later base replaces the options of an earlier one, and the class's own replace them all.
-fn config(reader: &Reader<'_>, class: &ClassRef, parents: &[Rc<Record>]) -> Options {
+fn config(reader: &Reader<'_>, class: &ClassRef, parents: &[Arc<Record>]) -> Options {
     let mut options = Options::default();
     for (base, _) in reader.bases(class) {
         let Base::Model(base @ Model::Class(mixin)) = &base else { continue };
-        match reader.record(base).filter(|record| parents.iter().any(|parent| Rc::ptr_eq(parent, record))) {
+        match reader.record(base).filter(|record| parents.iter().any(|parent| Arc::ptr_eq(parent, record))) {
             Some(parent) => options.extend(parent.options.clone()),
             None => options.extend(own_config(reader, mixin)),
         }
@@ -92,7 +91,7 @@ fn own_config(reader: &Reader<'_>, class: &ClassRef) -> Options {
 }
 
 /// The annotated attributes of the class and of all its ancestors, models or not, that are fields.
-fn attributes(reader: &Reader<'_>, class: &ClassRef, parents: &[Rc<Record>]) -> Vec<Declared> {
+fn attributes(reader: &Reader<'_>, class: &ClassRef, parents: &[Arc<Record>]) -> Vec<Declared> {
     let lineage = reader.lineage(class);
     let all = merged(lineage.iter().rev().flat_map(|it| reader.project.annotated_attributes(it)).map(Declared::of));
     let inherited: std::collections::HashMap<_, _> =
@@ -150,7 +149,7 @@ fn finish(reader: &Reader<'_>, class: &ClassRef, record: &mut Record, is_first_v
         }
     }
     storage.code.extend(CODE_OPTIONS.iter().filter_map(|name| Some(reader.code(name, options.get(name)?, true))));
-    storage.code.extend(methods(reader, class));
+    storage.code.extend(reader.hooks(class, NAME, |module, method| reshapes(reader, module, method)));
     *stored_as = encodings(reader, options);
 }
 
@@ -206,23 +205,19 @@ fn is_optional(reader: &Reader<'_>, annotation: &Written) -> bool {
     }
 }
 
-fn methods(reader: &Reader<'_>, class: &ClassRef) -> Vec<Code> {
-    let hooks = reader.methods(class).into_iter().filter_map(|(module, method)| {
-        let mut decorators = method.decorators.iter().map(|it| reader.applied(&Written::new(&module, it)));
-        let is_hook = |name: &Name| VALIDATORS.iter().chain(&SERIALIZERS).any(|it| name.parts() == (NAME, it));
-        let reshapes = match decorators.find(|decorator| is_hook(&decorator.name)) {
-            Some(hook) if VALIDATORS.contains(&hook.name.last()) => {
-                let mode = hook.options.get("mode").map(|mode| mode.expr.as_str());
-                mode.is_some_and(|mode| mode != Some("after")) || hook.options.get("pre").is_some()
-            }
-            Some(_) => true,
-            None if SCHEMA_METHODS.contains(&method.name.as_str()) => true,
-            None if method.name == "model_post_init" => false,
-            None => return None,
-        };
-        Some(method_code(&module, &method, reshapes))
-    });
-    hooks.collect()
+/// Whether a method may change the stored form, if pydantic calls it at all.
+fn reshapes(reader: &Reader<'_>, module: &Module, method: &Function) -> Option<bool> {
+    let mut decorators = method.decorators.iter().map(|it| reader.applied(&Written::new(module, it)));
+    let is_hook = |name: &Name| VALIDATORS.iter().chain(&SERIALIZERS).any(|it| name.parts() == (NAME, it));
+    match decorators.find(|decorator| is_hook(&decorator.name)) {
+        Some(hook) if VALIDATORS.contains(&hook.name.last()) => {
+            let mode = hook.options.get("mode").map(|mode| mode.expr.as_str());
+            Some(mode.is_some_and(|mode| mode != Some("after")) || hook.options.get("pre").is_some())
+        }
+        Some(_) => Some(true),
+        None if SCHEMA_METHODS.contains(&method.name.as_str()) => Some(true),
+        None => (method.name == "model_post_init").then_some(false),
+    }
 }
 
 /// How the options have bytes, durations and strings stored.
