@@ -77,3 +77,19 @@ fn one_summary_says_what_is_not_guarded_and_strict_makes_it_an_error() {
     snapshot!("package_gaps", check_package(&sandbox, &[]).exits(0).stderr);
     snapshot!("package_gaps_strict", check_package(&sandbox, &["--strict"]).exits(1).stderr);
 }
+
+#[test]
+fn a_released_lock_that_lacks_the_keys_is_stale_and_asks_for_no_bump() {
+    let sandbox = sandbox!();
+    let schema = |options: &str| {
+        let imports = "from dataclasses import dataclass, field\nfrom dataclasses_json import config";
+        format!("{imports}\nSCHEMA_VERSION = (1, 1)\n@dataclass\nclass A:\n    x: int = field({options})\n")
+    };
+    // Version 0.1 passed over `metadata`, and so wrote this lock for the source below.
+    sandbox.write("s.py", schema("")).run(&["check-schema", "s.py", "--update"]).exits(0);
+    sandbox.write("s.py", schema("metadata=config(field_name='X')"));
+    snapshot!("released_lock", sandbox.run(&["check-schema", "s.py"]).exits(1).stderr);
+    sandbox.run(&["check-schema", "s.py", "--update"]).exits(0);
+    sandbox.write("s.py", schema("metadata=config(field_name='Y')"));
+    sandbox.run(&["check-schema", "s.py"]).exits(1).says("key-changed");
+}

@@ -67,6 +67,13 @@ fn a_file_that_is_reached_in_two_ways_defines_its_types_once() {
 }
 
 #[test]
+fn the_later_of_two_star_imports_wins() {
+    let main = user("from a import *\nfrom b import *", "Id");
+    let schema = load(&[("schema.py", &main), ("a.py", "Id = int"), ("b.py", "Id = str")]).unwrap();
+    assert_eq!(parts(&schema, "A"), ["x: str"]);
+}
+
+#[test]
 fn a_sibling_does_not_hide_the_standard_library() {
     let schema = load(&[("schema.py", &user("from typing import List", "List[int]")), ("typing.py", "syntax error")]);
     assert_eq!(parts(&schema.unwrap(), "A"), ["x: List[int]"]);

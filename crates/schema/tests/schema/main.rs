@@ -8,6 +8,7 @@ mod limits;
 mod lock;
 mod properties;
 mod staging;
+mod values;
 
 use lockstep_core::{Result, Source, Verdict};
 use lockstep_schema::{Baseline, Check, Mode, RenderOptions, Schema, Target};

@@ -5,6 +5,7 @@ use lockstep_schema::Version;
 use crate::{errors, gaps, parts, stage, try_stage};
 
 const HELPERS: &str = "
+import pathlib, uuid
 class Color(enum.IntEnum):
     RED = 1
 class Mode(enum.Enum):
@@ -41,6 +42,7 @@ fn each_spelling_of_a_type_has_one_form() {
         ("Pair[Handle]", "Tuple[int, int]"),
         ("Table[float]", "Dict[str, float]"),
         ("dict", "Dict[Any, Any]"),
+        ("Mapping[uuid.UUID, Iterable[pathlib.PurePath]]", "Dict[uuid.UUID, List[pathlib.Path]]"),
     ] {
         assert_eq!(field(written), format!("x: {staged}"), "{written}");
     }
@@ -141,6 +143,15 @@ class Bits(enum.IntFlag):
     assert_eq!(schema.types["Numbers"].members()[1].aliases, ["D"]);
     assert_eq!(parts(&schema, "Words"), ["LOUD = 'loud'"]);
     assert_eq!(parts(&schema, "Bits"), ["R = 1", "W = 2", "X = 4"]);
+}
+
+#[test]
+fn nested_classes_of_one_name_are_told_apart_and_a_helper_class_is_passed_over() {
+    let outer =
+        |name: &str| format!("@dataclass\nclass {name}:\n    @dataclass\n    class Meta: ...\n    meta: Meta\n");
+    let schema = stage(&format!("{}{}class Factory:\n    _known: dict = {{}}", outer("Ask"), outer("Tell")));
+    assert!(schema.types.keys().eq(["Ask", "Ask.Meta", "Tell", "Tell.Meta"]));
+    assert_eq!((parts(&schema, "Tell"), gaps(&schema)), (vec!["meta: Tell.Meta".to_owned()], vec![]));
 }
 
 #[test]
