@@ -78,6 +78,23 @@ class Plain(TypedDict):
 }
 
 #[test]
+fn two_fields_that_read_one_key_are_each_compared_with_themselves() {
+    let schema =
+        stage("import pydantic\nclass A(pydantic.BaseModel):\n    x: int\n    y: str = pydantic.Field(alias='x')");
+    assert_eq!(rules(&against_lock(&schema, &schema)), [""; 0]);
+}
+
+#[test]
+fn a_new_alias_function_is_one_break_and_a_change_of_its_code_is_a_note() {
+    let schema = |option: &str| {
+        stage(&format!("import pydantic\nclass A(pydantic.BaseModel, {option}):\n    x: int\n    y: int"))
+    };
+    let [none, first, second] = ["", "alias_generator=lambda n: n", "alias_generator=lambda n: n * 2"].map(schema);
+    assert_eq!(rules(&against_lock(&none, &first)), ["code-changed", "key-changed"]);
+    assert_eq!(rules(&against_lock(&first, &second)), ["code-changed"]);
+}
+
+#[test]
 fn a_change_of_an_alias_or_of_a_base_is_one_finding() {
     let schema = |status: &str, id: &str| {
         stage(&format!(

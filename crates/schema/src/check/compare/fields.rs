@@ -1,6 +1,6 @@
 //! Pairs the fields of two structs by where they are stored, and compares each pair.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet, VecDeque};
 
 use lockstep_guard::code;
 
@@ -41,12 +41,17 @@ impl<'a> Comparison<'a> {
 fn pair(before: &[Field], after: &[Field], ways: &[[Labels; 2]]) -> Origins {
     let (mut origins, mut is_taken) = (vec![None; after.len()], vec![false; before.len()]);
     for [old_labels, new_labels] in ways {
-        let free = before.iter().enumerate().filter(|(index, _)| !is_taken[*index]);
-        let labelled: HashMap<_, _> =
-            free.flat_map(|(index, it)| old_labels(it).iter().map(move |label| (label, index))).collect();
+        let mut labelled = HashMap::<_, VecDeque<_>>::new();
+        for (index, field) in before.iter().enumerate().filter(|(index, _)| !is_taken[*index]) {
+            old_labels(field).iter().for_each(|label| labelled.entry(label).or_default().push_back(index));
+        }
         for (field, origin) in after.iter().zip(&mut origins).filter(|(_, origin)| origin.is_none()) {
-            *origin =
-                new_labels(field).iter().filter_map(|label| labelled.get(label).copied()).find(|&it| !is_taken[it]);
+            // Two fields may read one key.
+            let first_free = |label| {
+                let holders = labelled.get_mut(label)?;
+                std::iter::from_fn(|| holders.pop_front()).find(|&index| !is_taken[index])
+            };
+            *origin = new_labels(field).iter().find_map(first_free);
             origin.iter().for_each(|&index| is_taken[index] = true);
         }
     }
@@ -70,7 +75,7 @@ fn by_key(before: &[Field], after: &[Field]) -> Origins {
 /// A field that kept its name is the same field wherever it is. Any other is known by its position.
 fn by_position(before: &[Field], after: &[Field]) -> Origins {
     let mut origins = pair(before, after, &[[name, name]]);
-    let taken: std::collections::HashSet<_> = origins.iter().flatten().copied().collect();
+    let taken: HashSet<_> = origins.iter().flatten().copied().collect();
     for (position, origin) in origins.iter_mut().enumerate().take(before.len()) {
         *origin = origin.or((!taken.contains(&position)).then_some(position));
     }
@@ -116,32 +121,40 @@ fn removed(old: &Definition, field: &Field) -> Difference {
 
 fn changed_keys(old: &Field, new: &Field, old_holder: &Definition) -> Option<Difference> {
     let (before, after) = (&old.keys, &new.keys);
-    let places = |keys: &Keys| Vec::from_iter(keys.read.iter().chain(&keys.paths).cloned());
     let (old_places, new_places) = (places(before), places(after));
-    let lost = Vec::from_iter(old_places.iter().filter(|key| !new_places.contains(key)).cloned()).join(", ");
-    let gained = Vec::from_iter(new_places.iter().filter(|key| !old_places.contains(key)).cloned()).join(", ");
-    let shown = |keys: &Keys| if keys.are_known { keys.written.clone() } else { "what a function gives".to_owned() };
-    let (rule, breaks, what) = if shown(before) != shown(after) {
-        let is_unknown = !before.are_known || !after.are_known;
-        let backward = is_unknown || !lost.is_empty() || !new_places.contains(&before.written);
-        let breaks = Breaks { backward, forward: is_unknown || !old_places.contains(&after.written) };
-        (&rules::KEY_CHANGED, breaks, format!("changed its key from {} to {}", code(shown(before)), code(shown(after))))
-    } else if !lost.is_empty() {
-        let what = format!("no longer reads the key {}", code(&lost));
-        return Some(Difference::new(&rules::KEY_CHANGED, Breaks::BACKWARD, what).from(lost));
-    } else if before.is_excluded != after.is_excluded {
-        let is_refused = if after.is_excluded { old.is_required() } else { false };
-        let what = if after.is_excluded { "is no longer written" } else { "is now written" };
-        let is_unread = !old_places.contains(&after.written) && old_holder.storage.unknown_keys == UnknownKeys::Forbid;
-        let breaks = Breaks { backward: false, forward: is_refused || (!after.is_excluded && is_unread) };
-        return Some(Difference::new(&rules::KEY_CHANGED, breaks, what).to(if after.is_excluded {
-            "excluded"
-        } else {
-            "written"
-        }));
-    } else {
-        let what = format!("now reads the key {} too", code(&gained));
-        return (!gained.is_empty()).then(|| Difference::new(&rules::KEY_ADDED, Breaks::NEITHER, what).to(gained));
+    let missing = |from: &[&String], others: &[&String]| {
+        Vec::from_iter(from.iter().filter(|key| !others.contains(key)).map(|key| key.as_str())).join(", ")
     };
-    Some(Difference::new(rule, breaks, what).from(shown(before)).to(shown(after)))
+    let (lost, gained) = (missing(&old_places, &new_places), missing(&new_places, &old_places));
+    let is_read_by_old = old_places.contains(&&after.written);
+    let changed = |breaks, what: &str| Difference::new(&rules::KEY_CHANGED, breaks, what);
+    Some(if before.are_known != after.are_known {
+        let [from, to] = [before, after].map(|keys| if keys.are_known { "known" } else { "computed" });
+        let what = format!(
+            "may have changed its key: a function {} makes it",
+            if before.are_known { "now" } else { "no longer" }
+        );
+        // One function usually makes the keys of every field, so these are one finding.
+        Difference { alias: Some("a function of keys".to_owned()), ..changed(Breaks::BOTH, &what).from(from).to(to) }
+    } else if before.written != after.written {
+        let backward = !lost.is_empty() || !new_places.contains(&&before.written);
+        let what = format!("changed its key from {} to {}", code(&before.written), code(&after.written));
+        changed(Breaks { backward, forward: !is_read_by_old }, &what).from(&before.written).to(&after.written)
+    } else if !lost.is_empty() {
+        changed(Breaks::BACKWARD, &format!("no longer reads the key {}", code(&lost))).from(lost)
+    } else if after.is_excluded && !before.is_excluded {
+        changed(Breaks { backward: false, forward: old.is_required() }, "is no longer written").to("excluded")
+    } else if before.is_excluded && !after.is_excluded {
+        let forward = !is_read_by_old && old_holder.storage.unknown_keys == UnknownKeys::Forbid;
+        changed(Breaks { backward: false, forward }, "is now written").to("written")
+    } else if !gained.is_empty() {
+        Difference::new(&rules::KEY_ADDED, Breaks::NEITHER, format!("now reads the key {} too", code(&gained)))
+            .to(gained)
+    } else {
+        return None;
+    })
+}
+
+fn places(keys: &Keys) -> Vec<&String> {
+    keys.read.iter().chain(&keys.paths).collect()
 }

@@ -119,6 +119,7 @@ fn scalar(name: &str) -> Option<Type> {
     let [datetime, date, path] = [Scalar::Datetime, Scalar::Date, Scalar::Path].map(Type::Scalar);
     Some(match name {
         "JsonValue" => Type::Any,
+        "JsonSchemaValue" => Type::Dict(Box::new([Type::Str, Type::Any])),
         "condecimal" => Type::Scalar(Scalar::Decimal),
         "condate" => date,
         "AwareDatetime" => datetime.with("timezone", word("aware")),
