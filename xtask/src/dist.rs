@@ -1,5 +1,6 @@
 //! `cargo xtask dist`: builds each way of installing Lockstep, and uses it outside the checkout.
 
+use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -27,6 +28,7 @@ pub(crate) fn main(options: &Options) -> Result<()> {
             regenerate_example(scratch.path())
         });
     }
+    suite.check("dist/build-script", in_a_build_script);
     suite.check("dist/oldest-rust", oldest_rust);
     suite.finish("dist")
 }
@@ -53,25 +55,62 @@ fn from_git(scratch: &Path) -> Result<()> {
     run(cargo_install(scratch).args(["--git", &url, "lockstep-codegen", "--locked"])).map(drop)
 }
 
-fn from_crates(scratch: &Path) -> Result<()> {
-    // Installing from the unpacked files verifies them. A fresh target folder holds no stale sibling.
+/// Packs every published crate, and unpacks it again. Gives each one's name and folder.
+fn unpacked_crates(scratch: &Path) -> Result<BTreeMap<String, PathBuf>> {
+    // Building from the unpacked files verifies them. A fresh target folder holds no stale sibling.
     let mut package = tools::cargo();
     package.args(["package", "--workspace", "--exclude=xtask", "--exclude=lockstep-tests", "--no-verify"]);
     run(package.args(["--allow-dirty", "--target-dir"]).arg(scratch))?;
 
-    let mut install = cargo_install(scratch);
+    let mut crates = BTreeMap::new();
     fs::create_dir_all(products())?;
     for archive in tools::files(&scratch.join("package"), "crate")? {
         fs::copy(&archive, products().join(archive.file_name().context("an archive has a name")?))?;
         run(Command::new("tar").arg("-xzf").arg(&archive).current_dir(scratch))?;
         let stem = archive.file_stem().and_then(|stem| stem.to_str()).context("an archive has a name")?;
         let (name, _version) = stem.rsplit_once('-').context("an archive's name has a version")?;
-        match name {
-            "lockstep-codegen" => install.arg("--path").arg(scratch.join(stem)),
-            _ => install.arg("--config").arg(format!("patch.crates-io.{name}.path='{}'", scratch.join(stem).display())),
-        };
+        crates.insert(name.to_owned(), scratch.join(stem));
     }
-    run(&mut install).map(drop)
+    Ok(crates)
+}
+
+/// Cargo's arguments for taking these crates in place of the registry's.
+fn patches(crates: &BTreeMap<String, PathBuf>) -> impl Iterator<Item = String> {
+    crates.iter().map(|(name, folder)| format!("--config=patch.crates-io.{name}.path='{}'", folder.display()))
+}
+
+fn from_crates(scratch: &Path) -> Result<()> {
+    let mut crates = unpacked_crates(scratch)?;
+    let driver = crates.remove("lockstep-codegen").context("the command's crate was not packed")?;
+    run(cargo_install(scratch).arg("--path").arg(driver).args(patches(&crates))).map(drop)
+}
+
+/// Runs a program whose build script takes `lockstep-bindgen` for bindgen, from the last commit and from the crates.
+fn in_a_build_script() -> Result<String> {
+    const BUILD: &str = r#"fn main() {
+        let bindings = bindgen::builder().header_contents("h.h", "int abs(int);").generate().unwrap();
+        bindings.write_to_file(std::env::var("OUT_DIR").unwrap() + "/h.rs").unwrap();
+    }"#;
+    const MAIN: &str =
+        r#"include!(concat!(env!("OUT_DIR"), "/h.rs")); fn main() { assert_eq!(unsafe { abs(-2) }, 2); }"#;
+    const MANIFEST: &str = "[package]\nname = \"user\"\nedition = \"2024\"\n[workspace]\n[build-dependencies]";
+    let scratch = tempfile::tempdir()?;
+    let (crates, project) = (unpacked_crates(scratch.path())?, scratch.path().join("user"));
+    fs::create_dir_all(project.join("src"))?;
+    fs::write(project.join("build.rs"), BUILD)?;
+    fs::write(project.join("src/main.rs"), MAIN)?;
+    let git = format!("git = 'file://{}'", repository().display());
+    for source in [&git, "version = '*'"] {
+        let line = format!("bindgen = {{ package = 'lockstep-bindgen', {source} }}");
+        fs::write(project.join("Cargo.toml"), format!("{MANIFEST}\n{line}\n"))?;
+        run(tools::cargo()
+            .args(["run", "--target-dir"])
+            .arg(build_folder())
+            .args(patches(&crates))
+            .current_dir(&project))?;
+    }
+    let names: Vec<&str> = crates.keys().map(String::as_str).collect();
+    Ok(format!("its bindings ran, from git and from the crates: {}", names.join(", ")))
 }
 
 fn from_wheel(scratch: &Path) -> Result<()> {
@@ -108,6 +147,7 @@ fn oldest_rust() -> Result<String> {
     let toolchain = tools::conda(&format!("rust-{version}"), &[&format!("rust={version}")])?.join("bin");
     let mut check = Command::new(toolchain.join("cargo"));
     check.env("RUSTC", toolchain.join("rustc")).current_dir(repository());
-    run(check.args(["check", "--locked", "--package", "lockstep-codegen", "--target-dir"]).arg(build_folder()))?;
+    check.args(["check", "--locked", "--package=lockstep-codegen", "--package=lockstep-bindgen"]);
+    run(check.arg("--target-dir").arg(build_folder()))?;
     Ok(format!("compiles with {}", run(Command::new(toolchain.join("rustc")).arg("--version"))?.trim()))
 }

@@ -6,7 +6,7 @@ use std::time::Instant;
 use std::{env, fs, io};
 
 use lockstep_headers::style::RustStyle;
-use lockstep_headers::{Header, NameKind, Options};
+use lockstep_headers::{Header, Options};
 
 use crate::arguments::{self, ONLY_C};
 use crate::bindings::Rustfmt;
@@ -111,8 +111,9 @@ impl Builder {
 
         let mut options = self.options.clone();
         options.style = Some(style);
-        for warning in arguments::apply(&all, target.as_deref().unwrap_or(env!("LOCKSTEP_HOST")), &mut options)? {
-            // Cargo hides a build script's standard error, and no argument may be passed over in silence.
+        let doubts = arguments::apply(&all, target.as_deref().unwrap_or(env!("LOCKSTEP_HOST")), &mut options)?;
+        for warning in self.warnings.iter().chain(&doubts) {
+            // Cargo hides a build script's standard error, and no option may be passed over in silence.
             warn(&format!("warning: {warning}"), env::var_os("CARGO_CFG_TARGET_ARCH").is_some());
         }
         if options.sysroot.is_none() {
@@ -124,7 +125,7 @@ impl Builder {
         options.include.extend(folders("CPATH"));
         options.system_include.extend(folders("C_INCLUDE_PATH"));
         if options.allow.is_empty() && options.allow_by_kind.is_empty() {
-            options.allow_by_kind.push((NameKind::File, ".*".to_owned()));
+            options.allow.push(".*".to_owned());
         }
         Ok(options)
     }

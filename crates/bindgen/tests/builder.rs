@@ -56,11 +56,24 @@ fn each_enum_style() {
 
 #[test]
 fn lists_go_by_kind_and_a_blocked_type_is_only_named() {
-    let header = "typedef struct stream { int fd; } FILE; struct info { FILE out; }; struct secret { long key[3]; };
-        int info(struct info *), info_at(struct info *, struct secret *), other(void);";
+    let header = "typedef struct stream { int fd; } FILE; struct info { FILE out; }; union secret { struct key { long bits[3]; } *own; struct stream s; };
+        int info(struct info *), info_at(struct info *, union secret *), other(void);";
     let builder = of(header).allowlist_function("info.*").blocklist_function("info").blocklist_type("FILE");
     let builder = builder.opaque_type("secret").raw_line("use libc::FILE;");
     expect_file!["snapshots/lists.rs.txt"].assert_eq(&items(builder));
+}
+
+#[test]
+fn a_glob_matches_nothing() {
+    let builder = of("struct a; int f(void);").allowlist_function("f");
+    assert_eq!(text(builder.clone().allowlist_type("*").blocklist_file("*.h")), text(builder));
+}
+
+#[test]
+fn the_compilers_types_can_be_allowed_by_name() {
+    let builder = of("#include <stdarg.h>\nint print(va_list);").allowlist_recursively(false).layout_tests(false);
+    let builder = builder.allowlist_function("print").allowlist_type(".*va_list.*");
+    expect_file!["snapshots/va_list.rs.txt"].assert_eq(&text(builder));
 }
 
 /// Changes one thing of each kind, and notes what it is told.
@@ -202,7 +215,7 @@ fn what_cannot_be_honoured_is_named() {
         error(of("").clang_arg("other.h")),
         error(of("").flexarray_dst(true)),
         error(of("").emit_ir()),
-        error(of("").allowlist_type("*")),
+        error(of("").allowlist_type("(")),
         error(of("").rust_edition(RustEdition::Edition2024)),
     ];
     expect_file!["snapshots/errors.txt"].assert_eq(&(errors.join("\n") + "\n"));

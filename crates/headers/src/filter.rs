@@ -97,6 +97,11 @@ impl Filter {
         if self.has_allow_list() { self.allow.matches(Some(pos), kind, name) } else { files.file_of(pos).own }
     }
 
+    /// The same for a type of the compiler's, which is in no file.
+    pub(crate) fn allows_built_in(&self, name: &str) -> bool {
+        self.allow.matches(None, NameKind::Type, name)
+    }
+
     /// Whether a pattern for its kind or its file blocks a name.
     pub(crate) fn blocks_as(&self, pos: Option<Pos>, kind: NameKind, name: &str) -> bool {
         self.block.matches_kind(pos, kind, name)

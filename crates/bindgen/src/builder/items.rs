@@ -6,7 +6,7 @@ use super::{Builder, owned};
 use crate::{AliasVariation, EnumVariation, FieldVisibilityKind, MacroTypeVariation, NonCopyUnionStyle};
 
 impl Builder {
-    lists! { AsRef<str>, owned;
+    patterns! { AsRef<str>, owned;
         /// Makes enums modules of constants. This style wins over all that follow, and so on down.
         constified_enum_module, "--constified-enum-module", |it, pattern| it.style.enums.push((pattern, EnumStyle::Module));
         /// Makes enums tuple structs that have `|` and `&`.
@@ -33,7 +33,7 @@ impl Builder {
         manually_drop_union, "--manually-drop-union", |it, pattern| it.style.unions.push((pattern, UnionStyle::ManuallyDrop));
     }
 
-    lists! { Into<String>, Into::into;
+    patterns! { Into<String>, Into::into;
         /// Keeps `Copy` from types, and from those that hold them.
         no_copy, "--no-copy", |it, pattern| it.style.withheld.push((pattern, Trait::Copy));
         /// Keeps `Debug` from types, and from those that hold them.

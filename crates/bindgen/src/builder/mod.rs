@@ -14,6 +14,16 @@ macro_rules! lists {
     )+};
 }
 
+/// The same for methods whose text is a pattern.
+macro_rules! patterns {
+    ($bound:path, $convert:expr; $($(#[$doc:meta])* $name:ident, $flag:literal, |$this:ident, $text:ident| $effect:expr;)+) => {
+        lists! { $bound, $convert; $($(#[$doc])* $name, $flag, |$this, $text| {
+            let $text = $this.pattern(stringify!($name), $text);
+            $effect
+        };)+ }
+    };
+}
+
 /// Methods that turn something on or off. The flag is the one for the value after it.
 macro_rules! toggles {
     ($($(#[$doc:meta])* $name:ident, $flag:literal if $when:literal, |$this:ident, $on:ident| $effect:expr;)+) => {$(
@@ -82,6 +92,7 @@ pub struct Builder {
     pub(crate) time_phases: bool,
     /// The options that are on and cannot be honoured, each with the reason.
     pub(crate) refused: Vec<(&'static str, &'static str)>,
+    pub(crate) warnings: Vec<String>,
     /// Each of bindgen's flags, with its values.
     flags: Vec<Vec<String>>,
 }
@@ -117,6 +128,7 @@ impl Default for Builder {
             emit_diagnostics: false,
             time_phases: false,
             refused: Vec::new(),
+            warnings: Vec::new(),
             flags: Vec::new(),
         }
     }
@@ -147,6 +159,16 @@ impl Builder {
     fn another(mut self, flag: &str, values: &[&str]) -> Builder {
         self.flags.push([flag].iter().chain(values).map(|&text| text.to_owned()).collect());
         self
+    }
+
+    /// bindgen accepts a glob such as `*` and matches nothing with it, and published crates have those.
+    fn pattern(&mut self, option: &str, text: String) -> String {
+        if !text.starts_with('*') {
+            return text;
+        }
+        self.warnings
+            .push(format!("`{option}({text:?})` matches nothing: a pattern is a regular expression, such as `.*`"));
+        format!(r"\{text}")
     }
 
     fn refuse(&mut self, option: &'static str, is_on: bool, reason: &'static str) {

@@ -6,7 +6,7 @@ use super::{Builder, owned};
 use crate::CodegenConfig;
 
 impl Builder {
-    lists! { AsRef<str>, owned;
+    patterns! { AsRef<str>, owned;
         /// Asks for items of any kind. Without any allow list, everything is asked for.
         allowlist_item, "--allowlist-item", |it, pattern| it.options.allow.push(pattern);
         /// Asks for records, enums and typedefs.

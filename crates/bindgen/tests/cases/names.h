@@ -10,6 +10,9 @@
 #define LETTER 'a'
 #define TEXT "a\"b" "c"
 #define CAST ((int)3)
+#define PAST_INT (1 << 40)
+#define FOUR_LETTERS 'abcd'
+#define WIDE_TEXT L"w"
 #define GONE 1
 #undef GONE
 
@@ -31,6 +34,7 @@ struct outer {
 };
 
 static const uint16_t PORT = 80;
+const long FIRST = 1 << SLOW, BOTH = FIRST | 1;
 extern const char version[];
 int match(handle *self, mode_t, const int values[3], ...);
 size_t strlen(const char *);

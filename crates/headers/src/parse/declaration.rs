@@ -132,11 +132,23 @@ fn declare_object(
     let Attributes { must_use, hidden, overloadable, says_noreturn, .. } = one.attributes;
     let unlinkable = unlinkable(base, one, is_static);
     let (ty, symbol) = (one.ty, one.symbol);
-    let new = Linkage { ty, symbol, unlinkable, must_use, hidden, overloaded: overloadable, previous_overload: None };
+    let new = Linkage {
+        ty,
+        symbol,
+        unlinkable,
+        must_use,
+        hidden,
+        overloaded: overloadable,
+        previous_overload: None,
+        value: None,
+    };
     let linkage = link(input, name, new)?;
     let mut unit = input.unit();
     let value = value.map(|value| unit.convert(value, ty.unqualified(), name.pos));
     let value = value.filter(|value| !matches!(value.data, Data::Unknown(..) | Data::Object(_)));
+    if unit.resolve(ty).qualifiers == CONST && !matches!(unit.resolved(ty), Shape::Array(..)) {
+        unit.linkages[linkage].value = value.or(unit.linkages[linkage].value);
+    }
     let is_inline = base.inline;
     unit.objects.push(Object { name: name.symbol, ty, site, is_static, is_inline, says_noreturn, value, linkage });
     Ok(())

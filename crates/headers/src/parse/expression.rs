@@ -222,7 +222,10 @@ fn name(input: Input<'_>) -> Parsed<'_, Value> {
     let binding = input.unit().bindings.get(symbol);
     let value = match binding {
         Binding::Constant(index) => input.unit().constants[index as usize].value,
-        Binding::Linkage(index) => Value::unknown(input.unit().linkages[index as usize].ty, pos),
+        Binding::Linkage(index) => {
+            let linkage = &input.unit().linkages[index as usize];
+            linkage.value.filter(|_| input.cx.mode != Mode::Macro).unwrap_or(Value::unknown(linkage.ty, pos))
+        }
         Binding::Parameter(ty) => Value::unknown(ty, pos),
         Binding::Typedef(_) => return input.expected("an expression"),
         Binding::Undeclared if input.advance().at(sym::OPEN) => return nested(input, builtins::call),

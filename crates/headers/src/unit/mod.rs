@@ -133,6 +133,8 @@ pub(crate) struct Linkage {
     pub(crate) overloaded: bool,
     /// The function of the same name that was declared before it, if one of them is `overloadable`.
     pub(crate) previous_overload: Option<usize>,
+    /// The value of a `const` variable, which compilers fold into the declarations that follow.
+    pub(crate) value: Option<Value>,
 }
 
 /// Why no library has a plain symbol for a function or a variable.

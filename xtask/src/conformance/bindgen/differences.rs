@@ -55,6 +55,7 @@ impl Pair<'_> {
         let (kind, name) = key.split_once(' ')?;
         match (kind, theirs, ours) {
             ("const", Some(theirs), Some(ours)) => self.explain_value(name, theirs, ours),
+            ("static" | "symbol" | "const", ..) if self.is_static_made_constant(name) => Some(NO_SYMBOL),
             ("fn" | "static" | "const" | "symbol", Some(_), None) => self.explain_absence(name),
             ("symbol", Some(_), Some(ours)) if self.theirs.get(&format!("{key}1")) == Some(ours) => {
                 Some(RENAMED_SYMBOL)
@@ -68,6 +69,12 @@ impl Pair<'_> {
             (_, Some(theirs), Some(ours)) => explain_type(theirs, ours),
             _ => None,
         }
+    }
+
+    /// bindgen does not work out the value of a `static` array or enum.
+    fn is_static_made_constant(&self, name: &str) -> bool {
+        let (theirs, ours) = (self.theirs.get(&format!("static {name}")), self.ours.get(&format!("const {name}")));
+        theirs.is_some() && ours.is_some()
     }
 
     fn explain_value(&self, name: &str, theirs: &str, ours: &str) -> Option<&'static str> {
@@ -117,6 +124,7 @@ const BIT_FIELDS: &str = "Bit-fields in a union";
 const STRING: &str = "A `static` string with a `\\0` in it";
 const RETURNED_POINTER: &str = "A function pointer that a function returns";
 const INTEGER: &str = "An integer macro";
+const WIDE_STRING: &str = "A wide string macro";
 const FLOAT: &str = "A `float` constant";
 const LONG_DOUBLE: &str = "`long double`, `__float128`";
 const RENAMED_SYMBOL: &str = "A function that a later declaration gives another symbol";
@@ -124,7 +132,10 @@ const NO_SYMBOL: &str = "A `static` or thread-local variable";
 const BY_VALUE: &str = "A value that Rust would pass in other registers";
 
 /// Words in the reason for leaving something out, and the row for them.
-const LEFT_OUT: [(&str, &str); 8] = [
+const LEFT_OUT: [(&str, &str); 11] = [
+    ("C cannot compute", INTEGER),
+    ("no string of `char`", WIDE_STRING),
+    ("constant of its type", NO_SYMBOL),
     ("`long double`", LONG_DOUBLE),
     ("128-bit float", LONG_DOUBLE),
     ("such `_Complex`", LONG_DOUBLE),

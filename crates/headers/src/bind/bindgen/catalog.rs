@@ -218,7 +218,7 @@ impl<'a> Catalog<'a> {
 
     fn choose(&mut self, used: Vec<Type>) {
         let (header, style) = (self.header, self.style);
-        let used = if style.recursive { used } else { Vec::new() };
+        let used = if style.recursive { used } else { self.allowed_built_ins() };
         let selection = Selection::reach(&header.unit, &*self, used);
         let replaced: FxHashSet<String> =
             self.entries.iter().filter_map(|it| it.annotations.replaces.clone()).collect();
@@ -236,6 +236,18 @@ impl<'a> Catalog<'a> {
                 _ => role,
             };
         }
+    }
+
+    /// The compiler's own types that the header uses and a pattern allows, such as those behind `va_list`.
+    fn allowed_built_ins(&self) -> Vec<Type> {
+        let (unit, filter) = (&self.header.unit, &self.header.filter);
+        let in_use = Selection::reach(unit, &Declared(self), unit.objects.iter().map(|object| object.ty).collect());
+        let is_wanted = |&item: &Item| {
+            self[item].site.is_none()
+                && in_use.use_of(item) != Use::Unused
+                && filter.allows_built_in(&self[item].c_name)
+        };
+        all_items(unit).filter(is_wanted).map(|item| self.origin(item).ty).collect()
     }
 
     fn primitive(&self, id: TypedefId) -> Option<&'static str> {
@@ -295,6 +307,30 @@ struct Origin {
     parent: Option<RecordId>,
     ty: Type,
     keyword: &'static str,
+}
+
+/// Follows all that any file declares.
+struct Declared<'a>(&'a Catalog<'a>);
+
+impl Follow for Declared<'_> {
+    const DECLARED_PARAMETERS: bool = true;
+
+    fn wants(&self, item: Item) -> bool {
+        self.0[item].site.is_some()
+    }
+
+    fn is_built_in(&self, _: TypedefId) -> bool {
+        false
+    }
+
+    fn push_contents(&self, item: Item, pending: &mut Vec<Type>) {
+        let unit = &self.0.header.unit;
+        match item {
+            Item::Record(id) => pending.extend(unit.records[id].fields.iter().map(|field| field.ty)),
+            Item::Typedef(id) => pending.push(unit.typedefs[id].target),
+            Item::Enum(_) => {}
+        }
+    }
 }
 
 /// The types behind a blocked one are still written, as bindgen writes them.

@@ -1,5 +1,7 @@
 //! Macros, and variables whose values are known.
 
+use rustc_hash::FxHashSet;
+
 use super::Writer;
 use super::catalog::Role;
 use super::file::Rank;
@@ -7,6 +9,7 @@ use super::rules::{identifier, since};
 use crate::NameKind;
 use crate::bind::bytes_literal;
 use crate::bind::rust_words::{c_integer, real_literal};
+use crate::lex::Kind;
 use crate::literal_macros::{self, Literal};
 use crate::preprocess::Macro;
 use crate::style::{EnumStyle, FoundKind, MacroDefinition};
@@ -23,34 +26,56 @@ impl Writer<'_> {
             kept.extend(keeps.then_some(definition));
             keeps
         });
-        let mut values = header.macro_values.clone();
+        let mut done = FxHashSet::default();
         for definition in kept {
-            let literal = match literals.get(&definition.name) {
-                Some(&(literal, first)) if first.pos == definition.pos => literal,
-                None if style.computed_macros => Literal::Number { negates: true },
-                _ => continue,
-            };
-            let is_integer = |value: &Value| self.unit.integer(value.ty).is_some();
-            let value =
-                values.remove(&definition.name).filter(|it| literals.contains_key(&definition.name) || is_integer(it));
-            if let Some(value) = value {
-                self.write_macro(definition, literal, value);
+            let found = literals.get(&definition.name);
+            if found.is_some_and(|(_, first)| first.pos != definition.pos) || !done.insert(definition.name) {
+                continue;
+            }
+            match (found, header.macro_values.get(&definition.name).copied()) {
+                (Some(&(literal, _)), Some(value)) => self.write_macro(definition, literal, value),
+                (Some(&(literal, _)), None) => self.leave_macro_out(definition, literal),
+                (None, Some(value)) if style.computed_macros && self.unit.integer(value.ty).is_some() => {
+                    self.write_macro(definition, Literal::Number { negates: true }, value);
+                }
+                (None, _) => {}
             }
         }
     }
 
-    /// clang defines those of its `limits.h` and `float.h` by predefined ones.
+    fn wants_macro(&self, definition: Macro) -> bool {
+        let (header, name) = (self.header, identifier(self.header.text(definition.name)));
+        self.style.variables && header.filter.wants(&header.files, definition.pos, [&*name])
+    }
+
+    /// bindgen would have written it, so a user may look for it. One such as `#define PLUS +` is nobody's constant.
+    fn leave_macro_out(&mut self, definition: Macro, literal: Literal) {
+        let has_operand = self.header.macros.body(definition).iter().any(|token| token.kind != Kind::Punctuation);
+        if has_operand && self.wants_macro(definition) {
+            let reason = match literal {
+                Literal::Text => "it is no string of `char` in C",
+                _ => "C cannot compute it",
+            };
+            let site = Site { pos: definition.pos, extent: definition.extent };
+            self.plan.leave_out(&format!("`{}`", self.header.text(definition.name)), site, reason);
+        }
+    }
+
+    /// clang defines those of its `limits.h`, `float.h` and `stdatomic.h` by predefined ones.
     fn is_limit(&self, definition: Macro) -> bool {
         let path = self.header.files.file_of(definition.pos).source.path().as_os_str().as_encoded_bytes();
-        path.starts_with(b"<built-in>") && (path.ends_with(b"limits.h") || path.ends_with(b"float.h"))
+        path.starts_with(b"<built-in>")
+            && ["limits.h", "float.h", "stdatomic.h"].iter().any(|it| path.ends_with(it.as_bytes()))
     }
 
     fn write_macro(&mut self, definition: Macro, literal: Literal, value: Value) {
-        let (header, name) = (self.header, self.header.text(definition.name));
+        let name = self.header.text(definition.name);
         let (ty, text) = match (value.data, self.unit.integer(value.ty)) {
             (Data::Integer(code @ -128..=255), _) if literal == Literal::Character => {
                 ("u8".to_owned(), (code as u8).to_string())
             }
+            // bindgen skips one such as `'abcd'`, so a crate may have its own.
+            _ if literal == Literal::Character => return,
             (Data::Integer(mut number), Some(integer)) => {
                 // `1 << 31` overflows an `int`, and what it means is the bit.
                 if literal == (Literal::Number { negates: false }) {
@@ -70,9 +95,8 @@ impl Writer<'_> {
             }
             _ => return,
         };
-        let pos = definition.pos;
-        if self.style.variables && header.filter.wants(&header.files, pos, [&*identifier(name)]) {
-            let name = self.write_constant(name, Site { pos, extent: definition.extent }, &ty, &text);
+        if self.wants_macro(definition) {
+            let name = self.write_constant(name, Site { pos: definition.pos, extent: definition.extent }, &ty, &text);
             self.macro_values.insert(name, text);
         }
     }

@@ -276,10 +276,11 @@ impl<'a> Writer<'a> {
 
     /// Its name, which may still be a keyword.
     pub(super) fn plain_member_name(&self, draft: &Draft<'_>, field: &Field) -> Option<String> {
-        // The names in the built-in `max_align_t` are not clang's.
+        // The names in the built-in headers are not clang's.
         let name = match (self.catalog[Item::Record(draft.id)].c_name.as_str(), self.header.text(field.name?)) {
             ("max_align_t" | "struct_max_align_t", "__integer") => "__clang_max_align_nonce1",
             ("max_align_t" | "struct_max_align_t", "__real") => "__clang_max_align_nonce2",
+            ("atomic_flag" | "struct_atomic_flag", "__is_set") => "_Value",
             (_, name) => name,
         };
         Some(self.rules.hooks.member_name(&self.member(draft, name, field)).unwrap_or_else(|| name.to_owned()))

@@ -7,7 +7,7 @@ use super::catalog::{Role, all_items};
 use super::types::LONGEST_DEFAULT_ARRAY;
 use crate::bind::records::Content;
 use crate::style::{AliasStyle, EnumStyle, Support, Trait, TypeKind, UnionStyle};
-use crate::unit::{Item, Length, RecordId, Shape, Type};
+use crate::unit::{Field, Item, Length, RecordId, Shape, Type};
 
 /// A function pointer with more parameters has no derives in bindgen, and a crate may have written its own.
 const MOST_DERIVED_PARAMETERS: usize = 12;
@@ -269,7 +269,10 @@ impl Writer<'_> {
 
     pub(super) fn union_form(&self, id: RecordId) -> UnionForm {
         let (record, name) = (&self.unit.records[id], &self.catalog[Item::Record(id)].name);
-        let is_copy = |field: &crate::unit::Field| field.width.is_some() || self.is_copy(field.ty);
+        let is_copy = |field: &Field| match self.catalog[Item::Record(id)].is_opaque {
+            true => self.derives(Trait::Copy),
+            false => field.width.is_some() || self.is_copy(field.ty),
+        };
         let style = *self.rules.unions.first(&[name]).unwrap_or(&self.style.default_union);
         let is_empty = record.layout.is_none_or(|layout| layout.size == 0);
         match (record.fields.iter().all(is_copy), style) {
