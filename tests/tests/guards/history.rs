@@ -83,6 +83,15 @@ fn so_does_a_revision_that_imports_from_outside_the_repository() {
 }
 
 #[test]
+fn an_ignored_file_is_read_as_it_is_today_unless_it_is_the_input() {
+    let sandbox = sandbox!();
+    sandbox.write(".gitignore", "venv\n").write("venv/parts.py", class("B", &["y: int"]));
+    sandbox.write("app/s.py", importing("parts")).commit("");
+    sandbox.run(&[&AGAINST_HEAD[..], &["--python-path", "venv"]].concat()).exits(0).says("old-reads-today");
+    sandbox.run(&["check-schema", "venv/parts.py", "--against", "git:HEAD"]).exits(2).says("not in that revision");
+}
+
+#[test]
 fn params_are_compared_with_a_lock_a_source_a_folder_or_a_revision() {
     let sandbox = generated(&["check-params: {inputs: [p.py], lock: old.yaml}"], &[]);
     sandbox.write("old/p.py", param("int32")).commit("");

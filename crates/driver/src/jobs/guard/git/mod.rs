@@ -13,7 +13,7 @@ use self::objects::git;
 use self::walk::{Node, Place, Walker};
 use crate::paths::portable;
 
-/// Serves the paths of a working tree from one of its commits. A path outside it is served from the disk.
+/// Serves the paths of a working tree from one of its commits. A path outside it, or an ignored one, is served from the disk.
 pub(super) struct Revision<'a> {
     name: &'a str,
     disk: &'a dyn Loader,
@@ -37,7 +37,7 @@ impl<'a> Revision<'a> {
         let tree =
             tree.map_err(|_| refuse("there is no such revision").help("a shallow clone has to fetch it first"))?;
 
-        let mut walker = Walker::new(&top, tree).map_err(not_started)?;
+        let mut walker = Walker::new(&top, tree, disk.identity(input)).map_err(not_started)?;
         let root = Path::new(".").canonicalize().and_then(|here| walker.walk(&Place::default(), &here.join(root)));
         let root = root.map_err(|error| refuse(&error.to_string()))?;
         Ok(Revision { name, disk, top, root, walker: Mutex::new(walker) })

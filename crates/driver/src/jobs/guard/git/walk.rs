@@ -6,13 +6,13 @@ use std::io;
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
-use super::objects::{Kind, Objects, Tree};
+use super::objects::{Kind, Objects, Tree, git};
 use crate::paths::MAX_LINKS;
 
 /// What was at a path.
 #[derive(Clone)]
 pub(super) enum Node {
-    /// The path is not below the top of the repository, so the revision says nothing of it.
+    /// The path is ignored, or is not below the top of the repository, so the revision says nothing of it.
     Outside,
     Missing,
     File(Object),
@@ -42,16 +42,20 @@ impl Place {
 pub(super) struct Walker {
     top: Object,
     repositories: HashMap<Arc<Path>, Objects>,
+    /// What is being guarded. Today's is never taken for its own older version, even if git ignores it.
+    input: PathBuf,
+    ignored: HashMap<PathBuf, bool>,
     /// The submodules that were looked into, and whose commit is not at hand.
     pub(super) unreadable_submodules: BTreeSet<PathBuf>,
 }
 
 impl Walker {
-    /// `top` is the working tree's folder, with no links in its path.
-    pub(super) fn new(top: &Path, tree: String) -> io::Result<Self> {
+    /// `top` is the working tree's folder. Neither it nor `input` has links in its path.
+    pub(super) fn new(top: &Path, tree: String, input: PathBuf) -> io::Result<Self> {
         let repository: Arc<Path> = top.into();
         let repositories = HashMap::from([(repository.clone(), Objects::open(top)?)]);
-        Ok(Walker { top: Object { repository, id: tree }, repositories, unreadable_submodules: BTreeSet::new() })
+        let (ignored, unreadable_submodules) = Default::default();
+        Ok(Walker { top: Object { repository, id: tree }, repositories, input, ignored, unreadable_submodules })
     }
 
     pub(super) fn walk(&mut self, from: &Place, path: &Path) -> io::Result<Place> {
@@ -104,6 +108,13 @@ impl Walker {
         Ok(())
     }
 
+    /// Whether it is something that no revision holds, such as a virtual environment or a build's headers.
+    fn is_ignored(&mut self, repository: &Path, path: &Path) -> bool {
+        let ask = || git(repository).args(["check-ignore", "--quiet", "--"]).arg(path).output();
+        let is_ignored = || path.exists() && !self.input.starts_with(path) && ask().is_ok_and(|it| it.status.success());
+        *self.ignored.entry(path.to_owned()).or_insert_with(is_ignored)
+    }
+
     /// Moves `place` down to `name`. If that is a link, it stays where it is, and the link's target is returned.
     fn step(&mut self, place: &mut Place, name: &OsStr) -> io::Result<Option<PathBuf>> {
         let path = place.path.join(name);
@@ -116,6 +127,10 @@ impl Walker {
             Node::Folder(folder) => {
                 let within = |id: &String| Object { repository: folder.repository.clone(), id: id.clone() };
                 match self.tree(folder)?.get(&*name.to_string_lossy()) {
+                    None if self.is_ignored(&folder.repository, &path) => match path.read_link() {
+                        Ok(target) => return Ok(Some(target)),
+                        Err(_) => Node::Outside,
+                    },
                     None => Node::Missing,
                     Some((Kind::File, id)) => Node::File(within(id)),
                     Some((Kind::Folder, id)) => Node::Folder(within(id)),
