@@ -6,7 +6,7 @@ use expect_test::expect_file;
 use lockstep_core::{Bump, FsLoader};
 use lockstep_schema::{LoadOptions, Schema, Target};
 
-use crate::{against_lock, against_source, parts, render, rules, stage};
+use crate::{against_lock, against_source, gaps, parts, render, rules, stage};
 
 fn forms(file: &str) -> Schema {
     let loader = FsLoader::new(Path::new(env!("CARGO_MANIFEST_DIR")).join("../../tests/cases/libraries"));
@@ -92,6 +92,15 @@ fn a_new_alias_function_is_one_break_and_a_change_of_its_code_is_a_note() {
     let [none, first, second] = ["", "alias_generator=lambda n: n", "alias_generator=lambda n: n * 2"].map(schema);
     assert_eq!(rules(&against_lock(&none, &first)), ["code-changed", "key-changed"]);
     assert_eq!(rules(&against_lock(&first, &second)), ["code-changed"]);
+}
+
+#[test]
+fn another_librarys_field_is_no_default_and_is_reported() {
+    let schema =
+        stage("import far, pydantic\nclass A(pydantic.BaseModel):\n    x: int = far.Field(alias='X', index=True)");
+    let field = &schema.types["A"].fields()[0];
+    assert_eq!((field.keys.written.as_str(), field.is_required()), ("X", true));
+    assert_eq!(gaps(&schema), [("unguarded-code", 4)]);
 }
 
 #[test]

@@ -10,7 +10,7 @@ use lockstep_python::{ClassRef, ExprKind, Function, Literal, Module, Operator, R
 use super::Library;
 use crate::stage::reader::{Base, Name, Options, Reader, Written};
 use crate::stage::record::{Declared, Fallback, Model, Record, Shape, merged};
-use crate::{Scalar, Type, UnknownKeys};
+use crate::{Code, Scalar, Type, UnknownKeys};
 
 const NAME: &str = "pydantic";
 const MODEL_BASES: [&str; 4] = ["BaseModel", "RootModel", "GenericModel", "BaseSettings"];
@@ -129,7 +129,7 @@ fn root_of(reader: &Reader<'_>, class: &ClassRef) -> Declared {
 fn finish(reader: &Reader<'_>, class: &ClassRef, record: &mut Record, is_first_version: bool) {
     let Record { fields, storage, options, stored_as, .. } = record;
     for field in fields {
-        let specified = specify(reader, field);
+        let specified = specify(reader, field, &mut storage.code);
         let is_optional = || field.annotation.as_ref().is_some_and(|it| is_optional(reader, it));
         if is_first_version && field.assigned().is_none() && is_optional() {
             field.fallback = Fallback::Omitted;
@@ -154,7 +154,7 @@ fn finish(reader: &Reader<'_>, class: &ClassRef, record: &mut Record, is_first_v
 }
 
 /// Sets a field's default and metadata, and gives the options of its `Field(...)`s together.
-fn specify(reader: &Reader<'_>, field: &mut Declared) -> Options {
+fn specify(reader: &Reader<'_>, field: &mut Declared, code: &mut Vec<Code>) -> Options {
     let is_field = |written: &Written| reader.applied(written).name.parts() == (NAME, "Field");
     let annotated = field.annotation.iter().flat_map(|annotation| reader.wrapping(annotation).metadata);
     let mut calls: Vec<_> = annotated.filter(is_field).collect();
@@ -162,6 +162,12 @@ fn specify(reader: &Reader<'_>, field: &mut Declared) -> Options {
         Some(call) if is_field(&call) => {
             field.fallback = Fallback::Required;
             field.metadata.push(call.clone());
+            calls.push(call);
+        }
+        // Libraries on top of pydantic have a `Field` of their own, whose usual options are read, and its code noted.
+        Some(call) if call.expr.as_call().is_some() && call.expr.head().last_name() == Some("Field") => {
+            code.push(reader.code(&field.name, &call, true));
+            field.fallback = Fallback::Required;
             calls.push(call);
         }
         Some(value) if is_required_marker(reader, &value) => field.fallback = Fallback::Required,
