@@ -53,8 +53,13 @@ impl<'a> Edit<'a> {
         check(&sandbox, &format!("old.h {flags} --update")).exits(0);
         let [by_header, by_lock] =
             ["old.h", "old.yaml"].map(|old| findings(&sandbox, &format!("new.h {flags} --against {old}")));
+        // A lock does not say where a removed declaration stood.
+        let line =
+            |it: &Value| it["line"].as_u64().filter(|_| !it["message"].as_str().unwrap().contains("was removed"));
         let essence = |all: &[Value]| {
-            Vec::from_iter(all.iter().map(|it| ["rule", "bump", "line", "approval"].map(|key| it[key].clone())))
+            let mut all = Vec::from_iter(all.iter().map(|it| (it["approval"].to_string(), rule(it), line(it))));
+            all.sort();
+            all
         };
         assert_eq!(essence(&by_header), essence(&by_lock), "{title}");
         by_header

@@ -41,7 +41,7 @@ impl Reading {
         if let Some(name) = interface.too_deep() {
             let message =
                 format!("the type of `{name}` nests past the limit of {}, with its typedefs", limits::NESTING);
-            let at = interface.location_of(name).into_iter();
+            let at = interface.location_of(name).cloned().into_iter();
             return Err(at.fold(Diagnostic::error("c-limit", message), Diagnostic::at).into());
         }
         let files = header.unit.objects.iter().filter(|it| !it.is_static).map(|it| header.files.file_of(it.site.pos));

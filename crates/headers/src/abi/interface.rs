@@ -243,11 +243,12 @@ impl Interface {
         self.records.contains_key(key) || self.enums.contains_key(key)
     }
 
-    /// Where a function, a variable or a type is declared.
-    pub(super) fn location_of(&self, name: &str) -> Option<Location> {
-        let named = self.objects.get(name).map(|it| &it.at).or_else(|| self.typedefs.get(name).map(|it| &it.at));
+    /// Where a name is declared. A macro hides any function of its name.
+    pub(super) fn location_of(&self, name: &str) -> Option<&Location> {
+        let value = self.macros.get(name).map(|it| &it.at).or_else(|| self.constants.get(name).map(|it| &it.at));
+        let named = || self.objects.get(name).map(|it| &it.at).or_else(|| self.typedefs.get(name).map(|it| &it.at));
         let tagged = || self.records.get(name).map(|it| &it.at).or_else(|| self.enums.get(name).map(|it| &it.at));
-        named.or_else(tagged)?.clone()
+        value.or_else(named).or_else(tagged)?.as_ref()
     }
 
     /// Whether `name` is one that the project's own source has, and is neither external nor made up.

@@ -19,8 +19,8 @@ pub(in crate::abi) struct Finding {
     message: String,
     from: Option<String>,
     to: Option<String>,
-    at: Option<Location>,
-    was_at: Option<Location>,
+    pub(super) at: Option<Location>,
+    pub(super) was_at: Option<Location>,
     notes: Vec<String>,
     pub(super) is_experimental: bool,
 }

@@ -48,7 +48,7 @@ impl Comparison<'_> {
         if is_accepted || is_reported {
             return None;
         }
-        let place = |side: &Interface| side.macros.get(name).map_or_else(|| side.location_of(name), |it| it.at.clone());
+        let place = |side: &Interface| side.location_of(name).cloned();
         let message = format!("`{name}` took {old}, and now takes {new}");
         let finding = Finding::new(&rules::DECLARATION_CHANGED, name, message);
         Some(finding.old(old, &place(self.old)).now(new, &place(self.new)))

@@ -3,6 +3,7 @@
 mod constants;
 mod fields;
 mod finding;
+mod gaps;
 mod macros;
 mod objects;
 mod pairs;
@@ -18,6 +19,7 @@ use lockstep_core::Location;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub(super) use self::finding::{Finding, list, merge};
+use self::gaps::Gaps;
 use self::pairs::Pairs;
 use self::types::KnownCallbacks;
 use self::users::Users;
@@ -55,6 +57,10 @@ pub(super) fn findings(old: &Interface, own: &Interface, header: &Header, names:
     // Records come last, since a typedef or an enum may be the cause of a change to one.
     comparison.compare_type_names();
     comparison.compare_records();
+    let gaps = LazyCell::new(|| Gaps::new(old, new));
+    for finding in comparison.findings.iter_mut().filter(|finding| finding.at.is_none()) {
+        finding.at = finding.was_at.as_ref().and_then(|was_at| gaps.place(was_at)).cloned();
+    }
     comparison.findings
 }
 

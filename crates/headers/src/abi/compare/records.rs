@@ -1,7 +1,7 @@
 //! Structs and unions. Each has at most one finding, and none if it changed only because of what it holds.
 
 use lockstep_guard::code;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::fields::{Edit, Fields};
 use super::finding::and_list;
@@ -198,6 +198,9 @@ fn describe(rule: &'static rules::HeaderRule, pair: Pair<'_>, [old, new]: [Layou
 
 /// One side of a change, as an approval names it.
 fn summary<'a>(layout: Layout, fields: impl Iterator<Item = &'a Field>) -> String {
+    // A field that was retyped may also be the first that moved.
+    let mut seen = FxHashSet::default();
+    let fields = fields.filter(|field| seen.insert(&field.name));
     let fields = fields.map(|field| format!("; {} at {}", field.declaration(), field.place()));
     format!("size {}; align {}{}", layout.size, layout.align, fields.collect::<String>())
 }

@@ -71,8 +71,8 @@ impl<'a> Comparison<'a> {
     /// Whether a type is named for the version, and today's header has one for its own.
     fn is_restamped(&self, name: &str) -> bool {
         usual::version_stamp(name).is_some_and(|stem| {
-            let later = self.new.typedefs.range::<str, _>((Bound::Excluded(stem), Bound::Unbounded));
-            later.map_while(|(other, _)| other.starts_with(stem).then_some(other)).any(|other| !self.old.has(other))
+            let mut later = self.new.typedefs.range::<str, _>((Bound::Excluded(stem), Bound::Unbounded));
+            later.next().is_some_and(|(other, _)| usual::version_stamp(other) == Some(stem) && !self.old.has(other))
         })
     }
 
@@ -111,7 +111,7 @@ impl<'a> Comparison<'a> {
                 &rules::TYPE_REMOVED
             };
             let finding = Finding::new(rule, key, format!("`{key}` {fate}")).old(key, at);
-            findings.push(finding.at(&successor.and_then(|new| self.new.location_of(new))));
+            findings.push(finding.at(&successor.and_then(|new| self.new.location_of(new).cloned())));
         }
         findings.into_iter().for_each(|finding| _ = self.report(finding));
     }
