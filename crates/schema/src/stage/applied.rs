@@ -37,7 +37,8 @@ impl Reader<'_> {
         let callee = plain.whole.expr.as_call().filter(|_| plain.name.0.is_empty());
         let first = callee.map(|call| (plain.whole.part(&call.function), plain.clone()));
         let layers = std::iter::successors(first, |(callee, outer)| self.unwrapped(callee, outer));
-        let inner = layers.take(MAX_WRAPPERS).map(|(_, it)| it).find(|it| library::is_library(it.name.package()));
+        let is_known = |name: &Name| library::is_library(name.package()) || name.parts() == ("dataclasses", "field");
+        let inner = layers.take(MAX_WRAPPERS).map(|(_, it)| it).find(|it| is_known(&it.name));
         inner.unwrap_or(plain)
     }
 

@@ -61,6 +61,8 @@ pub(super) struct Declared {
     pub(super) keys: Keys,
     /// What constrains it from outside its annotation, as the metadata of `Annotated` would.
     pub(super) metadata: Vec<Written>,
+    /// The `metadata` of a dataclass's `field(...)`.
+    pub(super) dataclass_metadata: Option<Written>,
     /// The attribute as Python has it, before the library has looked at it.
     pub(super) source: Option<python::Field>,
 }
@@ -96,6 +98,7 @@ impl Declared {
             fallback: Fallback::Required,
             keys: Keys::only(name),
             metadata: Vec::new(),
+            dataclass_metadata: None,
             source: None,
         }
     }
@@ -108,6 +111,10 @@ impl Declared {
             owner: Some(field.owner.clone()),
             doc: field.doc.clone(),
             fallback: field.initial().map_or(Fallback::Required, Fallback::Initial),
+            dataclass_metadata: field
+                .specifier
+                .as_ref()
+                .and_then(|it| Some(Written::new(module, it.keyword("metadata")?))),
             source: Some(field.clone()),
             ..Declared::new(&field.attribute(), location, Some(Written::new(module, &field.annotation)))
         }
@@ -117,12 +124,6 @@ impl Declared {
     pub(super) fn assigned(&self) -> Option<Written> {
         let source = self.source.as_ref()?;
         Some(Written::new(&source.default_module, source.default.as_ref()?))
-    }
-
-    /// The `metadata` of a dataclass's `field(...)`.
-    pub(super) fn dataclass_metadata(&self) -> Option<Written> {
-        let source = self.source.as_ref()?;
-        Some(Written::new(&source.owner.module, source.specifier.as_ref()?.keyword("metadata")?))
     }
 }
 

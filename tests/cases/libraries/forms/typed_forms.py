@@ -42,6 +42,16 @@ class Cased:
     given: int = dataclasses.field(default=0, metadata=config(field_name="G"))
 
 
+def hidden(default=dataclasses.MISSING):
+    return dataclasses.field(default=default, repr=False)
+
+
+@dataclasses.dataclass
+class Secret:
+    password: str = hidden()
+    hint: str = hidden("none")
+
+
 @dataclasses.dataclass
 class Fast(DataClassDictMixin):
     user_name: str = dataclasses.field(metadata=field_options(alias="user"))

@@ -67,7 +67,7 @@ fn class_options(reader: &Reader<'_>, class: &ClassRef) -> Option<Options> {
 }
 
 fn field_options(reader: &Reader<'_>, field: &Declared) -> Option<Options> {
-    let metadata = field.dataclass_metadata()?;
+    let metadata = field.dataclass_metadata.clone()?;
     let mut is_ours = reader.applied(&metadata).name.package() == PACKAGE;
     metadata.expr.for_each_child(|part| is_ours |= reader.name(&metadata.module, part).package() == PACKAGE);
     let options = reader.mapping(&metadata);

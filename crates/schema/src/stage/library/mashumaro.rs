@@ -21,9 +21,9 @@ impl Library for Mashumaro {
     }
 
     fn refine(&self, reader: &Reader<'_>, class: &ClassRef, record: &mut Record) {
-        let is_ours = |metadata: Written| reader.applied(&metadata).name.package() == PACKAGE;
+        let is_ours = |metadata: &Written| reader.applied(metadata).name.package() == PACKAGE;
         let has_mixin = reader.outside_bases(class).iter().any(|base| base.package() == PACKAGE);
-        if !has_mixin && !record.fields.iter().filter_map(Declared::dataclass_metadata).any(is_ours) {
+        if !has_mixin && !record.fields.iter().filter_map(|it| it.dataclass_metadata.as_ref()).any(is_ours) {
             return;
         }
         let config =
@@ -37,7 +37,8 @@ impl Library for Mashumaro {
             reader.hooks(class, PACKAGE, |_, method| HOOK_METHODS.contains(&method.name.as_str()).then_some(true)),
         );
         for field in &mut record.fields {
-            let options = field.dataclass_metadata().map(|metadata| reader.mapping(&metadata)).unwrap_or_default();
+            let options =
+                field.dataclass_metadata.as_ref().map(|metadata| reader.mapping(metadata)).unwrap_or_default();
             let alias = options.get("alias").cloned().or_else(|| annotated_alias(reader, field));
             if let Some(alias) = alias.as_ref().or(aliases.get(&field.name)) {
                 field.keys = keys(reader, &field.name, alias, code);
