@@ -14,7 +14,8 @@ use super::Suite;
 use super::headers::libraries;
 
 pub(super) fn run(suite: &Suite<'_>) {
-    for library in &libraries::ALL {
+    // The largest takes as long as all the others.
+    for library in libraries::ALL.iter().filter(|library| suite.full || library.name != "vulkan") {
         suite.check(&format!("abi/itself-{}", library.name), || rewritten::is_silent(library));
     }
     for upgrade in releases::ALL.iter().filter(|upgrade| suite.full || !upgrade.is_large) {
@@ -36,7 +37,7 @@ impl Finding {
     }
 }
 
-/// The findings of a `check-header` command, without the name of what it was compared with.
+/// The findings of a `check-header` command by message, without the name of what it was compared with.
 fn findings(check: &mut Command) -> Result<Vec<Finding>> {
     #[derive(Deserialize)]
     struct Report {
@@ -49,5 +50,6 @@ fn findings(check: &mut Command) -> Result<Vec<Finding>> {
     for finding in &mut findings {
         finding.message.truncate(finding.message.rfind(" (against ").unwrap_or(finding.message.len()));
     }
+    findings.sort_by(|a, b| a.message.cmp(&b.message));
     Ok(findings)
 }

@@ -10,12 +10,12 @@ use super::findings;
 use crate::conformance::headers::libraries::Library;
 use crate::tools;
 
-/// Spellings of one type on x86-64 Linux.
+/// Spellings of one type on x86-64 Linux. None may match what an earlier one wrote.
 const RESPELLINGS: [(&str, &str); 4] = [
+    (r"([(,] ?)int (\w+[,)])", "${1}const signed $2"),
     (r"\bunsigned int\b", "int unsigned"),
     (r"\bconst (char|void) ?\*", "$1 const *"),
     (r"([(,] ?)size_t ", "${1}unsigned long "),
-    (r"([(,] ?)int (\w+[,)])", "${1}const signed $2"),
 ];
 /// A plain constant or a prototype on one line, which no neighbour of its kind depends on.
 const MOVABLE: &str = r"^(#\s*define \w+\s+\w+|\w[\w *]*\([\w *,]*\);)\n";
