@@ -1,5 +1,6 @@
 //! From a builder to bindings.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 use std::time::Instant;
@@ -148,19 +149,20 @@ impl Builder {
         Header::parse(&last, &options, files).map_err(diagnosed)
     }
 
-    /// If `modify_macro` changes any, text that defines the macros again, from that one on.
+    /// If `modify_macro` changes any macros, text that defines them again, and with them the later ones that use them.
     fn modified_macros(&self, header: &Header) -> Option<String> {
-        let mut text = None;
+        let (mut text, mut touched) = (String::new(), HashSet::new());
         for definition in
             header.macro_definitions().filter(|it| !self.callbacks.is_empty() && it.parameters().is_none())
         {
             let (tokens, is_changed) = Callbacks(self).modified(&definition);
-            if is_changed || text.is_some() {
-                let body: Vec<_> = tokens.iter().skip(1).map(|token| String::from_utf8_lossy(&token.raw)).collect();
-                *text.get_or_insert_with(String::new) += &format!("#define {} {}\n", definition.name(), body.join(" "));
+            let words: Vec<_> = tokens.iter().map(|token| String::from_utf8_lossy(&token.raw)).collect();
+            if is_changed || words.iter().any(|word| touched.contains(&**word)) {
+                touched.insert(definition.name().to_owned());
+                text += &format!("#define {} {}\n", definition.name(), words.get(1..).unwrap_or_default().join(" "));
             }
         }
-        text
+        (!text.is_empty()).then_some(text)
     }
 
     fn tell_of_files(&self, read: &[PathBuf]) -> Result<(), BindgenError> {

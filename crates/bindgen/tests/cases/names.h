@@ -10,6 +10,8 @@
 #define LETTER 'a'
 #define TEXT "a\"b" "c"
 #define CAST ((int)3)
+#define AFTER_CAST (CAST + 1)
+#define TOO_EARLY GONE
 #define PAST_INT (1 << 40)
 #define FOUR_LETTERS 'abcd'
 #define WIDE_TEXT L"w"
