@@ -7,7 +7,7 @@ use lockstep_schema::{Baseline, RenderOptions, Schema, Target};
 libfuzzer_sys::fuzz_target!(|text: &str| {
     let Ok(schema) = Schema::parse(&Source::new("schema.py", text)) else { return };
     let render = |target| schema.render(target, &RenderOptions::default());
-    for target in [Target::Thrift, Target::Rust, Target::Cpp, Target::JsonSchema, Target::Json] {
+    for target in [Target::Thrift, Target::Rust, Target::Cpp, Target::TypeScript, Target::JsonSchema, Target::Json] {
         _ = render(target);
     }
     if let Ok(lock) = render(Target::Lock) {

@@ -5,6 +5,8 @@ use std::path::{Path, PathBuf};
 
 use lockstep_core::Accesses;
 
+use crate::paths::MAX_LINKS;
+
 /// What a run looked at. Paths are as reached from the working directory.
 #[derive(Clone, Default)]
 pub(crate) struct Dependencies {
@@ -52,9 +54,7 @@ impl Dependencies {
 
 /// A link, and each link that it leads through, with their folders made absolute.
 fn link_chain(link: &Path) -> Vec<PathBuf> {
-    /// As many as Linux follows.
-    const MOST_LINKS: usize = 40;
     let absolute = |path: &Path| Some(path.parent()?.canonicalize().ok()?.join(path.file_name()?));
     let next = |link: &PathBuf| absolute(&link.with_file_name(link.read_link().ok()?));
-    std::iter::successors(absolute(link), next).take(MOST_LINKS).collect()
+    std::iter::successors(absolute(link), next).take(MAX_LINKS).collect()
 }

@@ -52,6 +52,13 @@ fn a_template_that_leads_back_to_itself_is_refused() {
 }
 
 #[test]
+fn only_a_real_circle_of_extends_is_refused() {
+    let sandbox = with_template("{%- extends \"base.jinja\" -%}");
+    render(sandbox.write("t/base.jinja", "{# Use it with {% extends 'base.jinja' %}. #}"), &[]).exits(0);
+    snapshot!("circle", render(sandbox.write("t/base.jinja", "{% extends 'main.jinja' %}"), &[]).exits(2).stderr);
+}
+
+#[test]
 fn a_jobs_variables_go_over_those_of_the_manifest() {
     let sandbox = with_template("{{ vars | tojson }}");
     let job = manifest("{file: t/main.jinja, vars: {b: [1, {c: null}]}}", "out.txt");

@@ -1,6 +1,7 @@
 //! The files that a template includes, imports or extends.
 
 use std::borrow::Cow;
+use std::iter;
 use std::path::{Component, Path};
 use std::sync::Arc;
 
@@ -8,6 +9,8 @@ use minijinja::{Environment, Error, ErrorKind};
 
 use super::nesting;
 use crate::{Diagnostic, Loader, MemoryLoader, Source, Span};
+
+const MAX_ANCESTORS: usize = 50;
 
 /// A template's name is its path, as the loader takes it.
 pub(super) struct Files {
@@ -45,13 +48,35 @@ impl Files {
 
     fn checked_text(&self, name: &str) -> Result<Option<String>, Diagnostic> {
         let Some(source) = self.read(name)? else { return Ok(None) };
-        if !self.is_built_in
-            && let Some((start, what)) = nesting::too_deep(source.text())
-        {
-            let message = format!("the template has more than the limit of {} {what}", nesting::MAX_LINKS);
-            return Err(Diagnostic::error("template", message).at(source.at(Span::new(start, start + 2))));
+        if !self.is_built_in {
+            self.check(&source)?;
         }
         Ok(Some(source.text().to_owned()))
+    }
+
+    fn check(&self, source: &Source) -> Result<(), Diagnostic> {
+        let refuse = |start: usize, message: String| {
+            Err(Diagnostic::error("template", message).at(source.at(Span::new(start, start + 2))))
+        };
+        if let Some((start, what)) = nesting::too_deep(source.text()) {
+            return refuse(start, format!("the template has more than the limit of {} {what}", nesting::MAX_LINKS));
+        }
+        // minijinja looks for a cycle among the names as they are written, so it misses one in a folder.
+        if let Some((start, _)) = nesting::extends(source.text())
+            && iter::successors(self.parent(source), |child| self.parent(child)).nth(MAX_ANCESTORS).is_some()
+        {
+            return refuse(
+                start,
+                format!("`extends` leads in a circle, or through more than {MAX_ANCESTORS} templates"),
+            );
+        }
+        Ok(())
+    }
+
+    /// A parent that cannot be read is reported when it is needed.
+    fn parent(&self, child: &Source) -> Option<Source> {
+        let (_, name) = nesting::extends(child.text())?;
+        self.read(&beside(name, &child.path().to_string_lossy())).ok()?
     }
 }
 

@@ -27,7 +27,10 @@ const MAX_STEPS: u64 = 5_000_000;
 /// An undefined name is an error and nothing is escaped. A block tag takes its indentation and its
 /// newline with it, and the file's last newline is kept. It is compiled once, however often it is rendered.
 #[derive(Clone)]
-pub struct Template(Arc<AssertUnwindSafe<Engine>>);
+pub struct Template(
+    // Callers may hold a template across `catch_unwind`. A panic leaves nothing in it half changed.
+    Arc<AssertUnwindSafe<Engine>>,
+);
 
 struct Engine {
     environment: Environment<'static>,

@@ -1,4 +1,4 @@
-//! Bounds how deep a template's syntax tree can be.
+//! Looks at a template's tags before minijinja does, to bound how deep its syntax tree can be.
 //!
 //! minijinja limits nested brackets and blocks. But `1 + 1 + 1` and a chain of `elif` also add a level with each link,
 //! and it recurses over those without a limit.
@@ -8,35 +8,61 @@ pub(super) const MAX_LINKS: usize = 5_000;
 
 const WORD_OPERATORS: [&str; 6] = ["and", "or", "not", "if", "in", "is"];
 
+/// A `{{ }}` or `{% %}` that is not in a comment or in raw text.
+struct Tag<'a> {
+    start: usize,
+    inside: &'a str,
+    /// The first word of a `{% %}`.
+    keyword: Option<&'a str>,
+    operators: usize,
+}
+
 /// The offset of the first tag that is past the limit, and what it has too many of.
 pub(super) fn too_deep(text: &str) -> Option<(usize, &'static str)> {
-    let (mut offset, mut elifs, mut elifs_around) = (0, 0, Vec::new());
-    while let Some(start) = text[offset..].find('{').map(|found| offset + found) {
-        let inside = text.get(start + 2..).unwrap_or_default();
-        offset = match text.as_bytes().get(start + 1) {
-            Some(b'#') => start + 2 + inside.find("#}")?,
-            Some(opener @ (b'{' | b'%')) => {
-                let (length, operators) = scan_tag(inside, if *opener == b'{' { b"}}" } else { b"%}" });
-                let mut end = start + 2 + length;
-                match first_word(inside).filter(|_| *opener == b'%') {
-                    Some("if") => elifs_around.push(elifs),
-                    Some("elif") => elifs += 1,
-                    Some("endif") => elifs = elifs_around.pop().unwrap_or(0),
-                    Some("raw") => end += end_of_raw(&text[end..])?,
-                    _ => {}
-                }
-                if operators.max(elifs) > MAX_LINKS {
-                    return Some((
-                        start,
-                        if elifs > MAX_LINKS { "`elif` in one chain" } else { "operators in one tag" },
-                    ));
-                }
-                end
-            }
-            _ => start + 1,
-        };
+    let (mut elifs, mut elifs_around) = (0, Vec::new());
+    for tag in tags(text) {
+        match tag.keyword {
+            Some("if") => elifs_around.push(elifs),
+            Some("elif") => elifs += 1,
+            Some("endif") => elifs = elifs_around.pop().unwrap_or(0),
+            _ => {}
+        }
+        if tag.operators.max(elifs) > MAX_LINKS {
+            return Some((tag.start, if elifs > MAX_LINKS { "`elif` in one chain" } else { "operators in one tag" }));
+        }
     }
     None
+}
+
+/// The offset of an `extends` that is the template's first tag, and the name that it gives as a plain string.
+pub(super) fn extends(text: &str) -> Option<(usize, &str)> {
+    let tag = tags(text).next().filter(|tag| tag.keyword == Some("extends"))?;
+    let argument = tag.inside.split_once("extends")?.1.trim_end_matches(['-', '+']).trim();
+    let name = argument.strip_prefix(['"', '\''])?.strip_suffix(['"', '\''])?;
+    (!name.contains(['"', '\'', '\\'])).then_some((tag.start, name))
+}
+
+fn tags(text: &str) -> impl Iterator<Item = Tag<'_>> {
+    let mut offset = 0;
+    std::iter::from_fn(move || {
+        loop {
+            let start = offset + text[offset..].find('{')?;
+            let rest = text.get(start + 2..).unwrap_or_default();
+            match text.as_bytes().get(start + 1) {
+                Some(b'#') => offset = start + 2 + rest.find("#}")?,
+                Some(opener @ (b'{' | b'%')) => {
+                    let (length, operators) = scan_tag(rest, if *opener == b'{' { b"}}" } else { b"%}" });
+                    let keyword = first_word(rest).filter(|_| *opener == b'%');
+                    offset = start + 2 + length;
+                    if keyword == Some("raw") {
+                        offset += end_of_raw(&text[offset..])?;
+                    }
+                    return Some(Tag { start, inside: &rest[..length], keyword, operators });
+                }
+                _ => offset = start + 1,
+            }
+        }
+    })
 }
 
 fn first_word(inside: &str) -> Option<&str> {

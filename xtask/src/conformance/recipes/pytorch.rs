@@ -20,7 +20,9 @@ const CONVERTERS: &str = "torch/csrc/inductor/aoti_torch/generated_enum_converte
 pub(super) fn run(suite: &Suite<'_>) {
     for release in [RELEASE].iter().chain(MORE_RELEASES.iter().filter(|_| suite.full)) {
         suite.check(&format!("recipes/torch-{release}-files"), || Project::new(release)?.compare_files());
-        suite.check(&format!("recipes/torch-{release}-types"), || Project::new(release)?.compare_types());
+        // The comparison takes a minute to compile.
+        let check_types = if suite.full { Project::compare_types } else { Project::compile_types };
+        suite.check(&format!("recipes/torch-{release}-types"), || check_types(&Project::new(release)?));
         suite.check(&format!("recipes/torch-{release}-converters"), || Project::new(release)?.compare_converters());
     }
 }
@@ -29,7 +31,7 @@ fn script(name: &str) -> PathBuf {
     repository().join("xtask/scripts/recipes").join(name)
 }
 
-/// The parts of a checkout that the recipe reads, after it has run. Upstream's two headers are below `theirs`.
+/// The parts of a checkout that the recipe reads, after it has run.
 struct Project {
     wheel: PathBuf,
     folder: TempDir,
@@ -49,8 +51,12 @@ impl Project {
         let stub = project.path(DATAPIPES).join("datapipe.pyi");
         write(&stub.with_extension("pyi.in"), &with_placeholders(&fs::read_to_string(&stub)?))?;
         tools::run(&mut codegen(project.folder.path()))?;
-        tools::run(python()?.arg(script("torch_headers.py")).arg(&project.wheel).arg(project.path("theirs")))?;
         Ok(project)
+    }
+
+    /// Puts the two headers that upstream's script makes below `theirs`.
+    fn run_upstream(&self) -> Result<()> {
+        tools::run(python()?.arg(script("torch_headers.py")).arg(&self.wheel).arg(self.path("theirs"))).map(drop)
     }
 
     fn path(&self, name: impl AsRef<Path>) -> PathBuf {
@@ -60,6 +66,7 @@ impl Project {
     fn compare_files(&self) -> Result<String> {
         let made = ["schema.yaml", "export_schema.thrift"].map(|name| Path::new(SERDE).join(name));
         made.iter().try_for_each(|path| fs::remove_file(self.path(path)))?;
+        fs::remove_file(self.path("codegen.ledger"))?;
         tools::run(&mut codegen(self.folder.path()))?;
         for path in made {
             let (ours, shipped) = (fs::read_to_string(self.path(&path))?, fs::read_to_string(self.wheel.join(&path))?);
@@ -72,7 +79,14 @@ impl Project {
         Ok(format!("the lock, the Thrift file and the stub's {} methods are the shipped ones", methods.trim()))
     }
 
+    fn compile_types(&self) -> Result<String> {
+        write(&self.path("user.cpp"), &format!("#include <{TYPES}>\n"))?;
+        tools::run(self.compiler(self.folder.path())?.arg("-fsyntax-only").arg(self.path("user.cpp")))?;
+        Ok("the header compiles; `--full` compares it with upstream's".to_owned())
+    }
+
     fn compare_types(&self) -> Result<String> {
+        self.run_upstream()?;
         let probe = tools::run(python()?.arg(script("write_probe.py")).arg(self.path("theirs").join(TYPES)))?;
         write(&self.path("probe.cpp"), &probe)?;
         let archives = tools::files(&repository().join("tests/cases/schema-types/torch"), "json")?;
@@ -100,6 +114,7 @@ impl Project {
     }
 
     fn compare_converters(&self) -> Result<String> {
+        self.run_upstream()?;
         let (program, mut compiler) = (self.path("converters"), self.compiler(self.folder.path())?);
         compiler.arg(format!("-DUPSTREAM=\"theirs/{CONVERTERS}\"")).arg(format!("-DOURS=\"{CONVERTERS}\""));
         tools::run(compiler.arg(script("converters.cpp")).arg("-o").arg(&program))?;
