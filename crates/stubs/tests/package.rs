@@ -56,6 +56,19 @@ fn a_module_that_makes_names_lets_any_be_imported() {
 }
 
 #[test]
+fn a_name_is_followed_through_many_star_imports() {
+    let stars: String = (0..20).map(|n| format!("from .m{n} import *\n")).collect();
+    let mut loader = MemoryLoader::new()
+        .with("p/__init__.py", format!("{stars}def both(): return shared(), own7()\n"))
+        .with("p/base.py", "def shared(): return 1.5\n");
+    for n in 0..20 {
+        loader = loader.with(format!("p/m{n}.py"), format!("from .base import *\ndef own{n}(): return 'text'\n"));
+    }
+    let stub = Package::load(&loader, &Options::new(["p"])).unwrap().stubs[0].to_string();
+    assert_eq!(stub.lines().last(), Some("def both() -> tuple[float, str]: ..."));
+}
+
+#[test]
 fn long_chains_and_wide_classes_end() {
     let chain: String =
         (1..5000).map(|n| format!("def f{n}(): return f{}() + f{}()\nx{n} = [x{}]\n", n - 1, n - 1, n - 1)).collect();

@@ -31,6 +31,12 @@ pub(super) fn run(bench: &Bench<'_>) {
         }
         bench.scale("torch.nn", &|| ours(&path("tenfold/nn0"), &path("out")), &|| ours(&path("tenfold"), &path("out")))
     });
+    bench.group("stubs/stars", || {
+        let folder = tempfile::tempdir()?;
+        let (small, large) = (star_package(folder.path(), 400)?, star_package(folder.path(), 4000)?);
+        let output = folder.path().join("out");
+        bench.scale("400 star imports", &|| ours(&small, &output), &|| ours(&large, &output))
+    });
     bench.group("stubs/registry", || {
         let folder = tempfile::tempdir()?;
         let class = |n| format!("@functional_datapipe('m{n}')\nclass C{n}(Pipe):\n    '''A stage.'''\n    def __init__(self, source, size: int = 1): ...\n");
@@ -43,6 +49,19 @@ pub(super) fn run(bench: &Bench<'_>) {
         };
         bench.scale("100 registered classes", &|| on(100), &|| on(1000))
     });
+}
+
+/// A package that gathers `count` modules with `import *`. Each takes a base from a common module, and uses the next.
+fn star_package(folder: &Path, count: usize) -> Result<PathBuf> {
+    let package = folder.join(format!("stars{count}/p"));
+    fs::create_dir_all(&package)?;
+    fs::write(package.join("base.py"), "class Base: pass\n")?;
+    fs::write(package.join("__init__.py"), (0..count).map(|n| format!("from .m{n} import *\n")).collect::<String>())?;
+    for n in 0..count {
+        let text = format!("import p\nfrom .base import *\nclass C{n}(Base):\n    next: p.C{}\n", (n + 1) % count);
+        fs::write(package.join(format!("m{n}.py")), text)?;
+    }
+    Ok(package)
 }
 
 fn emptied(folder: &Path) -> Result<PathBuf> {

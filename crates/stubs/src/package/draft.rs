@@ -201,35 +201,47 @@ impl Drafter<'_> {
     }
 
     fn import(&mut self, import: &Import, definition: &Definition) {
-        let Declarer { project, module, .. } = self.declarer;
-        let (name, source) = (import.bound_name(), module.absolute_module(import));
-        let is_own = import.level > 0 || is_within(&import.module, split_head(module.name()).0);
-        let mut line =
-            ImportLine { origin: Origin::as_written(import), alias: import.alias.clone(), comment: String::new() };
-        let is_exported = import.is_star()
-            || self.listed.contains(name)
-            || (definition.flags.has_substitute && self.is_public(name) && !is_private(name))
-            || (import.alias.as_ref() == import.name.as_ref().or(Some(&import.module)))
-            || (is_own
-                && import.name.is_some()
-                && (module.is_package() || is_dunder(name))
-                && !definition.flags.is_for_checkers
-                && self.is_public(name)
-                && !is_private(name));
-        line.comment = self.declarer.ignore_comment(import.span);
-        // An optional dependency may be missing, and a file that does not parse gets no stub.
-        let has_stub =
-            |source: &String| self.openness.is_compiled(source) || matches!(project.import(source), Ok(Some(_)));
-        let is_unread = is_own && !source.as_ref().is_some_and(has_stub);
-        if is_unread || (definition.flags.is_conditional && !is_own && !is_typing(&import.module)) {
-            ignore(&mut line.comment, "import");
+        let mut comment = self.declarer.ignore_comment(import.span);
+        if self.may_be_missing(import, definition) {
+            ignore(&mut comment, "import");
         }
-        let demands = source
-            .zip(import.name.as_ref())
-            .filter(|_| !import.is_star())
-            .map(|(source, name)| demand(&source, name, false));
-        let (path, demands) = (definition.path.clone(), demands.into_iter().collect());
-        self.push(Entry { path, is_exported, demands, ..Entry::new(name, Content::Import(line)) });
+        let line = ImportLine { origin: Origin::as_written(import), alias: import.alias.clone(), comment };
+        let source = self.declarer.module.absolute_module(import).filter(|_| !import.is_star());
+        let demands = source.zip(import.name.as_ref()).map(|(source, name)| demand(&source, name, false));
+        self.push(Entry {
+            path: definition.path.clone(),
+            is_exported: self.is_reexport(import, definition),
+            demands: Vec::from_iter(demands),
+            ..Entry::new(import.bound_name(), Content::Import(line))
+        });
+    }
+
+    /// Whether it imports from the package itself.
+    fn is_own(&self, import: &Import) -> bool {
+        import.level > 0 || is_within(&import.module, split_head(self.declarer.module.name()).0)
+    }
+
+    fn is_reexport(&self, import: &Import, Definition { flags, .. }: &Definition) -> bool {
+        let name = import.bound_name();
+        let is_explicit =
+            self.listed.contains(name) || import.alias.as_ref() == import.name.as_ref().or(Some(&import.module));
+        let is_gathered = self.is_own(import)
+            && import.name.is_some()
+            && (self.declarer.module.is_package() || is_dunder(name))
+            && !flags.is_for_checkers;
+        let is_implied = (flags.has_substitute || is_gathered) && self.is_public(name) && !is_private(name);
+        import.is_star() || is_explicit || is_implied
+    }
+
+    /// An optional dependency may not be installed, and a file that does not parse gets no stub.
+    fn may_be_missing(&self, import: &Import, definition: &Definition) -> bool {
+        let Declarer { project, module, .. } = self.declarer;
+        let has_stub =
+            |source: String| self.openness.is_compiled(&source) || matches!(project.import(&source), Ok(Some(_)));
+        match self.is_own(import) {
+            true => !module.absolute_module(import).is_some_and(has_stub),
+            false => definition.flags.is_conditional && !is_typing(&import.module),
+        }
     }
 
     /// Adds an entry, with the names that were spelled for it.

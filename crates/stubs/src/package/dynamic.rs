@@ -33,27 +33,7 @@ impl Openness {
             pending.push(name.to_owned());
             warnings.push(warning);
         }
-        let mut importers: FxHashMap<String, Vec<&Module>> = FxHashMap::default();
-        for &module in modules {
-            for source in module.star_imports().iter().filter_map(|star| module.absolute_module(star)) {
-                importers.entry(source).or_default().push(module);
-            }
-        }
-        let lists_its_names = |name: &str| {
-            project
-                .import(name)
-                .ok()
-                .flatten()
-                .and_then(|it| project.dunder_all(&it))
-                .is_some_and(|all| all.is_complete)
-        };
-        let mut open = FxHashSet::default();
-        while let Some(name) = pending.pop() {
-            let reached = importers.remove(&name).filter(|_| !lists_its_names(&name)).unwrap_or_default();
-            pending.extend(reached.iter().map(|module| module.name().to_owned()));
-            open.insert(name);
-        }
-        Openness { compiled, open }
+        Openness { compiled, open: with_star_importers(project, modules, pending) }
     }
 
     pub(super) fn is_compiled(&self, module: &str) -> bool {
@@ -63,6 +43,27 @@ impl Openness {
     pub(super) fn is_open(&self, module: &str) -> bool {
         self.open.contains(module)
     }
+}
+
+/// The modules in `pending`, and all that take their unlisted names with `import *`, directly or not.
+fn with_star_importers(project: &Project<'_>, modules: &[&Module], mut pending: Vec<String>) -> FxHashSet<String> {
+    let mut importers: FxHashMap<String, Vec<&Module>> = FxHashMap::default();
+    for &module in modules {
+        for source in module.star_imports().iter().filter_map(|star| module.absolute_module(star)) {
+            importers.entry(source).or_default().push(module);
+        }
+    }
+    let lists_its_names = |name: &str| {
+        let all = project.import(name).ok().flatten().and_then(|module| project.dunder_all(&module));
+        all.is_some_and(|all| all.is_complete)
+    };
+    let mut reached = FxHashSet::default();
+    while let Some(name) = pending.pop() {
+        let next = importers.remove(&name).filter(|_| !lists_its_names(&name)).unwrap_or_default();
+        pending.extend(next.iter().map(|module| module.name().to_owned()));
+        reached.insert(name);
+    }
+    reached
 }
 
 /// A warning at the first place where `module` binds names that its source does not show.

@@ -133,20 +133,14 @@ impl Draft {
             .map(|mut entry| (std::mem::take(&mut entry.path), entry))
             .unzip();
         for (path, entry) in paths.iter().zip(entries) {
+            let is_unlisted_export = entry.is_exported && !self.listed.contains(&entry.name);
             let statements = match entry.content {
                 Content::Statements(statements) => statements,
                 Content::Import(mut line) => {
-                    let alias = (entry.is_exported && !self.listed.contains(&entry.name))
-                        .then(|| export(&mut line, &entry.name))
-                        .flatten();
-                    let in_place = match path.is_empty() {
-                        true => {
-                            hoisted.push(line);
-                            Vec::new()
-                        }
-                        false => import_statements(vec![line]),
-                    };
-                    in_place.into_iter().chain(alias).collect()
+                    let alias = is_unlisted_export.then(|| export(&mut line, &entry.name)).flatten();
+                    let mut in_place = Vec::new();
+                    if path.is_empty() { &mut hoisted } else { &mut in_place }.push(line);
+                    import_statements(in_place).into_iter().chain(alias).collect()
                 }
             };
             placed.extend(statements.into_iter().map(|statement| (&path[..], statement)));

@@ -44,7 +44,7 @@ pub struct Options {
     pub exclude: Vec<PathBuf>,
     /// Keep docstrings.
     pub docstrings: bool,
-    /// Keep private names, and names that `__all__` leaves out, even if nothing needs them.
+    /// Keep private names, and functions and variables that `__all__` leaves out, even if nothing needs them.
     pub private: bool,
     /// Make a file that cannot be read a warning, and go on without it.
     pub keep_going: bool,

@@ -30,6 +30,22 @@ enum Filling {
     Text(String),
 }
 
+fn own_placeholder(owner: &str) -> String {
+    format!("{}Methods", owner.rsplit('.').next().unwrap_or(owner))
+}
+
+/// The placeholder at `span`, with its filling.
+fn slot(source: &Source, span: Span, fillings: &[(String, Filling)]) -> Result<(Span, Filling), Diagnostic> {
+    let name = source.slice(span).trim_start_matches("${").trim_end_matches('}');
+    let found = fillings.iter().rfind(|(known, _)| known == name);
+    found.map(|(_, filling)| (span, filling.clone())).ok_or_else(|| {
+        Diagnostic::error("unknown-placeholder", format!("nothing fills `${{{name}}}`"))
+            .at(source.at(span))
+            .suggest(name, fillings.iter().map(|(known, _)| &**known))
+            .note("`${OwnerMethods}` takes the methods of `Owner`; `placeholder` and `include` name others")
+    })
+}
+
 impl Form {
     pub(super) fn load(loader: &dyn Loader, path: &Path, options: &Options) -> Result<Form> {
         let source = loader.read(path)?;
@@ -43,57 +59,44 @@ impl Form {
             source: source.clone(),
         };
 
-        let mut known = vec![(BANNER.to_owned(), Filling::Text(banner::text(COMMAND)))];
-        for (index, owner) in options.owners.iter().enumerate() {
-            known.push((format!("{}Methods", owner.rsplit('.').next().unwrap_or(owner)), Filling::Methods(index)));
-        }
-        for (name, owner) in &options.placeholders {
-            match options.owners.iter().position(|it| it == owner) {
-                Some(index) => known.push((name.clone(), Filling::Methods(index))),
-                None => errors.push(
-                    Diagnostic::error(
-                        "unknown-owner",
-                        format!("`{owner}`, which should fill `${{{name}}}`, is not an owner"),
-                    )
-                    .suggest(owner, options.owners.iter().map(String::as_str)),
-                ),
-            }
-        }
-        for (name, file) in &options.includes {
-            let included = errors.keep(loader.read(file).and_then(|source| form.include(&source)));
-            known.push((name.clone(), Filling::Text(included.unwrap_or_default())));
-        }
-
-        for &span in &found {
-            let name = source.slice(span).trim_start_matches("${").trim_end_matches('}');
-            match known.iter().rfind(|(known, _)| known == name) {
-                Some((_, filling)) => form.slots.push((span, filling.clone())),
-                None => errors.push(
-                    Diagnostic::error("unknown-placeholder", format!("nothing fills `${{{name}}}`"))
-                        .at(source.at(span))
-                        .suggest(name, known.iter().map(|(known, _)| &**known))
-                        .note(
-                            "`${OwnerMethods}` takes the methods of `Owner`; `placeholder` and `include` name others",
-                        ),
-                ),
-            }
-        }
-        for (index, owner) in options.owners.iter().enumerate() {
-            if errors.is_empty() && !form.slots.iter().any(|(_, filling)| *filling == Filling::Methods(index)) {
-                errors.push(
-                    Diagnostic::error(
-                        "missing-placeholder",
-                        format!("there is no placeholder for the methods of `{owner}`"),
-                    )
-                    .in_file(path)
-                    .help(format!("put `${{{}}}` in the body of the class", known[index + 1].0)),
-                );
-            }
+        let fillings = form.fillings(loader, options, &mut errors);
+        form.slots = found.iter().filter_map(|&span| errors.keep(slot(&source, span, &fillings))).collect();
+        if errors.is_empty() {
+            form.check_owners(options)?;
         }
         errors.or_ok(form)
     }
 
-    /// The text of a Python file, less the imports of what the form defines itself.
+    /// What each placeholder would be filled with. Of two with one name, the later counts.
+    fn fillings(&mut self, loader: &dyn Loader, options: &Options, errors: &mut Diagnostics) -> Vec<(String, Filling)> {
+        let mut known = vec![(BANNER.to_owned(), Filling::Text(banner::text(COMMAND)))];
+        known.extend(options.owners.iter().enumerate().map(|(at, it)| (own_placeholder(it), Filling::Methods(at))));
+        for (name, owner) in &options.placeholders {
+            let index = options.owners.iter().position(|it| it == owner).ok_or_else(|| {
+                let message = format!("`{owner}`, which should fill `${{{name}}}`, is not an owner");
+                Diagnostic::error("unknown-owner", message).suggest(owner, options.owners.iter().map(String::as_str))
+            });
+            known.extend(errors.keep(index).map(|index| (name.clone(), Filling::Methods(index))));
+        }
+        for (name, file) in &options.includes {
+            let included = errors.keep(loader.read(file).and_then(|source| self.include(&source)));
+            known.push((name.clone(), Filling::Text(included.unwrap_or_default())));
+        }
+        known
+    }
+
+    /// The methods of each owner need a place.
+    fn check_owners(&self, options: &Options) -> Result<(), Diagnostic> {
+        let has_slot = |index| self.slots.iter().any(|(_, filling)| *filling == Filling::Methods(index));
+        let Some((_, owner)) = options.owners.iter().enumerate().find(|(index, _)| !has_slot(*index)) else {
+            return Ok(());
+        };
+        Err(Diagnostic::error("missing-placeholder", format!("there is no placeholder for the methods of `{owner}`"))
+            .in_file(self.source.path())
+            .help(format!("put `${{{}}}` in the body of the class", own_placeholder(owner))))
+    }
+
+    /// The text of a Python file, without the imports of what the form defines itself.
     fn include(&mut self, source: &Source) -> Result<String, Diagnostic> {
         let module = Module::parse(source)?;
         let is_defined = |name: &str| matches!(self.parts[0].bindings().get(name), Some(Binding::Class(_)));

@@ -69,23 +69,7 @@ struct Builder<'a, 'p> {
 impl Builder<'_, '_> {
     fn methods(&mut self, owner: &str, returns: Option<&String>) -> Vec<Method> {
         let Registration { name, class, .. } = self.registration;
-        let signatures = match self.constructor(owner) {
-            Constructor::Functions(definer, functions) => {
-                functions.iter().map(|it| self.of_function(&definer, it)).collect()
-            }
-            Constructor::Fields(fields) => vec![self.of_fields(&fields)],
-            Constructor::Nothing => vec![(String::new(), Vec::new())],
-            Constructor::Unknown(base) => {
-                let message = format!("`{name}` takes any arguments, as the constructor of `{base}` cannot be found");
-                self.diagnostics.push(
-                    Diagnostic::warning("unknown-constructor", message)
-                        .at(class.module.source().at(class.class.name_span))
-                        .help("add the folder that holds its package as a root"),
-                );
-                let any = [("args", ParameterKind::VarPositional), ("kwargs", ParameterKind::VarKeyword)];
-                vec![(String::new(), any.map(|(name, kind)| Parameter::bare(name, kind)).into())]
-            }
-        };
+        let signatures = self.signatures(owner);
         self.names.enter(None, Vec::new());
         let returns = match returns {
             Some(text) => self.given_type(text),
@@ -112,6 +96,28 @@ impl Builder<'_, '_> {
             docstring: docstring.clone(),
         };
         signatures.into_iter().map(method).collect()
+    }
+
+    /// The type parameters and the parameters of each overload.
+    fn signatures(&mut self, owner: &str) -> Vec<(String, Vec<Parameter>)> {
+        let Registration { name, class, .. } = self.registration;
+        match self.constructor(owner) {
+            Constructor::Functions(definer, functions) => {
+                functions.iter().map(|it| self.of_function(&definer, it)).collect()
+            }
+            Constructor::Fields(fields) => vec![self.of_fields(&fields)],
+            Constructor::Nothing => vec![(String::new(), Vec::new())],
+            Constructor::Unknown(base) => {
+                let message = format!("`{name}` takes any arguments, as the constructor of `{base}` cannot be found");
+                self.diagnostics.push(
+                    Diagnostic::warning("unknown-constructor", message)
+                        .at(class.module.source().at(class.class.name_span))
+                        .help("add the folder that holds its package as a root"),
+                );
+                let any = [("args", ParameterKind::VarPositional), ("kwargs", ParameterKind::VarKeyword)];
+                vec![(String::new(), any.map(|(name, kind)| Parameter::bare(name, kind)).into())]
+            }
+        }
     }
 
     fn constructor(&mut self, owner: &str) -> Constructor {

@@ -40,6 +40,12 @@ pub(super) fn registrations(
         }
     }
     let mut found = scanner.found;
+    remove_skipped(&mut found, options, diagnostics);
+    remove_repeats(&mut found, options, diagnostics);
+    found
+}
+
+fn remove_skipped(found: &mut Vec<Registration>, options: &Options, diagnostics: &mut Diagnostics) {
     for entry in &options.skip {
         let before = found.len();
         found.retain(|it| *entry != it.name && *entry != format!("{}.{}", options.owners[it.owner], it.name));
@@ -47,6 +53,10 @@ pub(super) fn registrations(
             diagnostics.push(Diagnostic::warning("unknown-method", format!("there is no method `{entry}` to skip")));
         }
     }
+}
+
+/// Also sorts them.
+fn remove_repeats(found: &mut Vec<Registration>, options: &Options, diagnostics: &mut Diagnostics) {
     found.sort_by(|a, b| (a.owner, &a.name).cmp(&(b.owner, &b.name)));
     found.dedup_by(|later, first| {
         let is_repeat = later.owner == first.owner && later.name == first.name;
@@ -62,7 +72,6 @@ pub(super) fn registrations(
         }
         is_repeat
     });
-    found
 }
 
 struct Scanner<'a> {

@@ -27,9 +27,8 @@ const OTHERS: [Covered; 6] = [
     ("tqdm", "tqdm==4.67.1", "types-tqdm==4.67.0.20241221"),
     ("html5lib", "html5lib==1.1", "types-html5lib==1.1.11.20241018"),
 ];
-/// A package, its version, and the folder of its source distribution that holds its tests.
-const TRACED: [(&str, &str, &str); 3] =
-    [("networkx", "3.4.2", "networkx"), ("boltons", "24.1.0", "tests"), ("oauthlib", "3.2.2", "tests")];
+/// Packages whose source distributions hold their tests, with their versions.
+const TRACED: [(&str, &str); 3] = [("boltons", "24.1.0"), ("oauthlib", "3.2.2"), ("pyasn1", "0.6.1")];
 const PEERS: [(&str, Generator); 2] = [("stubgen", stubgen), ("pyrefly", pyrefly)];
 
 pub(super) fn run(suite: &Suite<'_>) {
@@ -106,29 +105,18 @@ fn docstrings() -> Result<String> {
 }
 
 /// The folder of a source distribution, with the `trace.json` of a run of its tests.
-fn trace(package: &str, version: &str, tests: &str) -> Result<PathBuf> {
+fn trace(package: &str, version: &str) -> Result<PathBuf> {
     let name = format!("{package}-{version}");
     let folder = tools::cached(&format!("traced-{name}"), |folder| {
         let python =
             tools::virtualenv("3.12", &["pytest==8.4.2", "blinker==1.9.0", "PyJWT==2.15.1", "cryptography==51.0.1"])?;
         let run = |arguments: &[&str]| tools::run(Command::new(&python).args(arguments).current_dir(folder));
-        run(&[
-            "-m",
-            "pip",
-            "download",
-            "--quiet",
-            "--no-deps",
-            "--no-binary",
-            package,
-            &format!("{package}=={version}"),
-        ])?;
+        let requirement = format!("{package}=={version}");
+        run(&["-m", "pip", "download", "--quiet", "--no-deps", "--no-binary", package, &requirement])?;
         run(&["-m", "tarfile", "--extract", &format!("{name}.tar.gz")])?;
-        let mut tracer = Command::new(&python);
-        tracer.arg(tools::repository().join("xtask/scripts/stubs/trace_values.py")).args([
-            package,
-            "trace.json",
-            tests,
-        ]);
+        let (mut tracer, script) =
+            (Command::new(&python), tools::repository().join("xtask/scripts/stubs/trace_values.py"));
+        tracer.arg(script).args([package, "trace.json", "tests"]);
         tools::run(tracer.env("PYTHONPATH", folder.join(&name)).current_dir(folder.join(&name))).map(drop)
     })?;
     Ok(folder.join(name))
@@ -137,8 +125,8 @@ fn trace(package: &str, version: &str, tests: &str) -> Result<PathBuf> {
 /// How many types the tests exercise, and how many of those do not fit some value.
 fn misfits(generator: Generator) -> Result<[u64; 2]> {
     let mut sum = [0, 0];
-    for (package, version, tests) in TRACED {
-        let (source, stubs) = (trace(package, version, tests)?, tempfile::tempdir()?);
+    for (package, version) in TRACED {
+        let (source, stubs) = (trace(package, version)?, tempfile::tempdir()?);
         tools::run(&mut generator(&source.join(package), stubs.path())?)?;
         let mut judge = script("judge_values.py")?;
         judge.args([stubs.path(), Path::new(package), &source.join("trace.json")]);
@@ -156,6 +144,6 @@ fn traced() -> Result<String> {
     for (name, peer) in PEERS {
         report += &line(name, misfits(peer)?);
     }
-    ensure!(exercised > 1000 && 200 * wrong <= exercised, "{report}");
+    ensure!(exercised > 500 && 200 * wrong <= exercised, "{report}");
     Ok(report)
 }

@@ -41,48 +41,46 @@ impl Declarer<'_> {
     }
 
     pub(super) fn function(&mut self, source: &python::Function, owner: Option<&ClassRef>) -> Function {
+        let (decorators, place) = (self.function_decorators(source), self.place(owner).inside(source));
+        let (commented, commented_result) = self.module.signature_comment(source).unzip();
+        self.with_type_parameters(&source.type_parameters, |this, type_parameters| Function {
+            name: source.name.clone(),
+            decorators,
+            is_async: source.is_async && source.body.yields.is_empty(),
+            type_parameters,
+            parameters: this.parameters(place, source, commented.as_deref().unwrap_or_default()),
+            returns: this.returns(place, source, commented_result.as_ref()),
+            docstring: this.docstring(source.docstring),
+            comment: this.ignore_comment(source.header),
+        })
+    }
+
+    fn function_decorators(&mut self, source: &python::Function) -> Vec<String> {
         let decorators = source.decorators.iter().filter_map(|decorator| match &decorator.kind {
             ExprKind::Attribute(_, kind) if matches!(kind.as_str(), "setter" | "deleter" | "getter") => {
                 Some(format!("{}.{kind}{}", source.name, self.ignore_comment(decorator.span)))
             }
             _ => self.decorator(decorator),
         });
-        let decorators = decorators.collect();
-        let place = self.place(owner).inside(source);
-        self.with_type_parameters(&source.type_parameters, |this, type_parameters| {
-            let comment = this.module.signature_comment(source);
-            let commented = comment.as_ref().map_or(&[][..], |(parameters, _)| parameters);
-            let parameters = (0..source.parameters.len()).map(|position| {
-                // A signature comment may leave out `self`.
-                let from_comment =
-                    (position + commented.len()).checked_sub(source.parameters.len()).map(|it| &commented[it]);
-                this.parameter(
-                    place,
-                    source,
-                    position,
-                    from_comment.filter(|it| it.as_literal() != Some(&Literal::Ellipsis)),
-                )
-            });
-            let parameters = parameters.collect();
-            let returns = match source.returns.as_ref().or(comment.as_ref().map(|(_, result)| result)) {
-                Some(annotation) => Some(this.annotation(annotation)),
-                None if has_decorator(source, &["overload"]) && source.name != "__init__" => None,
-                None => {
-                    let ty = this.query().result(place, source);
-                    this.known(&ty)
-                }
-            };
-            Function {
-                name: source.name.clone(),
-                decorators,
-                is_async: source.is_async && source.body.yields.is_empty(),
-                type_parameters,
-                parameters,
-                returns,
-                docstring: this.docstring(source.docstring),
-                comment: this.ignore_comment(source.header),
-            }
-        })
+        decorators.collect()
+    }
+
+    fn returns(&mut self, place: Place<'_>, source: &python::Function, commented: Option<&Expr>) -> Option<String> {
+        match source.returns.as_ref().or(commented) {
+            Some(annotation) => Some(self.annotation(annotation)),
+            None if has_decorator(source, &["overload"]) && source.name != "__init__" => None,
+            None => self.known(&self.query().result(place, source)),
+        }
+    }
+
+    /// `commented` has the types of a signature comment, which may leave out `self`.
+    fn parameters(&mut self, place: Place<'_>, source: &python::Function, commented: &[Expr]) -> Vec<Parameter> {
+        let count = source.parameters.len();
+        let parameters = (0..count).map(|position| {
+            let in_comment = (position + commented.len()).checked_sub(count).map(|index| &commented[index]);
+            self.parameter(place, source, position, in_comment.filter(|it| it.as_literal() != Some(&Literal::Ellipsis)))
+        });
+        parameters.collect()
     }
 
     fn parameter(
