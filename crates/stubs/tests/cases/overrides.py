@@ -28,3 +28,10 @@ class Derived(Base):
 
 class Frozen(dict):
     def __hash__(self): return 0
+
+class Compared:
+    class Options: pass
+    Settings = Options
+    options_class = Options
+    def __eq__(self, other: dict) -> bool: return outside(other)
+    def __ne__(self, other: object) -> bool: return outside(other)

@@ -1,5 +1,6 @@
 from _typeshed import Incomplete
 from typing import ClassVar
+from typing_extensions import TypeAlias
 
 class Base:
     kind: ClassVar[int]
@@ -28,3 +29,10 @@ class Derived(Base):
 
 class Frozen(dict):
     def __hash__(self) -> int: ...  # type: ignore[override]
+
+class Compared:
+    class Options: ...
+    Settings: TypeAlias = Options
+    options_class = Options
+    def __eq__(self, other: dict) -> bool: ...  # type: ignore[override]
+    def __ne__(self, other: object) -> bool: ...

@@ -4,6 +4,7 @@ use lockstep_python::{Binding, ClassRef, Function, Parameter, ParameterKind};
 
 use super::{Declarer, ignore};
 use crate::imports::is_dunder;
+use crate::package::infer::Place;
 use crate::package::meaning::{ancestors, has_ancestor, has_decorator, is_property};
 use crate::package::model::Statement;
 use crate::signature::is_positional;
@@ -57,7 +58,17 @@ impl Declarer<'_> {
         if name == "__hash__" && matches!(own, Member::Method(_)) && has_ancestor(self.project, class, is_unhashable) {
             return Some(Fault::Both("override"));
         }
+        if matches!((name, &own), ("__eq__" | "__ne__", Member::Method(method)) if self.refuses_some_objects(class, method))
+        {
+            return Some(Fault::Both("override"));
+        }
         ancestors(self.project, class).iter().filter_map(|base| clash(&own, &self.member_kind(base, name)?)).min()
+    }
+
+    /// Whether the operand of a comparison is annotated more narrowly than in `object`.
+    fn refuses_some_objects(&self, class: &ClassRef, method: &Function) -> bool {
+        let annotation = method.parameters.get(1).and_then(|operand| operand.annotation.as_ref());
+        annotation.is_some_and(|it| self.query().refuses_none(Place::body(class).inside(method), it))
     }
 
     fn member_kind<'c>(&self, class: &'c ClassRef, name: &str) -> Option<Member<'c>> {

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use lockstep_python::{Assign, Binding, Call, ClassRef, Expr, ExprKind, Literal, Symbol};
+use lockstep_python::{self as python, Assign, Binding, Call, ClassRef, Expr, ExprKind, Literal, Symbol};
 
 use super::{Declarer, ignore, is_literal};
 use crate::imports::{is_dunder, is_name};
@@ -19,6 +19,11 @@ pub(super) fn declaring(definition: &Definition) -> Option<&Assign> {
         _ => None,
     });
     assigns.clone().find(|assign| assign.annotation.is_some()).or_else(|| assigns.next())
+}
+
+/// Whether a class's name may start so. `item_class = Item` is a variable that subclasses set.
+fn is_like_a_class(first: char) -> bool {
+    first.is_alphabetic() && !first.is_ascii_lowercase()
 }
 
 impl Declarer<'_> {
@@ -127,17 +132,14 @@ impl Declarer<'_> {
         }
         let member = owner.zip(value.as_name()).and_then(|(class, name)| class.class.bindings.all(name).first());
         let text = match (self.project.resolve(self.module, value), member) {
-            // A copy, since the original may be private or under another condition.
             (Symbol::Function(..), Some(Binding::Function(method))) if method.name != definition.name => {
-                let all = owner?.class.bindings.all(&method.name).iter();
-                let overloads = all.filter_map(|binding| match binding {
-                    Binding::Function(one) if one == method || has_decorator(one, &["overload"]) => Some(one),
-                    _ => None,
-                });
-                let copy = |one: &Arc<_>| {
-                    Statement::Function(Function { name: definition.name.clone(), ..self.function(one, owner) })
-                };
-                return Some(overloads.map(copy).collect());
+                return Some(self.method_copies(&definition.name, method, owner?));
+            }
+            // In a class body, checkers would read `Short = Nested` as a variable.
+            (Symbol::Class(_), Some(Binding::Class(_))) if definition.name.starts_with(is_like_a_class) => {
+                let annotation = Some(self.names.external("typing_extensions.TypeAlias"));
+                let alias = Variable { annotation, ..Variable::assigned(&definition.name, self.value(value)?) };
+                return Some(vec![Statement::Variable(alias)]);
             }
             (Symbol::Function(_, function), _)
                 if function.name.starts_with('_') && !matches!(value.kind, ExprKind::Name(_)) =>
@@ -150,6 +152,17 @@ impl Declarer<'_> {
             _ => return None,
         };
         Some(vec![Statement::Variable(Variable::assigned(&definition.name, text))])
+    }
+
+    /// `method` and its overloads under another name. They are copied, since the original may be private or under
+    /// another condition.
+    fn method_copies(&mut self, name: &str, method: &Arc<python::Function>, owner: &ClassRef) -> Vec<Statement> {
+        let overloads = owner.class.bindings.all(&method.name).iter().filter_map(|binding| match binding {
+            Binding::Function(one) if one == method || has_decorator(one, &["overload"]) => Some(one),
+            _ => None,
+        });
+        let copy = |one: &Arc<_>| Function { name: name.to_owned(), ..self.function(one, Some(owner)) };
+        overloads.map(copy).map(Statement::Function).collect()
     }
 
     /// `name = staticmethod(function)`, as it was written before there were decorators.
