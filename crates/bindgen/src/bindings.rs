@@ -39,15 +39,18 @@ impl Bindings {
 
 impl fmt::Display for Bindings {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let formatted = self.formatted.get_or_init(|| {
-            let result = self.rustfmt.as_ref()?.format(&self.items);
-            result.inspect_err(|error| eprintln!("warning: the bindings are not formatted by rustfmt: {error}")).ok()
-        });
+        let formatted = self.formatted.get_or_init(|| self.rustfmt.as_ref()?.format_or_warn(&self.items));
         write!(f, "{}{}", self.preamble, formatted.as_ref().unwrap_or(&self.items))
     }
 }
 
 impl Rustfmt {
+    fn format_or_warn(&self, text: &str) -> Option<String> {
+        self.format(text)
+            .inspect_err(|error| eprintln!("warning: the bindings are not formatted by rustfmt: {error}"))
+            .ok()
+    }
+
     fn format(&self, text: &str) -> io::Result<String> {
         let program = self.program.clone().or_else(|| env::var_os("RUSTFMT").map(PathBuf::from));
         let mut command = Command::new(program.unwrap_or_else(|| "rustfmt".into()));

@@ -64,6 +64,13 @@ fn lists_go_by_kind_and_a_blocked_type_is_only_named() {
 }
 
 #[test]
+fn a_constant_is_wrapped_only_in_the_newtypes_that_rust_sees() {
+    let header = "typedef unsigned raw; typedef raw uint32_t; typedef uint32_t mask; static const mask ALL = 7;";
+    let all = text(of(header).new_type_alias("raw|mask"));
+    assert_eq!(all.lines().last(), Some("pub const ALL: mask = mask(7);"));
+}
+
+#[test]
 fn a_glob_matches_nothing() {
     let builder = of("struct a; int f(void);").allowlist_function("f");
     assert_eq!(text(builder.clone().allowlist_type("*").blocklist_file("*.h")), text(builder));

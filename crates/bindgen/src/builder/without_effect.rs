@@ -10,31 +10,31 @@ const NO_BLOCKS: &str = "without it, a block is a `*mut c_void`";
 impl Builder {
     toggles! {
         /// No effect: C has no virtual functions.
-        use_specific_virtual_function_receiver, "--use-specific-virtual-function-receiver" if true, |_it, on| ();
+        use_specific_virtual_function_receiver, "--use-specific-virtual-function-receiver" if true, |_it, on| {};
         /// No effect: C has no built-in `char16_t`.
-        use_distinct_char16_t, "--use-distinct-char16-t" if true, |_it, on| ();
+        use_distinct_char16_t, "--use-distinct-char16-t" if true, |_it, on| {};
         /// No effect: C has no operator functions.
-        represent_cxx_operators, "--represent-cxx-operators" if true, |_it, on| ();
+        represent_cxx_operators, "--represent-cxx-operators" if true, |_it, on| {};
         /// No effect: C has no references.
-        generate_cxx_nonnull_references, "--nonnull-references" if true, |_it, on| ();
+        generate_cxx_nonnull_references, "--nonnull-references" if true, |_it, on| {};
         /// No effect: C has no virtual functions.
-        vtable_generation, "--vtable-generation" if true, |_it, on| ();
+        vtable_generation, "--vtable-generation" if true, |_it, on| {};
         /// No effect: C has no deleted functions.
-        generate_deleted_functions, "--generate-deleted-functions" if true, |_it, on| ();
+        generate_deleted_functions, "--generate-deleted-functions" if true, |_it, on| {};
         /// No effect: C has no virtual functions.
-        generate_pure_virtual_functions, "--generate-pure-virtual-functions" if true, |_it, on| ();
+        generate_pure_virtual_functions, "--generate-pure-virtual-functions" if true, |_it, on| {};
         /// No effect: C has no private functions.
-        generate_private_functions, "--generate-private-functions" if true, |_it, on| ();
+        generate_private_functions, "--generate-private-functions" if true, |_it, on| {};
         /// No effect: C has no Objective-C classes.
-        objc_extern_crate, "--objc-extern-crate" if true, |_it, on| ();
+        objc_extern_crate, "--objc-extern-crate" if true, |_it, on| {};
         /// Makes every member public, since in C every member is.
         respect_cxx_access_specs, "--respect-cxx-access-specs" if true, |it, on| it.has_public_members = on;
         /// No effect: the platform's own folders are always searched, as libclang searches them. `-nostdinc` stops that.
-        detect_include_paths, "--no-include-path-detection" if false, |_it, on| ();
+        detect_include_paths, "--no-include-path-detection" if false, |_it, on| {};
         /// No effect: each unsafe operation is always in an `unsafe` block.
-        wrap_unsafe_ops, "--wrap-unsafe-ops" if true, |_it, on| ();
+        wrap_unsafe_ops, "--wrap-unsafe-ops" if true, |_it, on| {};
         /// No effect without `generate_block`.
-        block_extern_crate, "--block-extern-crate" if true, |_it, on| ();
+        block_extern_crate, "--block-extern-crate" if true, |_it, on| {};
         /// Not supported. Without it, Apple's blocks are raw pointers.
         generate_block, "--generate-block" if true, |it, on| it.refuse("generate_block", on, NO_BLOCKS);
         /// Not supported. Without it, a flexible array is an `__IncompleteArrayField`.
@@ -43,11 +43,11 @@ impl Builder {
 
     switches! {
         /// No effect: C has no methods.
-        ignore_methods, "--ignore-methods", |_it| ();
+        ignore_methods, "--ignore-methods", |_it| {};
         /// No effect: C has no namespaces.
-        disable_name_namespacing, "--disable-name-namespacing", |_it| ();
+        disable_name_namespacing, "--disable-name-namespacing", |_it| {};
         /// No effect: C has no namespaces.
-        conservative_inline_namespaces, "--conservative-inline-namespaces", |_it| ();
+        conservative_inline_namespaces, "--conservative-inline-namespaces", |_it| {};
         /// Not supported.
         emit_clang_ast, "--emit-clang-ast", |it| it.refuse("emit_clang_ast", true, NO_TREE);
         /// Not supported.

@@ -228,6 +228,9 @@ impl Writer<'_> {
         let (mut opening, mut closing) = (String::new(), String::new());
         while let Shape::Typedef(id) = self.unit.shape(ty) {
             let entry = &self.catalog[Item::Typedef(id)];
+            if matches!(entry.role, Role::Primitive(_)) {
+                break;
+            }
             if entry.role == Role::Written && self.catalog.alias_styles[id] != AliasStyle::Plain {
                 opening.extend([&entry.name, "("]);
                 closing.push(')');
