@@ -2,12 +2,13 @@
 
 use std::collections::{BTreeMap, HashSet};
 use std::path::{Component, Path, PathBuf};
+use std::sync::Arc;
 
 use lockstep_core::{Diagnostic, LARGE_STACK_BYTES, Result, declare_large_stack, on_large_stack};
 use rayon::prelude::*;
 
 use crate::changes::File;
-use crate::jobs::{Context, Job, Locks, Outcome, Output, Settings};
+use crate::jobs::{Context, Evaluations, Job, Locks, Outcome, Output, Settings};
 use crate::ledger::Ledger;
 use crate::manifest::Manifest;
 use crate::paths::Resolver;
@@ -141,8 +142,9 @@ impl Plan {
 }
 
 fn run_all<'a>(jobs: &[(&str, &dyn Job)], settings: Settings<'a>) -> Vec<(Result<Outcome>, Context<'a>)> {
+    let evaluations = Arc::<Evaluations>::default();
     let run = |(_, job): &(&str, &dyn Job)| {
-        let context = Context::new(settings);
+        let context = Context::new(settings, Arc::clone(&evaluations));
         (job.run(&context), context)
     };
     match jobs {

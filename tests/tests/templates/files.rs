@@ -84,3 +84,14 @@ fn watch_follows_a_file_that_is_included() {
         assert_eq!(sandbox.read("out.txt"), text);
     }
 }
+
+#[test]
+fn jobs_on_one_description_keep_their_own_dtypes() {
+    let sandbox = with_template("{{ dtypes.Byte }}");
+    let job = |name, keys| {
+        format!("  {name}: {{params: {{inputs: [ops.py], template: t/main.jinja, output: {name}{keys}}}}}\n")
+    };
+    let jobs = [job("a", ""), job("b", ", dtypes: {Byte: 1}"), job("c", "")];
+    sandbox.write("codegen.yaml", format!("jobs:\n{}", jobs.concat())).run(&["codegen"]).exits(0);
+    assert_eq!(["a", "b", "c"].map(|name| sandbox.read(name)), ["8", "1", "8"]);
+}

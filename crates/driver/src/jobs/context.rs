@@ -1,11 +1,11 @@
 //! What a job can see of the world.
 
 use std::path::Path;
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError};
 
 use lockstep_core::{Diagnostic, FsLoader, Loader, Source};
 
-use super::{JobTemplate, Record, TemplateOptions, Variables};
+use super::{Evaluations, JobTemplate, Record, TemplateOptions, Variables};
 use crate::paths::Resolver;
 
 /// Told how many of a job's files are done, and how many there are.
@@ -68,15 +68,18 @@ pub(crate) struct Context<'a> {
     pub(crate) lock_loader: FsLoader,
     /// The names of the environment variables that have been read.
     pub(crate) variables: Mutex<Vec<String>>,
+    /// Shared by all the jobs of a run.
+    pub(crate) evaluations: Arc<Evaluations>,
 }
 
 impl<'a> Context<'a> {
-    pub(crate) fn new(settings: Settings<'a>) -> Self {
+    pub(crate) fn new(settings: Settings<'a>, evaluations: Arc<Evaluations>) -> Self {
         Context {
             settings,
             loader: FsLoader::new(settings.root),
             lock_loader: FsLoader::new(settings.root),
             variables: Mutex::default(),
+            evaluations,
         }
     }
 

@@ -28,6 +28,7 @@ use lockstep_core::{Diagnostics, Result, Verdict};
 #[cfg(feature = "cli")]
 pub(crate) use commands::Request;
 pub(crate) use context::{Context, Locks, Progress, Settings};
+pub(crate) use params::Evaluations;
 pub(crate) use template::Variables;
 use template::{JobTemplate, TemplateOptions};
 

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use lockstep_core::{Diagnostic, Diagnostics, Loader, Result, Source};
 use lockstep_params::{Definitions, Dtypes, RenderOptions, Target};
@@ -108,6 +109,21 @@ pub(super) fn evaluate(loader: &dyn Loader, inputs: &[PathBuf], dtypes: Option<&
     Definitions::evaluate(&errors.or_ok(sources)?, dtypes)
 }
 
+/// What the jobs of one run have evaluated, since several often render one description.
+#[derive(Default)]
+pub(crate) struct Evaluations(Mutex<BTreeMap<Description, Arc<Evaluation>>>);
+
+type Description = (Vec<PathBuf>, Option<Numbering>);
+type Evaluation = OnceLock<Result<Arc<Definitions>>>;
+
+impl Evaluations {
+    fn get(&self, loader: &dyn Loader, inputs: &[PathBuf], dtypes: Option<&Numbering>) -> Result<Arc<Definitions>> {
+        let key = (inputs.to_vec(), dtypes.cloned());
+        let evaluation = self.0.lock().unwrap_or_else(PoisonError::into_inner).entry(key).or_default().clone();
+        evaluation.get_or_init(|| evaluate(loader, inputs, dtypes).map(Arc::new)).clone()
+    }
+}
+
 impl Job for ParamsJob {
     fn run(&self, context: &Context<'_>) -> Result<Outcome> {
         self.check_options()?;
@@ -116,9 +132,9 @@ impl Job for ParamsJob {
             inputs => (inputs, self.output.as_ref()),
         };
         let template = context.template(self.template.as_ref())?;
-        let definitions = evaluate(&context.loader, inputs, self.dtypes.as_ref())?;
+        let definitions = context.evaluations.get(&context.loader, inputs, self.dtypes.as_ref())?;
         let outputs = match template {
-            Some(template) => template.outputs(&definitions, output.map(PathBuf::as_path))?,
+            Some(template) => template.outputs(&*definitions, output.map(PathBuf::as_path))?,
             None => self.target_outputs(context, &definitions, output)?,
         };
         // A user's template may well write about `pdef`.
