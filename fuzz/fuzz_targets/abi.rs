@@ -40,5 +40,8 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
 
 fn findings(guard: &HeaderGuard, old: Snapshot, new: &Api) -> Vec<String> {
     let verdict = Check::new(guard, new).against(Baseline::new("old", old)).run(Mode::Verify).verdict;
-    verdict.findings.iter().map(|finding| finding.diagnostic.message().to_owned()).collect()
+    // Their order follows their places, and a lock does not say where a removed declaration stood.
+    let mut messages: Vec<_> = verdict.findings.iter().map(|finding| finding.diagnostic.message().to_owned()).collect();
+    messages.sort();
+    messages
 }
