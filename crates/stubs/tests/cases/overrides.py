@@ -35,3 +35,10 @@ class Compared:
     options_class = Options
     def __eq__(self, other: dict) -> bool: return outside(other)
     def __ne__(self, other: object) -> bool: return outside(other)
+
+class Graph:
+    def edge(self, node, default=0): outside()
+    def __iter__(self): yield len(self.nodes)
+
+class MultiGraph(Graph):
+    def edge(self, node, key=0, default=0): outside()

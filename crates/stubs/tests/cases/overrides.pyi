@@ -1,4 +1,5 @@
 from _typeshed import Incomplete
+from collections.abc import Iterator
 from typing import ClassVar
 from typing_extensions import TypeAlias
 
@@ -36,3 +37,10 @@ class Compared:
     options_class = Options
     def __eq__(self, other: dict) -> bool: ...  # type: ignore[override]
     def __ne__(self, other: object) -> bool: ...
+
+class Graph:
+    def edge(self, node, default: Incomplete = 0) -> None: ...
+    def __iter__(self) -> Iterator[int]: ...
+
+class MultiGraph(Graph):
+    def edge(self, node, key: Incomplete = 0, default: Incomplete = 0) -> None: ...  # type: ignore[override]

@@ -154,7 +154,17 @@ fn accepts_calls_of(method: &Function, base: &Function) -> bool {
     required(method) <= required(base)
         && (positional(method).count() >= positional(base).count() || takes_anything(method))
         && base.parameters.iter().all(is_kept)
+        && !moves_a_parameter(method, base)
         && !method.parameters.iter().any(is_new_demand)
+}
+
+/// Whether a parameter of `base` has another position in `method`.
+fn moves_a_parameter(method: &Function, base: &Function) -> bool {
+    let is_elsewhere = |(at, old): (usize, &Parameter)| {
+        let position = positional(method).position(|own| own.name == old.name);
+        old.kind == ParameterKind::PositionalOrKeyword && position.is_some_and(|position| position != at)
+    };
+    !is_dunder(&base.name) && positional(base).enumerate().any(is_elsewhere)
 }
 
 /// pyright also asks that an argument may still be given by the same keyword, and left out as before.

@@ -92,6 +92,10 @@ impl Query<'_> {
         let returned = if body.returns.is_empty() { Type::None } else { returned };
         match function.is_async {
             true => Type::Standard("collections.abc.AsyncGenerator", vec![yielded, sent]),
+            // An override may give any iterator.
+            false if standard::least_result(&function.name) != Type::Unknown => {
+                Type::Standard("collections.abc.Iterator", vec![yielded])
+            }
             false => Type::Standard("collections.abc.Generator", vec![yielded, sent, returned]),
         }
     }
