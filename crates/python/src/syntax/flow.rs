@@ -12,7 +12,8 @@ pub(super) fn falls_through(text: &str, tokens: &[Token], notes: &[Note]) -> boo
     let mut goes_on = !notes.iter().any(|it| matches!(it, Note::Return(_) | Note::Raise(_) | Note::Break | Note::Stop));
     while let Some(first) = blocks.next().filter(|_| goes_on) {
         let mut clause = |kind| blocks.next_if(|block| block.kind == kind);
-        let mut any_passes = |kind| std::iter::from_fn(|| clause(kind)).fold(false, |any, arm| any || passes(arm));
+        // `any` would stop early, and leave clauses behind.
+        let mut any_passes = |kind| std::iter::from_fn(|| clause(kind)).map(passes).max() == Some(true);
         let cases = || first.notes.iter().filter_map(Note::as_block);
         goes_on = match first.kind {
             Kind::If => passes(first) | any_passes(Kind::Elif) | clause(Kind::Else).is_none_or(passes),
