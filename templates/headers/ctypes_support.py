@@ -19,11 +19,10 @@ if _typing.TYPE_CHECKING:
     _py_Int = _typing.Union[int, ctypes._SimpleCData[int]]
     _py_Float = _typing.Union[float, ctypes._SimpleCData[float]]
     _py_Storable = _typing.Union[ctypes._Pointer[_py_T], ctypes.Array[_py_T], None]
-    _py_Ref = _typing.Union[_py_Storable[_py_T], _py_T, "_py_ctypes._CArgObject"]
+    _py_Ref = _typing.Union[_py_Storable[_py_T], _py_T, _py_ctypes._CArgObject]  # pyright: ignore
     _py_Chars = _typing.Union[_py_Ref[ctypes.c_char], _builtins.bytes, ctypes.c_char_p]
-    _py_Address = _typing.Union[
-        int, _builtins.bytes, "_py_ctypes._PointerLike", ctypes.Array[_typing.Any], "_py_ctypes._CArgObject", None
-    ]
+    _py_AnyPointer = _typing.Union[_py_ctypes._PointerLike, _py_ctypes._CArgObject]  # pyright: ignore
+    _py_Address = _typing.Union[int, _builtins.bytes, _py_AnyPointer, ctypes.Array[_typing.Any], None]
 
     class _py_Field(_typing.Generic[_py_Read, _py_Written]):
         """A member that takes more kinds of value than it gives."""
@@ -153,7 +152,9 @@ def _py_bits(record: _typing.Any, name: _builtins.str, offset: int, width: int, 
 class _py_Member:
     """Takes the place of a member, to convert what is read from it or written to it."""
 
-    def __init__(self, record: _typing.Any, name: _builtins.str, read: _typing.Any = None, write: _typing.Any = None):
+    def __init__(
+        self, record: _typing.Any, name: _builtins.str, read: _typing.Any = None, write: _typing.Any = None
+    ) -> None:
         self.field, self.read, self.write = record.__dict__[name], read, write
         _builtins.setattr(record, name, self)
 
@@ -333,7 +334,7 @@ class _py_Function:
         if _builtins.isinstance(value, self.kind):
             return value
         if value is None or _builtins.hasattr(value.__class__, "_flags_"):
-            return ctypes.cast(value, self.kind)
+            return ctypes.cast(value or 0, self.kind)
         if not _builtins.callable(value):
             return self.kind.from_param(value)
         _, by_type = _py_entry_points.setdefault(_py_key(value), (value, {}))
@@ -362,7 +363,7 @@ def _py_open(library: _typing.Any) -> ctypes.CDLL:
         return ctypes.CDLL(name, use_errno=True)
     except _builtins.OSError:
         is_bare = _builtins.isinstance(library, _builtins.str) and not _py_os.path.dirname(library)
-        found = ctypes.util.find_library(library) if is_bare else None
+        found = ctypes.util.find_library(_builtins.str(library)) if is_bare else None
         if found is None:
             raise
         return ctypes.CDLL(found, use_errno=True)

@@ -36,7 +36,7 @@ class Value:
     def numbers(self, path: str) -> list[tuple[str, int]]:
         """Each number, with the expression that reads it in C and in Python."""
         paths = (f"{path}[{at}]" if self.is_array else f"{path}.m{at}" for at in range(len(self.parts)))
-        found = [number for part, inner in zip(self.parts, paths) for number in part.numbers(inner)]
+        found = [number for part, inner in zip(self.parts, paths, strict=True) for number in part.numbers(inner)]
         return found or [(path, self.number)]
 
     def is_in(self, seen: Any) -> bool:
