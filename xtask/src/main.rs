@@ -19,7 +19,7 @@ const CHORES_HELP: &str = "Chores of this repository:
 #[command(bin_name = "cargo xtask")]
 enum Chore {
     /// Check the generators against real inputs, compilers and interpreters.
-    Conformance(conformance::Options),
+    Conformance(Box<conformance::Options>),
     /// Time each generator beside its peer.
     Bench(bench::Options),
     /// Build each way of installing Lockstep, and try it.

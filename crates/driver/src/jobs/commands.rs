@@ -59,6 +59,7 @@ macro_rules! commands {
 
         #[cfg(feature = "cli")]
         #[derive(clap::Subcommand)]
+        #[expect(clippy::large_enum_variant, reason = "there is one for a run, and it is boxed as a whole")]
         pub(crate) enum JobCommand {
             /// Check a schema against its lock or history; with no input, run every guard in the manifest.
             CheckSchema {
