@@ -19,13 +19,33 @@ const FIRST: [Covered; 4] = [
     ("psutil", "psutil==6.1.0", "types-psutil==6.1.0.20241221"),
     ("docker", "docker==7.1.0", "types-docker==7.1.0.20241229"),
 ];
-const OTHERS: [Covered; 6] = [
+const OTHERS: [Covered; 26] = [
+    ("bleach", "bleach==6.2.0", "types-bleach==6.2.0.20241123"),
     ("boltons", "boltons==24.1.0", "types-boltons==24.1.0.20241221"),
-    ("oauthlib", "oauthlib==3.2.2", "types-oauthlib==3.2.0.20240806"),
-    ("passlib", "passlib==1.7.4", "types-passlib==1.7.7.20241221"),
-    ("reportlab", "reportlab==4.2.5", "types-reportlab==4.2.5.20241221"),
-    ("tqdm", "tqdm==4.67.1", "types-tqdm==4.67.0.20241221"),
+    ("cachetools", "cachetools==5.5.0", "types-cachetools==5.5.0.20240820"),
+    ("croniter", "croniter==5.0.1", "types-croniter==5.0.1.20250322"),
+    ("dateutil", "python-dateutil==2.9.0.post0", "types-python-dateutil==2.9.0.20241206"),
+    ("docutils", "docutils==0.21.2", "types-docutils==0.21.0.20241128"),
     ("html5lib", "html5lib==1.1", "types-html5lib==1.1.11.20241018"),
+    ("httplib2", "httplib2==0.22.0", "types-httplib2==0.22.0.20241221"),
+    ("hvac", "hvac==2.3.0", "types-hvac==2.3.0.20240621"),
+    ("jose", "python-jose==3.3.0", "types-python-jose==3.3.4.20240106"),
+    ("ldap3", "ldap3==2.9.1", "types-ldap3==2.9.13.20240205"),
+    ("netaddr", "netaddr==1.3.0", "types-netaddr==1.3.0.20240530"),
+    ("oauthlib", "oauthlib==3.2.2", "types-oauthlib==3.2.0.20240806"),
+    ("openpyxl", "openpyxl==3.1.5", "types-openpyxl==3.1.5.20241225"),
+    ("passlib", "passlib==1.7.4", "types-passlib==1.7.7.20241221"),
+    ("pexpect", "pexpect==4.9.0", "types-pexpect==4.9.0.20241208"),
+    ("pyasn1", "pyasn1==0.6.1", "types-pyasn1==0.6.0.20240913"),
+    ("pygments", "Pygments==2.18.0", "types-Pygments==2.18.0.20240506"),
+    ("pymysql", "PyMySQL==1.1.1", "types-PyMySQL==1.1.0.20241103"),
+    ("pytz", "pytz==2024.2", "types-pytz==2024.2.0.20241221"),
+    ("reportlab", "reportlab==4.2.5", "types-reportlab==4.2.5.20241221"),
+    ("requests", "requests==2.32.3", "types-requests==2.32.0.20250602"),
+    ("serial", "pyserial==3.5", "types-pyserial==3.5.0.20241221"),
+    ("simplejson", "simplejson==3.19.3", "types-simplejson==3.19.0.20241221"),
+    ("tqdm", "tqdm==4.67.1", "types-tqdm==4.67.0.20241221"),
+    ("yaml", "PyYAML==6.0.2", "types-PyYAML==6.0.12.20241230"),
 ];
 /// Packages whose source distributions hold their tests, with their versions.
 const TRACED: [(&str, &str); 3] = [("boltons", "24.1.0"), ("oauthlib", "3.2.2"), ("pyasn1", "0.6.1")];
