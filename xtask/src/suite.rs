@@ -1,6 +1,6 @@
 //! Named checks that report as they go.
 
-use std::cell::Cell;
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Instant;
 
 use anyhow::{Result, ensure};
@@ -10,13 +10,13 @@ pub(crate) struct Suite<'a> {
     filters: &'a [String],
     /// Whether to use every release and the largest inputs.
     pub(crate) full: bool,
-    passed: Cell<usize>,
-    failed: Cell<usize>,
+    passed: AtomicUsize,
+    failed: AtomicUsize,
 }
 
 impl<'a> Suite<'a> {
     pub(crate) fn new(filters: &'a [String], full: bool) -> Self {
-        Suite { filters, full, passed: Cell::new(0), failed: Cell::new(0) }
+        Suite { filters, full, passed: AtomicUsize::new(0), failed: AtomicUsize::new(0) }
     }
 
     /// Runs one check, named `area/what`. It sets up what it needs, and returns what it measured.
@@ -29,12 +29,12 @@ impl<'a> Suite<'a> {
             Ok(measured) => ("ok    ", &self.passed, measured),
             Err(error) => ("FAILED", &self.failed, format!("{error:#}")),
         };
-        count.set(count.get() + 1);
+        count.fetch_add(1, Ordering::Relaxed);
         println!("{label} {name} ({:.1} s): {detail}", start.elapsed().as_secs_f64());
     }
 
     pub(crate) fn finish(self, title: &str) -> Result<()> {
-        let (passed, failed) = (self.passed.get(), self.failed.get());
+        let (passed, failed) = (self.passed.into_inner(), self.failed.into_inner());
         println!("{title}: {passed} passed, {failed} failed");
         ensure!(failed == 0, "{failed} checks failed");
         ensure!(passed > 0, "no check has such a name");

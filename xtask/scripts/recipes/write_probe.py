@@ -1,6 +1,6 @@
-"""write_probe.py HEADER: prints a C++ program that uses every class, accessor, tag and enum member that HEADER declares.
+"""write_probe.py HEADER: prints a C++ program that uses every class, accessor, tag and enum member of HEADER.
 
-HEADER is PyTorch's own generated_serialization_types.h. The program prints what it sees, and the archives that it is given.
+HEADER is PyTorch's own generated_serialization_types.h. The program prints what it sees, and the archives given to it.
 """
 
 import re

@@ -12,7 +12,7 @@ use crate::tools;
 pub(super) fn run(bench: &Bench<'_>) {
     bench.group("headers/libraries", || {
         let installed = tools::cached("bindgen-0.73", |folder| {
-            tools::run(tools::cargo().args(["install", "bindgen-cli@0.73", "--root"]).arg(folder)).map(drop)
+            tools::run(tools::cargo().args(["install", "bindgen-cli@0.73.2", "--root"]).arg(folder)).map(drop)
         })?;
         for library in libraries::ALL {
             let subject = library.subject()?;

@@ -13,7 +13,7 @@ use crate::tools::{self, repository};
 const ALONE: [(&str, &str); 4] = [
     ("schema", "pub shape: Vec<i64>"),
     ("params", "Pad takes 16 bytes"),
-    ("stubs", "def scale(factor: float = 2.0) -> None: ..."),
+    ("stubs", "def scale(factor: Incomplete = 2.0) -> None: ..."),
     ("headers", "pub fn area("),
 ];
 

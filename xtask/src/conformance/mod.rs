@@ -41,18 +41,23 @@ pub(crate) struct Options {
 
 pub(crate) fn run(options: &Options) -> Result<()> {
     let suite = Suite::new(&options.filters, options.full);
-    repository::run(&suite);
-    docs::run(&suite);
-    driver::run(&suite);
-    examples::run(&suite);
-    python::run(&suite, &options.python);
-    schema::run(&suite, &options.schema);
-    params::run(&suite, &options.params);
-    recipes::run(&suite, &options.params);
-    stubs::run(&suite, &options.stubs);
-    headers::run(&suite, &options.headers);
-    abi::run(&suite);
-    bindgen::run(&suite, &options.bindgen);
-    ctypes::run(&suite);
+    // Most checks wait on one process. These two halves take about as long, and share no build folder.
+    std::thread::scope(|scope| {
+        scope.spawn(|| {
+            repository::run(&suite);
+            docs::run(&suite);
+            driver::run(&suite);
+            examples::run(&suite);
+            python::run(&suite, &options.python);
+            params::run(&suite, &options.params);
+        });
+        schema::run(&suite, &options.schema);
+        recipes::run(&suite, &options.params);
+        stubs::run(&suite, &options.stubs);
+        headers::run(&suite, &options.headers);
+        abi::run(&suite);
+        bindgen::run(&suite, &options.bindgen);
+        ctypes::run(&suite);
+    });
     suite.finish("conformance")
 }

@@ -122,10 +122,14 @@ impl Lexer {
                     comments.record(text, self.base, at..end);
                     at = end;
                 }
+                Some(0x80..) if wide_space(text, at) > 0 => at += wide_space(text, at),
                 Some(&first) => break first,
             }
         };
         let (kind, mut end, known) = scan(bytes, at, first);
+        if matches!(kind, Kind::Name | Kind::Number) && !bytes[at..end].is_ascii() {
+            end = text[at..end].find(char::is_whitespace).map_or(end, |space| at + space);
+        }
         let symbol = if bytes.get(end) == Some(&b'\\') || matches!(kind, Kind::String | Kind::Character) {
             let spelling;
             (end, spelling) = scan_across_splices(text, at, kind, end);
@@ -158,7 +162,8 @@ impl Lexer {
 
     /// Passes over lines up to and including the `#` of the next directive, and gives its place.
     pub(crate) fn skip_to_directive(&mut self) -> Option<Pos> {
-        let bytes = self.source.text().as_bytes();
+        let text = self.source.text();
+        let bytes = text.as_bytes();
         let mut at = self.at;
         while at < bytes.len() {
             at = line_end(bytes, at);
@@ -168,6 +173,7 @@ impl Lexer {
                     Some(b'/') if bytes.get(at + 1) == Some(&b'*') => {
                         at = comment_end(bytes, at).unwrap_or(bytes.len())
                     }
+                    Some(0x80..) if wide_space(text, at) > 0 => at += wide_space(text, at),
                     Some(b'#') => {
                         self.at = at + 1;
                         self.at_line_start = false;
@@ -180,6 +186,12 @@ impl Lexer {
         self.at = bytes.len();
         None
     }
+}
+
+/// The length of the space at `at`, if there is one. Text from a web page has no-break spaces, which clang accepts too.
+#[cold]
+fn wide_space(text: &str, at: usize) -> usize {
+    text.get(at..).and_then(|rest| rest.chars().next()).filter(|c| c.is_whitespace()).map_or(0, char::len_utf8)
 }
 
 /// The kind and length of the token that `text` starts with.

@@ -81,6 +81,12 @@ fn a_computed_macro_comes_back_when_it_is_popped() {
 }
 
 #[test]
+fn a_no_break_space_is_a_space() {
+    let text = "#if 0\n #endif\n#define N 3\nint  größe(int x [N ]);";
+    assert_eq!(model(parse(&text.replace(' ', "\u{a0}")))["functions"], model(parse(text))["functions"]);
+}
+
+#[test]
 fn platforms_differ() {
     let text = "#define C ((char)200)\nstruct s { char c; int : 0; };\n#ifdef __aarch64__\n#define ARM 1\n#endif";
     for (platform, value, align, count) in [(Platform::X86_64Linux, -56, 1, 1), (Platform::Aarch64Linux, 200, 4, 2)] {

@@ -68,8 +68,14 @@ fn python_lint() -> Result<String> {
         let folder = folder?.path();
         let scripts = tools::files(&folder, "py")?.len();
         if scripts > 0 {
-            // The scripts import what only their own checks install or generate.
-            tool(&["mypy", "--strict", "--ignore-missing-imports", &folder.to_string_lossy()])?;
+            // The scripts import what only their own checks install or generate, and some expect errors from it.
+            tool(&[
+                "mypy",
+                "--strict",
+                "--ignore-missing-imports",
+                "--no-warn-unused-ignores",
+                &folder.to_string_lossy(),
+            ])?;
         }
         count += scripts;
     }
