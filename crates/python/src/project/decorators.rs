@@ -1,5 +1,7 @@
 //! What is applied to a class, seen through a project's own aliases and wrappers.
 
+use std::sync::Arc;
+
 use lockstep_core::Span;
 
 use super::{ClassRef, Project, Symbol};
@@ -35,6 +37,10 @@ impl Decorator {
 impl Project<'_> {
     /// The decorators of a class. A wrapper that applies several gives one entry for each.
     pub fn decorators(&self, class: &ClassRef) -> Vec<Decorator> {
+        self.decorators.get_or(class, || self.find_decorators(class))
+    }
+
+    fn find_decorators(&self, class: &ClassRef) -> Vec<Decorator> {
         let later = class.module.bindings().all(&class.class.qualname).iter();
         let later = later.filter(|binding| binding.span().start >= class.class.span.end);
         let mut found = Vec::new();
@@ -65,15 +71,18 @@ impl Project<'_> {
             expr = call.arguments.first().filter(|_| is_partial).unwrap_or(&call.function);
         }
         decorator.target = resolve(expr);
-        let (home, inner) = match &decorator.target {
+        let (home, inner): (_, Arc<[Expr]>) = match &decorator.target {
             Symbol::Variable(home, _, Binding::Assign(assign)) => (home, assign.value.iter().cloned().collect()),
-            Symbol::Function(home, function) => (home, applications(home, function)),
-            _ => (module, Vec::new()),
+            Symbol::Function(home, function) => {
+                let key = (home.clone(), function.span.start);
+                (home, self.wrappers.get_or(&key, || applications(home, function).into()))
+            }
+            _ => (module, Default::default()),
         };
         if room == 0 || inner.is_empty() || found.len() > MAX_WRAPPERS * MAX_WRAPPERS {
             return found.push(decorator);
         }
-        for expr in &inner {
+        for expr in inner.iter() {
             self.follow(home, expr, &|callee| self.resolve(home, callee), (decorator.clone(), room - 1), found);
         }
     }

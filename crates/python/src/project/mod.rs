@@ -41,6 +41,9 @@ pub struct Project<'a> {
     star_misses: Memo<String, FxHashSet<Module>>,
     /// By module and the start of a class.
     writes: Memo<(Module, Option<u32>), Arc<exact::Writes>>,
+    decorators: Memo<ClassRef, Vec<Decorator>>,
+    /// The calls that each wrapper of a decorator makes, by its module and offset.
+    wrappers: Memo<(Module, u32), Arc<[crate::Expr]>>,
     dataclasses: Memo<ClassRef, Option<Arc<dataclass::Table>>>,
     orders: Memo<ClassRef, Arc<[Ancestor]>>,
 }
@@ -91,6 +94,8 @@ impl<'a> Project<'a> {
             stars: Memo::new(),
             star_misses: Memo::new(),
             writes: Memo::new(),
+            decorators: Memo::new(),
+            wrappers: Memo::new(),
             dataclasses: Memo::new(),
             nearby: None,
             orders: Memo::new(),

@@ -115,13 +115,10 @@ impl Guard for SchemaGuard {
     fn remarks(&self, schema: &Schema, history: &History<'_>) -> Vec<Diagnostic> {
         let mut remarks = if self.is_strict { schema.unguarded().collect() } else { schema.warnings() };
         remarks.extend(unchecked_ids(schema, history));
-        let mut plain_locks = history.iter().filter(|old| old.snapshot().may_lack_facts()).peekable();
-        if plain_locks.peek().is_some() && Lock::of(schema).has_facts() {
-            let unchecked = |old: &&lockstep_guard::Baseline<Snapshot>| {
-                upgrade::unchecked_facts(schema, &old.snapshot().lock.as_ref()?.restore(), old.label())
-            };
-            remarks.extend(plain_locks.find_map(unchecked));
-        }
+        let mut plain_locks = history.iter().filter(|old| old.snapshot().may_lack_facts());
+        remarks.extend(
+            plain_locks.find_map(|old| upgrade::unchecked_facts(schema, old.snapshot().lock.as_ref()?, old.label())),
+        );
         remarks
     }
 

@@ -2,7 +2,8 @@
 
 use lockstep_core::Diagnostic;
 
-use crate::{Absence, Body, Definition, Keys, Schema, Storage, Type};
+use crate::lock::Lock;
+use crate::{Absence, Body, Definition, Field, Keys, Schema, Storage, Type, UnknownKeys};
 
 /// `new` as the first release would have locked it, where `old` is what it did lock.
 pub(super) fn as_first_locked(new: &Schema, old: &Schema) -> Schema {
@@ -41,15 +42,14 @@ fn without_constraints(ty: Type) -> Type {
 }
 
 /// A warning at the first type whose new facts the lock cannot vouch for.
-pub(super) fn unchecked_facts(new: &Schema, old: &Schema, label: &str) -> Option<Diagnostic> {
-    let has_facts = |definition: &&Definition| {
-        let Some(before) = old.types.get(&definition.name).filter(|_| definition.is_first_kind) else { return false };
-        let mut plain = (*definition).clone();
-        strip(&mut plain, before);
-        let differs =
-            |(a, b): (&crate::Field, &crate::Field)| (&a.keys, &a.ty, &a.absence) != (&b.keys, &b.ty, &b.absence);
-        definition.storage.unknown_keys != plain.storage.unknown_keys
-            || definition.fields().iter().zip(plain.fields()).any(differs)
+pub(super) fn unchecked_facts(new: &Schema, old: &Lock, label: &str) -> Option<Diagnostic> {
+    let is_plain = |field: &Field| {
+        let is_constrained = field.ty.parts().any(|part| matches!(part, Type::Constrained(..)));
+        !is_constrained && !matches!(field.absence, Absence::Unknown(_)) && field.keys == Keys::only(&field.name)
+    };
+    let has_facts = |it: &&Definition| {
+        let is_plain = it.storage.unknown_keys == UnknownKeys::Ignore && it.fields().iter().all(is_plain);
+        it.is_first_kind && !is_plain && old.types.contains_key(&it.name)
     };
     let first = new.types.values().find(has_facts)?;
     let message = format!(
