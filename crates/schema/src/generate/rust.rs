@@ -151,6 +151,7 @@ impl<'a> Rust<'a> {
 
     fn declare(&self, index: usize) -> Declaration<'_> {
         let item = &self.layout.items[index];
+        let has_derive = is_derived(item);
         let (carrier, spell): (_, fn(&Value) -> String) = match (item.is_numbered(), item.is_textual()) {
             (true, _) => ("i64", scalar),
             (_, true) => ("::std::string::String", scalar),
@@ -171,7 +172,7 @@ impl<'a> Rust<'a> {
                 .slots
                 .iter()
                 .zip(names)
-                .map(|(slot, name)| self.slot(index, slot, name))
+                .map(|(slot, name)| self.slot(index, slot, name, has_derive))
                 .chain(variants)
                 .collect(),
             carrier,
@@ -187,13 +188,13 @@ impl<'a> Rust<'a> {
         }
     }
 
-    fn slot<'n>(&self, index: usize, slot: &'a Slot<'a>, name: &'n str) -> Part<'n> {
+    fn slot<'n>(&self, index: usize, slot: &'a Slot<'a>, name: &'n str, has_derive: bool) -> Part<'n> {
         let item = &self.layout.items[index];
         Part {
             name,
             doc: rustdoc(&slot.doc),
             r#type: self.spell(&slot.ty),
-            attributes: if is_derived(item) { self.attributes(index, slot, name) } else { String::new() },
+            attributes: if has_derive { self.attributes(index, slot, name) } else { String::new() },
             value: self.layout.default_of(slot).map(|init| self.expression(&init)),
             known_keys: (item.shape == Shape::Untagged).then(|| self.layout.keys(&slot.ty)).flatten().map(texts),
             drops_keys: self.layout.drops_keys(&slot.ty),
