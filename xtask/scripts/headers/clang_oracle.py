@@ -222,6 +222,8 @@ def main(argv: list[str]) -> None:
             function["prototyped"] = signature["kind"] == "FunctionProtoType"
             function["variadic"] = bool(signature.get("variadic"))
             convention = "regparm" if signature.get("regParm") else signature["cc"]
+            if convention.startswith("aapcs"):
+                convention = f'pcs("{convention}")'
             function["convention"] = None if convention == "cdecl" else convention
         elif re.fullmatch(r"oracle_n\d+", name):
             target, key = pending[int(name[len("oracle_n") :])]
