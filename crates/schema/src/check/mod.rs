@@ -83,15 +83,14 @@ impl Guard for SchemaGuard {
     }
 
     fn compare(&self, old: &Snapshot, new: &Schema) -> Vec<Change> {
-        let mut changes = on_large_stack(|| {
-            match (&old.schema, old.lock.as_ref().filter(|_| old.schema.is_none()).map(Lock::restore)) {
-                (Some(source), _) => compare::compare(source, new, false, self.compatibility),
-                (_, Some(locked)) if old.may_lack_facts() => {
-                    compare::compare(&locked, &upgrade::as_first_locked(new, &locked), true, self.compatibility)
-                }
-                (_, Some(locked)) => compare::compare(&locked, new, true, self.compatibility),
-                _ => Vec::new(),
+        let mut changes = on_large_stack(|| match (&old.schema, &old.lock) {
+            (Some(source), _) => compare::compare(source, new, false, self.compatibility),
+            (None, Some(lock)) => {
+                let locked = lock.restore();
+                let plain = old.may_lack_facts().then(|| upgrade::as_first_locked(new, &locked));
+                compare::compare(&locked, plain.as_ref().unwrap_or(new), true, self.compatibility)
             }
+            (None, None) => Vec::new(),
         });
         changes.extend(old.ids.iter().flat_map(|ids| ids.compare(new)));
         changes.extend(lowered_treespec(old, new));
