@@ -1,4 +1,4 @@
-/* What ctypes alone gets wrong. awkward.c is the library, and xtask/scripts/ctypes/use_awkward.py calls it. */
+/* What ctypes alone gets wrong. awkward.c is the library, and tests/conformance/scripts/ctypes/use_awkward.py calls it. */
 #include <stddef.h>
 
 /** A string that goes back to C. */

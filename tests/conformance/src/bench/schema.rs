@@ -1,0 +1,99 @@
+//! Benchmarks of `lockstep-schema`.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use anyhow::{Context, Result};
+
+use super::Bench;
+use crate::tools;
+
+const TORCH: &str = "2.13.0";
+/// What torch's `update_schema.py --dry-run` does.
+const TORCH_CHECK: &str =
+    "from torch._export.serde import schema_check as c; assert c.check(c.update_schema())[0] is None";
+
+pub(super) fn run(bench: &Bench<'_>) {
+    bench.group("schema/check", || {
+        let environment =
+            tools::conda(&format!("pytorch-{TORCH}"), &[&format!("pytorch-cpu={TORCH}"), "python=3.12", "pyyaml"])?;
+        let python = |arguments: &[&Path]| {
+            let mut command = Command::new(environment.join("bin/python"));
+            command.args(arguments);
+            Ok(command)
+        };
+        let (usual, folder) = (torch_schema()?, tempfile::tempdir()?);
+        let large = tenfold(bench, &usual, folder.path())?;
+        let check = |schema: &Path| Ok(lockstep(bench, "check-schema", schema, &[]));
+        let peer = || python(&["-c".as_ref(), TORCH_CHECK.as_ref()]);
+        bench.compare("torch's schema", &|| check(&usual), &[("torch's check", &peer)])?;
+        let peer = || python(&[&tools::repository().join("tests/conformance/scripts/schema/torch_check.py"), &large]);
+        bench.compare("ten times torch's schema", &|| check(&large), &[("torch's check", &peer)])
+    });
+    bench.group("schema/models", || {
+        let (python, packages) = crate::checks::schema::packages::environment()?;
+        let ours = || Ok(lockstep(bench, "schema", &packages.join("openai/types"), &["-t", "json"]));
+        let peer = || {
+            let mut command = Command::new(&python);
+            command
+                .arg(tools::repository().join("tests/conformance/scripts/schema/model_oracle.py"))
+                .arg(&packages)
+                .arg("openai.types");
+            Ok(command)
+        };
+        bench.compare("openai.types", &ours, &[("importing it", &peer)])
+    });
+    bench.group("schema/scale", || {
+        let (usual, folder) = (torch_schema()?, tempfile::tempdir()?);
+        let large = tenfold(bench, &usual, folder.path())?;
+        let against_lock = |schema: &Path| {
+            let mut command = lockstep(bench, "check-schema", schema, &["--against"]);
+            command.arg(schema.with_extension("yaml"));
+            Ok(command)
+        };
+        bench.scale("check-schema --against", &|| against_lock(&usual), &|| against_lock(&large))?;
+        for target in ["thrift", "rust", "cpp", "json-schema"] {
+            let generate = |schema: &Path| Ok(lockstep(bench, "schema", schema, &["-t", target]));
+            bench.scale(&format!("schema -t {target}"), &|| generate(&usual), &|| generate(&large))?;
+        }
+        Ok(())
+    });
+}
+
+fn torch_schema() -> Result<PathBuf> {
+    Ok(tools::torch(TORCH)?.join("torch/_export/serde/schema.py"))
+}
+
+fn lockstep(bench: &Bench<'_>, command: &str, schema: &Path, flags: &[&str]) -> Command {
+    let mut lockstep = bench.lockstep();
+    lockstep.arg(command).arg(schema).args(flags);
+    lockstep
+}
+
+/// Writes a schema with nine more copies of every class under new names, with its lock and its Thrift file.
+fn tenfold(bench: &Bench<'_>, schema: &Path, folder: &Path) -> Result<PathBuf> {
+    let mut text = fs::read_to_string(schema)?;
+    let classes = text[text.find("\nclass ").context("the schema has no class")?..].to_owned();
+    let is_break = |c: char| !c.is_alphanumeric() && c != '_';
+    let names: Vec<_> = classes.split("\nclass ").filter_map(|rest| rest.split(is_break).next()).collect();
+    for copy in 1..10 {
+        for piece in classes.split_inclusive(is_break) {
+            let (word, rest) = piece.split_at(piece.trim_end_matches(is_break).len());
+            text += &if !word.is_empty() && names.contains(&word) {
+                format!("{word}{copy}{rest}")
+            } else {
+                piece.to_owned()
+            };
+        }
+    }
+    let large = folder.join("tenfold.py");
+    fs::write(&large, text)?;
+    for (target, extension) in [("lock", "yaml"), ("thrift", "thrift")] {
+        fs::write(
+            large.with_extension(extension),
+            tools::run(&mut lockstep(bench, "schema", &large, &["-t", target]))?,
+        )?;
+    }
+    Ok(large)
+}

@@ -1,0 +1,154 @@
+//! `cargo xtask dist`: builds each way of installing Lockstep, and uses it outside the checkout.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use anyhow::{Context, Result, ensure};
+
+use crate::suite::Suite;
+use crate::tools::{self, repository, run};
+
+#[derive(clap::Args)]
+pub(crate) struct Options {
+    /// Run only the checks whose names hold one of these words.
+    filters: Vec<String>,
+}
+
+type Install = fn(scratch: &Path) -> Result<()>;
+
+pub(crate) fn main(options: &Options) -> Result<()> {
+    let suite = Suite::new(&options.filters, false);
+    let ways: [(&str, Install); 3] = [("dist/git", from_git), ("dist/crates", from_crates), ("dist/wheel", from_wheel)];
+    for (name, install) in ways {
+        suite.check(name, || {
+            let scratch = tempfile::tempdir()?;
+            install(scratch.path())?;
+            regenerate_example(scratch.path())
+        });
+    }
+    suite.check("dist/build-script", in_a_build_script);
+    suite.check("dist/oldest-rust", oldest_rust);
+    suite.finish("dist")
+}
+
+/// Where the crates and the wheel are left.
+fn products() -> PathBuf {
+    repository().join("target/dist")
+}
+
+/// Shared, so that the dependencies are built once.
+fn build_folder() -> PathBuf {
+    repository().join("target/dist-build")
+}
+
+fn cargo_install(scratch: &Path) -> Command {
+    let mut cargo = tools::cargo();
+    cargo.current_dir(scratch).arg("install").arg("--root").arg(scratch).arg("--target-dir").arg(build_folder());
+    cargo
+}
+
+/// Installs the last commit, not the working tree.
+fn from_git(scratch: &Path) -> Result<()> {
+    let url = format!("file://{}", repository().display());
+    run(cargo_install(scratch).args(["--git", &url, "lockstep-codegen", "--locked"])).map(drop)
+}
+
+/// Packs every published crate, and unpacks it again. Gives each one's name and folder.
+fn unpacked_crates(scratch: &Path) -> Result<BTreeMap<String, PathBuf>> {
+    // Building from the unpacked files verifies them. A fresh target folder holds no stale sibling.
+    let mut package = tools::cargo();
+    package.args(["package", "--workspace", "--no-verify"]);
+    package.args(["--exclude=xtask", "--exclude=lockstep-tests", "--exclude=lockstep-conformance"]);
+    run(package.args(["--allow-dirty", "--target-dir"]).arg(scratch))?;
+
+    let mut crates = BTreeMap::new();
+    fs::create_dir_all(products())?;
+    for archive in tools::files(&scratch.join("package"), "crate")? {
+        fs::copy(&archive, products().join(archive.file_name().context("an archive has a name")?))?;
+        run(Command::new("tar").arg("-xzf").arg(&archive).current_dir(scratch))?;
+        let stem = archive.file_stem().and_then(|stem| stem.to_str()).context("an archive has a name")?;
+        let (name, _version) = stem.rsplit_once('-').context("an archive's name has a version")?;
+        crates.insert(name.to_owned(), scratch.join(stem));
+    }
+    Ok(crates)
+}
+
+/// Cargo's arguments for taking these crates in place of the registry's.
+fn patches(crates: &BTreeMap<String, PathBuf>) -> impl Iterator<Item = String> {
+    crates.iter().map(|(name, folder)| format!("--config=patch.crates-io.{name}.path='{}'", folder.display()))
+}
+
+fn from_crates(scratch: &Path) -> Result<()> {
+    let mut crates = unpacked_crates(scratch)?;
+    let driver = crates.remove("lockstep-codegen").context("the command's crate was not packed")?;
+    run(cargo_install(scratch).arg("--path").arg(driver).args(patches(&crates))).map(drop)
+}
+
+/// Runs a program whose build script takes `lockstep-bindgen` for bindgen, from the last commit and from the crates.
+fn in_a_build_script() -> Result<String> {
+    const BUILD: &str = r#"fn main() {
+        let bindings = bindgen::builder().header_contents("h.h", "int abs(int);").generate().unwrap();
+        bindings.write_to_file(std::env::var("OUT_DIR").unwrap() + "/h.rs").unwrap();
+    }"#;
+    const MAIN: &str =
+        r#"include!(concat!(env!("OUT_DIR"), "/h.rs")); fn main() { assert_eq!(unsafe { abs(-2) }, 2); }"#;
+    const MANIFEST: &str = "[package]\nname = \"user\"\nedition = \"2024\"\n[workspace]\n[build-dependencies]";
+    let scratch = tempfile::tempdir()?;
+    let (crates, project) = (unpacked_crates(scratch.path())?, scratch.path().join("user"));
+    fs::create_dir_all(project.join("src"))?;
+    fs::write(project.join("build.rs"), BUILD)?;
+    fs::write(project.join("src/main.rs"), MAIN)?;
+    let git = format!("git = 'file://{}'", repository().display());
+    for source in [&git, "version = '*'"] {
+        let line = format!("bindgen = {{ package = 'lockstep-bindgen', {source} }}");
+        fs::write(project.join("Cargo.toml"), format!("{MANIFEST}\n{line}\n"))?;
+        run(tools::cargo()
+            .args(["run", "--target-dir"])
+            .arg(build_folder())
+            .args(patches(&crates))
+            .current_dir(&project))?;
+    }
+    let names: Vec<&str> = crates.keys().map(String::as_str).collect();
+    Ok(format!("its bindings ran, from git and from the crates: {}", names.join(", ")))
+}
+
+fn from_wheel(scratch: &Path) -> Result<()> {
+    let mut maturin = Command::new(tools::virtualenv("3.12", &["maturin"])?.with_file_name("maturin"));
+    maturin.current_dir(repository()).args(["build", "--release", "--target-dir"]).arg(build_folder());
+    run(maturin.arg("--out").arg(scratch))?;
+    let wheel = tools::files(scratch, "whl")?.pop().context("maturin built no wheel")?;
+    fs::create_dir_all(products())?;
+    fs::copy(&wheel, products().join(wheel.file_name().context("a wheel has a name")?))?;
+    run(Command::new(tools::python("3.12")?).args(["-m", "venv"]).arg(scratch))?;
+    run(Command::new(scratch.join("bin/pip")).args(["install", "--no-index"]).arg(wheel)).map(drop)
+}
+
+/// With the installed `bin/lockstep`, makes every output of the example project anew and compares it.
+fn regenerate_example(scratch: &Path) -> Result<String> {
+    let project = scratch.join("a project");
+    tools::copy(&repository().join("schemas"), &project.join("schemas"))?;
+    fs::copy(repository().join("codegen.yaml"), project.join("codegen.yaml"))?;
+    let lockstep =
+        |arguments: &[&str]| run(Command::new(scratch.join("bin/lockstep")).args(arguments).current_dir(&project));
+    let outputs = lockstep(&["codegen", "--list-outputs"])?;
+    ensure!(!outputs.is_empty(), "the example project has no outputs");
+    outputs.lines().try_for_each(|output| fs::remove_file(project.join(output)))?;
+    lockstep(&["codegen"])?;
+    lockstep(&["check-schema"])?;
+    for output in outputs.lines() {
+        ensure!(fs::read(project.join(output))? == fs::read(repository().join(output))?, "{output} differs");
+    }
+    Ok(format!("`codegen` made {} files again, and `check-schema` passed", outputs.lines().count()))
+}
+
+fn oldest_rust() -> Result<String> {
+    let version = env!("CARGO_PKG_RUST_VERSION");
+    let toolchain = tools::conda(&format!("rust-{version}"), &[&format!("rust={version}")])?.join("bin");
+    let mut check = Command::new(toolchain.join("cargo"));
+    check.env("RUSTC", toolchain.join("rustc")).current_dir(repository());
+    check.args(["check", "--locked", "--package=lockstep-codegen", "--package=lockstep-bindgen"]);
+    run(check.arg("--target-dir").arg(build_folder()))?;
+    Ok(format!("compiles with {}", run(Command::new(toolchain.join("rustc")).arg("--version"))?.trim()))
+}
