@@ -1,5 +1,8 @@
 #![doc = include_str!("../README.md")]
 
+mod budget;
+mod code;
+pub mod codes;
 mod diagnostic;
 mod hash;
 pub mod language;
@@ -22,6 +25,8 @@ pub mod prelude {
     };
 }
 
+pub use budget::{Budget, Exhausted};
+pub use code::Code;
 pub use diagnostic::{Diagnostic, Diagnostics, Result, Severity, closest};
 pub use hash::{sha256, sha256_hex};
 pub use loader::{Accesses, Entry, EntryKind, FsLoader, Loader, MAX_FILE_BYTES, MemoryLoader};
@@ -30,4 +35,4 @@ pub use source::{Location, Position, Source, Span};
 pub use stack::{LARGE_STACK_BYTES, declare_large_stack, on_large_stack};
 #[cfg(feature = "templates")]
 pub use template::Template;
-pub use verdict::{Bump, Finding, Guarded, Rule, Verdict};
+pub use verdict::{Bump, Finding, Guarded, Rule, Verdict, Witness};

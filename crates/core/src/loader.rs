@@ -6,7 +6,7 @@ use std::io::{self, Read};
 use std::path::{Component, Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use crate::{Diagnostic, Source};
+use crate::{Diagnostic, Source, codes};
 
 /// The largest file that [`FsLoader`] reads.
 pub const MAX_FILE_BYTES: u64 = 32 << 20;
@@ -68,7 +68,7 @@ pub trait Loader: Sync {
 }
 
 fn unreadable(path: &Path, error: &io::Error) -> Diagnostic {
-    Diagnostic::error("unreadable", format!("cannot read `{}`: {error}", path.display())).in_file(path)
+    Diagnostic::error(codes::UNREADABLE, format!("cannot read `{}`: {error}", path.display())).in_file(path)
 }
 
 /// Everything that an [`FsLoader`] was asked for, by the paths it was given.

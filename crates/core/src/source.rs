@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use crate::Diagnostic;
+use crate::codes;
 
 /// A range of bytes in a [`Source`]'s text.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -84,7 +85,7 @@ impl Source {
                 let (bytes, bad) = (error.as_bytes(), error.utf8_error().valid_up_to());
                 let shown = Source::new(path, String::from_utf8_lossy(&bytes[..=bad]));
                 let end = shown.text().len();
-                Err(Diagnostic::error("not-utf8", format!("byte 0x{:02X} is not UTF-8", bytes[bad]))
+                Err(Diagnostic::error(codes::NOT_UTF8, format!("byte 0x{:02X} is not UTF-8", bytes[bad]))
                     .at(shown.at(Span::new(end - 1, end)))
                     .help("save the file as UTF-8"))
             }

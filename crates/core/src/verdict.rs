@@ -54,12 +54,23 @@ pub struct Finding {
     pub diagnostic: Diagnostic,
     /// For a break that a project may approve: that approval, as one line of YAML.
     pub approval: Option<String>,
+    /// For a break of stored data: a document that shows it.
+    pub witness: Option<Witness>,
+}
+
+/// A document that one version takes, and the other refuses or misreads.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Witness {
+    /// The type of the whole document.
+    pub type_name: String,
+    /// The document, as JSON on one line.
+    pub document: String,
 }
 
 impl Finding {
     /// A finding whose `diagnostic` has the rule's id as its code.
     pub fn new(bump: Bump, diagnostic: Diagnostic) -> Self {
-        Finding { bump, diagnostic, approval: None }
+        Finding { bump, diagnostic, approval: None, witness: None }
     }
 }
 
@@ -75,6 +86,8 @@ pub struct Verdict {
     pub remarks: Vec<Diagnostic>,
     /// How much the check covered.
     pub guarded: Option<Guarded>,
+    /// More words for the line that concludes the check, such as the platforms that it covered.
+    pub summary: Vec<String>,
 }
 
 /// How many things a check covered. It displays as `12 types`.

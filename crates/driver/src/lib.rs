@@ -6,6 +6,7 @@ mod build_script;
 mod changes;
 #[cfg(feature = "cli")]
 mod cli;
+pub mod codes;
 mod dependencies;
 mod jobs;
 mod ledger;

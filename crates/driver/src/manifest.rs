@@ -10,6 +10,7 @@ use serde::de::value::MapAccessDeserializer;
 use serde::de::{Error, IgnoredAny, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 
+use crate::codes;
 use crate::jobs::{Kind, Variables};
 
 pub(crate) const FILE_NAME: &str = "codegen.yaml";
@@ -84,7 +85,7 @@ pub(crate) fn find() -> Result<PathBuf, Diagnostic> {
     let levels = std::env::current_dir().map_or(1, |folder| folder.ancestors().count());
     let mut candidates = (0..levels).map(|up| std::iter::repeat_n("..", up).collect::<PathBuf>().join(FILE_NAME));
     candidates.find(|path| path.is_file()).ok_or_else(|| {
-        Diagnostic::error("no-manifest", format!("there is no `{FILE_NAME}` in this folder or above it"))
+        Diagnostic::error(codes::NO_MANIFEST, format!("there is no `{FILE_NAME}` in this folder or above it"))
             .help("`init` writes a starter, and `--manifest FILE` names one elsewhere")
     })
 }
@@ -124,9 +125,11 @@ fn locate(source: &Source, path: &[Step<'_>]) -> Location {
 fn check_format(source: &Source, format: Option<u32>) -> Result<(), Diagnostic> {
     match format {
         None | Some(FORMAT) => Ok(()),
-        Some(other) => Err(Diagnostic::error("manifest-format", format!("this release cannot read format {other}"))
-            .at(locate(source, &[Step::Key("format")]))
-            .help(format!("it reads format {FORMAT}: upgrade Lockstep"))),
+        Some(other) => {
+            Err(Diagnostic::error(codes::MANIFEST_FORMAT, format!("this release cannot read format {other}"))
+                .at(locate(source, &[Step::Key("format")]))
+                .help(format!("it reads format {FORMAT}: upgrade Lockstep")))
+        }
     }
 }
 

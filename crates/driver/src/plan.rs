@@ -8,6 +8,7 @@ use lockstep_core::{Diagnostic, LARGE_STACK_BYTES, Result, declare_large_stack, 
 use rayon::prelude::*;
 
 use crate::changes::File;
+use crate::codes;
 use crate::jobs::{Context, Evaluations, Job, Locks, Outcome, Output, Settings};
 use crate::ledger::Ledger;
 use crate::manifest::Manifest;
@@ -78,7 +79,7 @@ impl Plan {
         let Output { path, text, is_lock, has_computed_path } = output;
         let Some(path) = path else {
             if settings.in_manifest {
-                return Err(Diagnostic::error("no-output", format!("job `{job}` needs an `output`")));
+                return Err(Diagnostic::error(codes::NO_OUTPUT, format!("job `{job}` needs an `output`")));
             }
             self.printed.push_str(&text);
             return Ok(());
@@ -89,7 +90,7 @@ impl Plan {
         let stays_below = path.components().all(|part| matches!(part, Component::Normal(_) | Component::CurDir));
         if settings.out_dir.is_some() && !stays_below {
             let message = format!("`{}` would be written outside the output folder", path.display());
-            return Err(Diagnostic::error("output-escapes", message).in_file(path));
+            return Err(Diagnostic::error(codes::OUTPUT_ESCAPES, message).in_file(path));
         }
         let shown = settings.output_root().join(&path);
         let resolved = self.resolver.resolve(&shown);
@@ -99,8 +100,9 @@ impl Plan {
 
     /// Refuses each file that is protected or in another's way.
     pub(crate) fn refuse_clashes(&mut self, manifest: Option<&Manifest>, ledger: Option<&Ledger>) {
-        let clash =
-            |path: &Path, fault: String| Diagnostic::error("output-clash", format!("`{}` {fault}", path.display()));
+        let clash = |path: &Path, fault: String| {
+            Diagnostic::error(codes::OUTPUT_CLASH, format!("`{}` {fault}", path.display()))
+        };
         let mut refuse_file =
             |file: &File, error: Diagnostic| refuse(&mut self.report, manifest, &file.job, error.in_file(&file.path));
         let mut producers: BTreeMap<&Path, &File> = BTreeMap::new();
@@ -134,7 +136,7 @@ impl Plan {
     pub(crate) fn side_file_clash(&self, path: &Path) -> Option<Diagnostic> {
         let resolved = Resolver::default().resolve(path);
         let taken = self.files.iter().find(|file| file.resolved == resolved).map(|file| {
-            Diagnostic::error("output-is-input", format!("`{}` is an output of `{}`", path.display(), file.job))
+            Diagnostic::error(codes::OUTPUT_IS_INPUT, format!("`{}` is an output of `{}`", path.display(), file.job))
         });
         let error = taken.or_else(|| self.protected.allows(Action::Write(""), &resolved, path).err())?;
         Some(error.help("give the stamp and the depfile paths of their own"))

@@ -9,6 +9,7 @@ use lockstep_core::Diagnostic;
 use lockstep_guard::lock;
 
 use crate::changes::{current_text, normalised};
+use crate::codes;
 use crate::paths::is_stream;
 
 /// A lock's checksum is among its first lines.
@@ -50,17 +51,17 @@ impl Protected {
             Action::Remove => self.locks.contains(resolved),
         };
         let (code, fault) = if self.inputs.contains(resolved) {
-            ("output-is-input", "is both an input and an output")
+            (codes::OUTPUT_IS_INPUT, "is both an input and an output")
         } else if is_lock {
-            ("output-is-input", "is a lock, which only its check may write")
+            (codes::OUTPUT_IS_INPUT, "is a lock, which only its check may write")
         } else if self.ledger.as_deref() == Some(resolved) {
-            ("output-clash", "is the ledger of outputs")
+            (codes::OUTPUT_CLASH, "is the ledger of outputs")
         } else if matches!(action, Action::WriteUnnamed(text) if may_be_hand_written(resolved, text)) {
             let message = format!("`{}` may be written by hand, and is not replaced", shown.display());
             let help = format!(
                 "if it is generated, delete it, and put `@generated` in the template's first {BANNER_LINES} lines"
             );
-            return Err(Diagnostic::error("hand-written", message).help(help));
+            return Err(Diagnostic::error(codes::HAND_WRITTEN, message).help(help));
         } else {
             return Ok(());
         };

@@ -1,6 +1,6 @@
 //! One breach of a rule, before a project's policy is applied.
 
-use lockstep_core::{Bump, Diagnostic, Location, Rule, sha256_hex};
+use lockstep_core::{Bump, Diagnostic, Location, Rule, Witness, sha256_hex};
 
 /// A value in an approval that is longer than this keeps its start, and gets a digest for the rest.
 const LONGEST_VALUE: usize = 80;
@@ -23,6 +23,7 @@ pub struct Change {
     pub(crate) message: String,
     pub(crate) location: Option<Location>,
     pub(crate) before: Option<Location>,
+    pub(crate) witness: Option<Witness>,
     notes: Vec<String>,
     helps: Vec<String>,
 }
@@ -39,6 +40,7 @@ impl Change {
             message: message.into(),
             location: None,
             before: None,
+            witness: None,
             notes: Vec::new(),
             helps: Vec::new(),
         }
@@ -67,6 +69,11 @@ impl Change {
     /// Shows the same thing in the older version, if that is known.
     pub fn was_at(self, before: Option<Location>) -> Self {
         Change { before, ..self }
+    }
+
+    /// Proves the break with a document.
+    pub fn witness(self, witness: Witness) -> Self {
+        Change { witness: Some(witness), ..self }
     }
 
     /// Adds background.

@@ -124,6 +124,7 @@ impl<'a, G: Guard> Check<'a, G> {
 
         let mut verdict = scales.finish();
         verdict.guarded = Some(Guarded::new(self.guard.count(self.model), G::UNIT));
+        verdict.summary = self.guard.summary(self.model);
         verdict.remarks.extend(self.guard.remarks(self.model, &baselines));
         if mode == Mode::Verify {
             verdict.remarks.extend(self.lock.as_ref().and_then(|lock| self.lock_remark(lock, verdict.passed())));

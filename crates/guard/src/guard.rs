@@ -69,6 +69,11 @@ pub trait Guard {
         Vec::new()
     }
 
+    /// More words for the line that concludes the check, such as the platforms that it covered.
+    fn summary(&self, _model: &Self::Model) -> Vec<String> {
+        Vec::new()
+    }
+
     /// The declared version. Without one, a major change fails until it is approved.
     fn version(&self, _snapshot: &Self::Snapshot) -> Option<Version> {
         None

@@ -3,6 +3,7 @@
 mod baseline;
 mod change;
 mod check;
+pub mod codes;
 mod guard;
 pub mod lock;
 mod policy;
@@ -14,6 +15,6 @@ pub use baseline::Baseline;
 pub use change::{Change, code};
 pub use check::{Check, Mode, Outcome};
 pub use guard::Guard;
-pub use lockstep_core::{Bump, Diagnostic, Finding, Location, Rule, Severity, Source, Verdict, sha256_hex};
+pub use lockstep_core::{Bump, Diagnostic, Finding, Location, Rule, Severity, Source, Verdict, Witness, sha256_hex};
 pub use policy::{Approval, Policy};
 pub use version::{Numbering, Version};

@@ -2,6 +2,8 @@
 
 use lockstep_core::{Diagnostic, Location, Source, Span};
 
+use crate::codes;
+
 const OPENING: &str = "checksum<<";
 
 /// The whole text of a lock. `banner` is its first line.
@@ -34,7 +36,7 @@ pub(crate) fn banner_of(lock: &Source) -> Option<&str> {
 
 pub(crate) fn refuse_merge_conflict(lock: &Source) -> Result<(), Diagnostic> {
     let Some(index) = lock.text().lines().position(|line| line.starts_with("<<<<<<< ")) else { return Ok(()) };
-    Err(Diagnostic::error("bad-lock", "the lock holds a merge conflict")
+    Err(Diagnostic::error(codes::BAD_LOCK, "the lock holds a merge conflict")
         .at(lock.at(lock.line_span(index + 1)))
         .help("take the lock of the branch that you merge into, then run with `--update`"))
 }

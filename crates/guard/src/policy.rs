@@ -5,7 +5,7 @@ use std::fmt::Write;
 
 use lockstep_core::{Bump, Diagnostic, yaml};
 
-use crate::{Change, Guard, Version, rules};
+use crate::{Change, Guard, Version, codes, rules};
 
 /// What a project decides for itself.
 #[derive(Clone, Debug, Default)]
@@ -107,5 +107,5 @@ fn adjustable<G: Guard>(id: &str) -> Result<&'static str, Diagnostic> {
 }
 
 fn refuse(message: String) -> Diagnostic {
-    Diagnostic::error("bad-policy", message)
+    Diagnostic::error(codes::BAD_POLICY, message)
 }

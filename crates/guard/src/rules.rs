@@ -1,9 +1,18 @@
-//! The rules about versions and locks, which every guard has.
+//! The rules that guards share.
 
 use lockstep_core::{Bump, Rule};
 
-/// Every rule of this module. A project can neither approve them nor give them another level.
+/// The rules about versions and locks. A project can neither approve them nor give them another level.
 pub const SHARED: &[Rule] = &[VERSION_LOWERED, VERSION_MISMATCH, LOCK_MISSING, LOCK_STALE, LOCK_EDITED];
+
+/// Something changed that the guard does not understand. A guard that can report it lists it among its own rules.
+pub const UNPROVEN: Rule = Rule {
+    id: "unproven",
+    bump: Bump::Major,
+    summary: "Something changed whose effect cannot be worked out from the source.",
+    explanation: "It is code that is not run, such as a validator, or an option that Lockstep does not know. The \
+        change may be harmless, but nothing proves it. Read the change, and approve it if it breaks nothing.",
+};
 
 /// The version went down, or was removed.
 pub const VERSION_LOWERED: Rule = Rule {

@@ -8,7 +8,7 @@ use lockstep_core::{Bump, Diagnostic, Finding, Location, Severity, Source, Verdi
 
 use crate::baseline::Seal;
 use crate::policy::{approval_text, is_fixed};
-use crate::{Approval, Baseline, Change, Guard, Numbering, Policy, Version, rules};
+use crate::{Approval, Baseline, Change, Guard, Numbering, Policy, Version, codes, rules};
 
 /// What stands for the reason in an approval that is printed to be pasted.
 const REASON_TO_FILL_IN: &str = "why it is safe";
@@ -176,7 +176,9 @@ impl<'a, G: Guard> Scales<'a, G> {
         if let Some(approval) = approval {
             change.message += &format!("; approved: {}", approval.reason);
         }
+        let witness = change.witness.take();
         let mut finding = Finding::new(bump, change.into_error().with_severity(severity));
+        finding.witness = witness;
         finding.approval = to_paste;
         finding
     }
@@ -185,7 +187,7 @@ impl<'a, G: Guard> Scales<'a, G> {
         let unused = self.policy.approvals.iter().zip(&self.is_approval_used).filter(|(_, is_used)| !**is_used);
         unused.map(|(Approval { rule, subject, .. }, _)| {
             let message = format!("the approval of `{rule}` at `{subject}` matches no finding");
-            let note = Diagnostic::new(Severity::Note, "unused-approval", message);
+            let note = Diagnostic::new(Severity::Note, codes::UNUSED_APPROVAL, message);
             self.location.iter().fold(note, |note, location| note.in_file(location.source.path()))
         })
     }
@@ -195,7 +197,7 @@ fn open_ended_approval(Weighed { change, approval, .. }: &Weighed<'_>) -> Option
     let Approval { rule, subject, reason, .. } = approval.filter(|approval| !approval.names(change))?;
     let message =
         format!("the approval of `{rule}` at `{subject}` is open-ended, so it would cover the next break too");
-    let warning = Diagnostic::warning("open-ended-approval", message);
+    let warning = Diagnostic::warning(codes::OPEN_ENDED_APPROVAL, message);
     let warning = warning.help(format!("name this one change: {}", approval_text(change, reason)));
     Some(change.location.iter().cloned().fold(warning, Diagnostic::at))
 }

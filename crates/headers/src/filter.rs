@@ -6,7 +6,7 @@ use lockstep_core::{Diagnostic, Loader};
 
 use crate::lex::{Files, Pos};
 use crate::pattern::{Pattern, Patterns};
-use crate::{NameKind, Options};
+use crate::{NameKind, Options, codes};
 
 pub(crate) struct Filter {
     allow: List,
@@ -63,7 +63,7 @@ impl Filter {
     pub(crate) fn new(options: &Options, loader: &dyn Loader) -> Result<Filter, Diagnostic> {
         if let Some(missing) = options.also.iter().find(|path| loader.kind(path).is_none()) {
             let message = format!("`--also {}` names no folder or file", missing.display());
-            return Err(Diagnostic::error("c-option", message));
+            return Err(Diagnostic::error(codes::C_OPTION, message));
         }
         Ok(Filter {
             allow: List::new(&options.allow, &options.allow_by_kind)?,

@@ -15,7 +15,7 @@ use crate::select::Filter;
 use crate::style::{Hooks, MacroDefinition, RustStyle};
 use crate::tags::Tags;
 use crate::unit::{Binding, Constant, Data, Object, Origin, Site, Unit, Value};
-use crate::{Bindings, Dialect, Options, bind, literal_macros, parse};
+use crate::{Bindings, Dialect, Options, bind, codes, literal_macros, parse};
 
 /// A header that has been read, with all that it includes.
 pub struct Header {
@@ -43,7 +43,11 @@ impl Header {
         on_large_stack(|| {
             let mut filter = Filter::new(options, loader)?;
             let source = read_header(loader, path).map_err(|cause| {
-                Diagnostic::error("unreadable", format!("cannot read `{}`: {cause}", path.display())).in_file(path)
+                Diagnostic::error(
+                    lockstep_core::codes::UNREADABLE,
+                    format!("cannot read `{}`: {cause}", path.display()),
+                )
+                .in_file(path)
             })?;
             let mut reader = Preprocessor::new(options, loader);
             let tokens = reader.run(source);
@@ -123,7 +127,7 @@ impl Header {
 
     /// The same in the [style](Options::style) that the header was read for, with `hooks` asked about each item.
     pub fn rust_with(&self, hooks: &dyn Hooks) -> Result<Bindings> {
-        let missing = || Diagnostic::error("c-option", "hooks need a header that was read with `Options::style`");
+        let missing = || Diagnostic::error(codes::C_OPTION, "hooks need a header that was read with `Options::style`");
         bind::generate_styled(self, self.style.as_ref().ok_or_else(missing)?, hooks)
     }
 
@@ -147,7 +151,7 @@ impl Header {
         match headers {
             [only] => only.rust(),
             _ if headers.iter().any(|header| header.style.is_some()) => {
-                let error = Diagnostic::error("c-option", "bindings in bindgen's style are for one platform");
+                let error = Diagnostic::error(codes::C_OPTION, "bindings in bindgen's style are for one platform");
                 Err(error.help("generate one file for each").into())
             }
             _ => on_large_stack(|| bind::generate_portable(headers)),
@@ -262,7 +266,7 @@ pub(crate) fn macro_value(
     }
     let mut tokens = match source.value_of(definition) {
         Ok(tokens) => tokens,
-        Err(error) if error.code() == "c-limit" => return Err(error),
+        Err(error) if error.code() == codes::C_LIMIT => return Err(error),
         Err(_) => return Ok(None),
     };
     tokens.push(Token::end(definition.pos));

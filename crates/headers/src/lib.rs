@@ -4,6 +4,7 @@
 #[cfg(feature = "abi")]
 pub mod abi;
 mod bind;
+pub mod codes;
 #[cfg(feature = "full")]
 pub mod cwrap;
 mod filter;

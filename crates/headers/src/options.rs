@@ -7,7 +7,7 @@ use lockstep_core::{Diagnostic, Loader};
 use crate::platform::{Enums, SystemFolders, Target};
 use crate::style::RustStyle;
 use crate::unit::Integer;
-use crate::{Compiler, Platform, Standard};
+use crate::{Compiler, Platform, Standard, codes};
 
 /// The kind of header.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -153,7 +153,7 @@ impl Options {
         let undefines = self.undefine.iter().map(|name| format!("#undef {name}"));
         let includes = self.pre_include.iter().map(|name| format!("#include \"{name}\""));
         let lines = defines.chain(undefines).chain(includes).map(|line| match line.contains(['\n', '\r']) {
-            true => Err(Diagnostic::error("c-option", format!("an option must be one line, and {line:?} is not"))),
+            true => Err(Diagnostic::error(codes::C_OPTION, format!("an option must be one line, and {line:?} is not"))),
             // The blank line keeps a last backslash from joining two options.
             false => Ok(line + "\n\n"),
         });

@@ -6,6 +6,8 @@
 use lockstep_core::Diagnostic;
 use regex_lite::Regex;
 
+use crate::codes;
+
 const SPECIAL: &[u8] = br"\.+*?()|[]{}^$";
 
 pub(crate) struct Pattern {
@@ -26,7 +28,9 @@ impl Pattern {
     pub(crate) fn new(text: &str) -> Result<Pattern, Diagnostic> {
         match Test::new(text) {
             Ok(test) => Ok(Pattern { text: text.to_owned(), test }),
-            Err(cause) => Err(Diagnostic::error("c-option", format!("`{text}` is not a regular expression: {cause}"))),
+            Err(cause) => {
+                Err(Diagnostic::error(codes::C_OPTION, format!("`{text}` is not a regular expression: {cause}")))
+            }
         }
     }
 

@@ -8,7 +8,7 @@ pub(crate) use crate::filter::Filter;
 use crate::lex::{Pos, Symbol};
 use crate::pattern::Pattern;
 use crate::unit::{Binding, Constant, Item, Object, Origin, Shape, Type, TypedefId, Unit};
-use crate::{Header, NameKind};
+use crate::{Header, NameKind, codes};
 
 /// Why a type is in the output.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -231,14 +231,14 @@ impl Header {
             !names.chain(self.macros.defined().map(|found| found.name)).any(|name| pattern.matches(self.text(name)))
         };
         let idle = self.filter.name_patterns().filter(matches_nothing).map(|Pattern { text: pattern, .. }| {
-            Diagnostic::warning("c-idle-pattern", format!("the pattern `{pattern}` matches no name"))
+            Diagnostic::warning(codes::C_IDLE_PATTERN, format!("the pattern `{pattern}` matches no name"))
                 .help("a pattern is a regular expression for a whole name, such as `png_.*`")
         });
         let mut warnings: Vec<_> = idle.map(|warning| warning.in_file(path)).collect();
         let mut places = declared.clone().filter_map(|(pos, _)| pos).peekable();
         if !self.filter.has_allow_list() && places.peek().is_some() && !places.any(|pos| self.files.file_of(pos).own) {
             let warning =
-                Diagnostic::warning("c-nothing-declared", "this header declares nothing itself").in_file(path);
+                Diagnostic::warning(codes::C_NOTHING_DECLARED, "this header declares nothing itself").in_file(path);
             warnings.push(warning.help("name the folder of the headers that it includes with `--also`"));
         }
         warnings

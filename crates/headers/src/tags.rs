@@ -3,6 +3,7 @@
 use lockstep_core::{Diagnostic, Diagnostics};
 use rustc_hash::FxHashMap;
 
+use crate::codes;
 use crate::lex::{Comments, Files, Pos};
 use crate::unit::{Parameter, Unit};
 
@@ -27,7 +28,7 @@ impl Tags {
             match before.filter(|&&end| files.line(end) == files.line(comment.start)) {
                 Some(&end) => tags.0.entry(end).or_default().extend(found),
                 None => warnings.push(
-                    Diagnostic::warning("thnn-stray-tag", format!("`[{first}]` marks no parameter"))
+                    Diagnostic::warning(codes::THNN_STRAY_TAG, format!("`[{first}]` marks no parameter"))
                         .at(files.locate(comment.start))
                         .help("put it after the parameter, on the same line"),
                 ),

@@ -6,6 +6,7 @@ use indexmap::IndexMap;
 use lockstep_core::Diagnostic;
 use serde::Serialize;
 
+use crate::codes;
 use crate::model::is_identifier;
 
 /// What description files and generated code call the enum of dtypes.
@@ -18,7 +19,7 @@ pub struct Dtypes(IndexMap<String, u32>);
 impl Dtypes {
     /// A project's own numbering. It needs at least one dtype, and no name or number may be repeated.
     pub fn new(numbering: impl IntoIterator<Item = (impl Into<String>, u32)>) -> Result<Self, Diagnostic> {
-        let refuse = |message: String| Err(Diagnostic::error("param-dtypes", message));
+        let refuse = |message: String| Err(Diagnostic::error(codes::PARAM_DTYPES, message));
         let (mut numbers, mut names) = (IndexMap::new(), HashMap::new());
         for (name, number) in numbering {
             let name = name.into();

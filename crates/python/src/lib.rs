@@ -3,6 +3,7 @@
 mod arithmetic;
 mod cache;
 mod classes;
+pub mod codes;
 mod constant;
 pub mod eval;
 pub mod inspect;

@@ -10,7 +10,7 @@ use crate::lower::{ExprLowering, Frames, lower_module};
 use crate::scopes::Edit;
 use crate::syntax::{self, Detail, Opening, SyntaxError, TypeComments};
 use crate::{
-    Binding, Bindings, Deferred, Docstring, Expr, ExprKind, Function, Import, OtherExpr, Scopes, Stmt, cache,
+    Binding, Bindings, Deferred, Docstring, Expr, ExprKind, Function, Import, OtherExpr, Scopes, Stmt, cache, codes,
     is_builtin,
 };
 
@@ -161,7 +161,7 @@ impl Module {
     pub fn parse_quoted(&self, literal: &Expr) -> Result<Expr, Diagnostic> {
         let (source, written) = (self.source(), self.text(literal.span));
         let Some(value) = literal.as_str() else {
-            return Err(Diagnostic::error("python-syntax", "expected a string").at(source.at(literal.span)));
+            return Err(Diagnostic::error(codes::PYTHON_SYNTAX, "expected a string").at(source.at(literal.span)));
         };
         let opening = Opening::of(written);
         let start = literal.span.start as usize + opening.length();

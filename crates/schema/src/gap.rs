@@ -7,6 +7,7 @@ use serde::ser::SerializeMap;
 use serde::{Serialize, Serializer};
 
 use crate::Schema;
+use crate::codes;
 
 /// How many gaps of one kind the summary names.
 const NAMED: usize = 3;
@@ -68,7 +69,7 @@ impl Schema {
         let mut kinds = BTreeMap::<_, Vec<_>>::new();
         self.gaps.iter().for_each(|gap| kinds.entry(gap.kind).or_default().push(gap));
         let parts = if self.gaps.len() == 1 { "part of the schema is" } else { "parts of the schema are" };
-        let summary = Diagnostic::warning("not-guarded", format!("{} {parts} not guarded", self.gaps.len()));
+        let summary = Diagnostic::warning(codes::NOT_GUARDED, format!("{} {parts} not guarded", self.gaps.len()));
         let describe = |(kind, gaps): (GapKind, Vec<&Gap>)| {
             let named = gaps.iter().take(NAMED).map(|gap| match gap.cause.location() {
                 Some(at) => format!("`{}` ({}:{})", gap.subject, at.source.path().display(), at.line()),

@@ -1,6 +1,7 @@
 #![doc = include_str!("../README.md")]
 
 mod check;
+pub mod codes;
 mod gap;
 mod generate;
 mod graph;

@@ -5,6 +5,8 @@ use std::path::{Path, PathBuf};
 use lockstep_core::{Diagnostic, Diagnostics, EntryKind, Loader, Result};
 use rustc_hash::FxHashSet;
 
+use crate::codes;
+
 /// `path` if it is a file, or else the files below it that have one of `extensions`, sorted.
 ///
 /// Whatever ends in one of `excluded` is left out, as are hidden files and folders.
@@ -16,9 +18,9 @@ pub(crate) fn below(
 ) -> Result<Vec<PathBuf>> {
     let has_extension = |path: &Path| extensions.iter().any(|wanted| path.extension().is_some_and(|it| it == *wanted));
     match loader.kind(path) {
-        None => return Err(refusal("unreadable", path, "does not exist")),
+        None => return Err(refusal(lockstep_core::codes::UNREADABLE, path, "does not exist")),
         Some(EntryKind::File) if has_extension(path) => return Ok(vec![path.to_owned()]),
-        Some(EntryKind::File) => return Err(refusal("not-python", path, "is neither a `.py` file nor a folder")),
+        Some(EntryKind::File) => return Err(refusal(codes::NOT_PYTHON, path, "is neither a `.py` file nor a folder")),
         Some(EntryKind::Folder) => {}
     }
     let is_left_out = |path: &Path| {

@@ -1,6 +1,7 @@
 #![doc = include_str!("../README.md")]
 
 mod banner;
+pub mod codes;
 mod docstring;
 mod files;
 mod imports;

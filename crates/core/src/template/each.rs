@@ -7,7 +7,7 @@ use minijinja::{Error, Value, context};
 use serde::Serialize;
 
 use super::{MAX_STEPS, Template, errors, nesting};
-use crate::{Diagnostic, on_large_stack};
+use crate::{Diagnostic, codes, on_large_stack};
 
 const MAX_ITEMS: usize = 10_000;
 
@@ -94,5 +94,5 @@ fn mistake_in(what: &str, text: &str, error: &Error) -> Diagnostic {
 }
 
 fn refusal(message: String) -> Diagnostic {
-    Diagnostic::error("template-items", message)
+    Diagnostic::error(codes::TEMPLATE_ITEMS, message)
 }

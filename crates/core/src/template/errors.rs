@@ -8,7 +8,7 @@ use minijinja::{Error, ErrorKind, Value};
 
 use super::MAX_STEPS;
 use super::files::Files;
-use crate::{Diagnostic, Location, Source, Span};
+use crate::{Diagnostic, Location, Source, Span, codes};
 
 /// Templates that include each other without end would list the same lines many times.
 const MAX_INCLUDERS_SHOWN: usize = 3;
@@ -71,9 +71,9 @@ pub(super) fn explain(error: &Error, files: &Files) -> Diagnostic {
     } else if let Some(unreadable) = causes().find_map(|cause| cause.downcast_ref::<Diagnostic>()) {
         unreadable.clone()
     } else {
-        Diagnostic::error("template", message(nested.last().unwrap_or(&error)))
+        Diagnostic::error(codes::TEMPLATE, message(nested.last().unwrap_or(&error)))
     };
-    let mut label = if diagnostic.code() == "template-failed" { "refused here" } else { "reached from here" };
+    let mut label = if diagnostic.code() == codes::TEMPLATE_FAILED { "refused here" } else { "reached from here" };
     let mut locations: Vec<_> = nested.iter().rev().filter_map(|error| locate(error, files)).collect();
     locations.dedup();
     for location in locations.into_iter().take(1 + MAX_INCLUDERS_SHOWN) {
@@ -88,7 +88,7 @@ pub(super) fn explain(error: &Error, files: &Files) -> Diagnostic {
 
 impl Failure {
     fn diagnostic(&self, files: &Files) -> Diagnostic {
-        let mut diagnostic = Diagnostic::error("template-failed", &self.message);
+        let mut diagnostic = Diagnostic::error(codes::TEMPLATE_FAILED, &self.message);
         if let Some(place @ Place { file, line, column }) = &self.place {
             diagnostic = match files.read(file) {
                 Ok(Some(source)) => diagnostic.at(place.in_source(&source)),

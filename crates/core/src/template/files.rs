@@ -8,7 +8,7 @@ use std::sync::Arc;
 use minijinja::{Environment, Error, ErrorKind};
 
 use super::nesting;
-use crate::{Diagnostic, Loader, MemoryLoader, Source, Span};
+use crate::{Diagnostic, Loader, MemoryLoader, Source, Span, codes};
 
 const MAX_ANCESTORS: usize = 50;
 
@@ -56,7 +56,7 @@ impl Files {
 
     fn check(&self, source: &Source) -> Result<(), Diagnostic> {
         let refuse = |start: usize, message: String| {
-            Err(Diagnostic::error("template", message).at(source.at(Span::new(start, start + 2))))
+            Err(Diagnostic::error(codes::TEMPLATE, message).at(source.at(Span::new(start, start + 2))))
         };
         if let Some((start, what)) = nesting::too_deep(source.text()) {
             return refuse(start, format!("the template has more than the limit of {} {what}", nesting::MAX_LINKS));

@@ -10,7 +10,7 @@ pub use locate::{Step, check_at, locate};
 pub use quote::{flow_scalar, quote, scalar};
 
 use self::limits::Keys;
-use crate::{Diagnostic, Source, Span};
+use crate::{Diagnostic, Source, Span, codes};
 
 /// Deserialises a whole file.
 ///
@@ -32,7 +32,7 @@ pub fn check_size(source: &Source, part: Span) -> Result<(), Diagnostic> {
     let Some(offset) = limits::past_last_value(source.slice(part)) else { return Ok(()) };
     let start = part.start as usize + offset;
     let message = format!("the YAML has more than the limit of {} lines, keys and list items", limits::MAX_VALUES);
-    Err(Diagnostic::error("yaml", message).at(source.at(Span::new(start, start + 1))))
+    Err(Diagnostic::error(codes::YAML, message).at(source.at(Span::new(start, start + 1))))
 }
 
 fn load_within<T: DeserializeOwned>(source: &Source, part: Span, keys: Keys) -> Result<T, Diagnostic> {
@@ -41,7 +41,7 @@ fn load_within<T: DeserializeOwned>(source: &Source, part: Span, keys: Keys) -> 
     if let Some(offset) = limits::runaway_bracket(text) {
         let start = part.start as usize + offset;
         let location = source.at(Span::new(start, start + 1));
-        return Err(Diagnostic::error("yaml", "brackets are nested too deeply").at(location));
+        return Err(Diagnostic::error(codes::YAML, "brackets are nested too deeply").at(location));
     }
     limits::check(text, keys).and_then(|()| serde_yaml::from_str(text)).map_err(|error| explain(source, part, &error))
 }
@@ -60,7 +60,7 @@ fn explain(source: &Source, part: Span, error: &serde_yaml::Error) -> Diagnostic
     } else if source.text()[span.start as usize..].starts_with('\t') {
         message = "YAML is indented with spaces, and this is a tab".to_owned();
     }
-    let diagnostic = Diagnostic::error("yaml", message).at(source.at(span));
+    let diagnostic = Diagnostic::error(codes::YAML, message).at(source.at(span));
     // serde words these as: unknown field `x`, expected one of `a`, `b`
     let Some((_, names)) = full.split_once("unknown field ").or_else(|| full.split_once("unknown variant ")) else {
         return diagnostic;

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use lockstep_core::Diagnostic;
 
+use crate::codes;
 use crate::dependencies::Dependencies;
 use crate::paths::{portable, relative};
 
@@ -64,5 +65,5 @@ fn escape(name: &str) -> String {
 
 fn inexpressible(path: &Path) -> Diagnostic {
     let message = format!("a depfile cannot name `{}`, so the build will run this command every time", path.display());
-    Diagnostic::warning("depfile-path", message).help("avoid characters such as `=`, `:`, `;` and `%` in its name")
+    Diagnostic::warning(codes::DEPFILE_PATH, message).help("avoid characters such as `=`, `:`, `;` and `%` in its name")
 }

@@ -20,7 +20,7 @@ use self::terminal::Terminal;
 use crate::changes::Mode;
 use crate::jobs::{Job, Request};
 use crate::project::{Caller, run_alone};
-use crate::{Project, Report, manifest};
+use crate::{Project, Report, codes, manifest};
 
 /// All of Lockstep's commands, for a binary of your own.
 ///
@@ -99,7 +99,7 @@ fn check_locks(manifest: Option<&Path>, update: Option<Mode>, caller: Caller<'_>
     let caller = Caller { manifest_flag: &codegen::path_flag("--manifest", manifest), ..caller };
     let mut report = manifest.map_or_else(Project::find, Project::load)?.check_locks(update, caller)?;
     if report.passed() && report.checks.is_empty() {
-        let warning = Diagnostic::warning("nothing-to-check", "the manifest has no lock to check");
+        let warning = Diagnostic::warning(codes::NOTHING_TO_CHECK, "the manifest has no lock to check");
         report.add([warning.help("add a guard, such as a `check-schema` job")]);
     }
     Ok(report)

@@ -10,6 +10,7 @@ use lockstep_core::{Diagnostic, Diagnostics, Style};
 
 use super::arguments::Format;
 use crate::Report;
+use crate::codes;
 use crate::report::{github, json, markdown, text};
 
 pub(super) struct Terminal {
@@ -76,7 +77,7 @@ fn failure(error: anyhow::Error) -> Report {
     match error.downcast::<Diagnostics>() {
         Ok(diagnostics) => report.add(diagnostics),
         Err(error) => {
-            report.add([error.downcast().unwrap_or_else(|error| Diagnostic::error("io", format!("{error:#}")))])
+            report.add([error.downcast().unwrap_or_else(|error| Diagnostic::error(codes::IO, format!("{error:#}")))])
         }
     }
     report

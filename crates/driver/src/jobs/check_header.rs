@@ -101,10 +101,14 @@ impl GuardJob for CheckHeaderJob {
         let api = each.into_iter().reduce(Api::and).expect("there is always a platform");
         if is_today && !self.version_macro.is_empty() && api.version().is_none() {
             let message = format!("the header does not define `{}` as a constant", self.version_macro.join("` or `"));
-            return Err(Diagnostic::error("c-version", message).in_file(&self.input).into());
+            return Err(Diagnostic::error(lockstep_headers::codes::C_VERSION, message).in_file(&self.input).into());
         }
         // A pattern may be for a name that is newer.
-        warnings.extend(api.warnings().into_iter().filter(|warning| is_today || warning.code() != "c-idle-pattern"));
+        warnings.extend(
+            api.warnings()
+                .into_iter()
+                .filter(|warning| is_today || warning.code() != lockstep_headers::codes::C_IDLE_PATTERN),
+        );
         Ok(api)
     }
 

@@ -8,6 +8,7 @@ use lockstep_params::{Definitions, ParamsGuard};
 use super::Context;
 use super::guard::{GuardJob, Side, guard_job};
 use super::params::{Numbering, evaluate};
+use crate::codes;
 
 guard_job! {
     pub(crate) struct CheckParamsJob {
@@ -65,7 +66,8 @@ fn those_that_existed(
     }
     warnings.extend(absent.iter().map(|file| {
         let message = format!("`{}` is not in `{version}`, so its params count as new", file.display());
-        Diagnostic::warning("old-input-missing", message).help("if it was renamed, compare with the old lock instead")
+        Diagnostic::warning(codes::OLD_INPUT_MISSING, message)
+            .help("if it was renamed, compare with the old lock instead")
     }));
     present
 }

@@ -133,7 +133,7 @@ fn named_thrift(context: &Context<'_>, path: &Path) -> Result<Option<Source>, Di
         return Ok(found);
     }
     let message = format!("there is no Thrift file `{}`, and no job writes it", path.display());
-    Err(Diagnostic::error("unreadable", message).in_file(path))
+    Err(Diagnostic::error(lockstep_core::codes::UNREADABLE, message).in_file(path))
 }
 
 /// The Thrift file that a job of the manifest last generated from `schema`.

@@ -2,10 +2,11 @@
 
 use std::fmt::Write;
 
-use lockstep_core::{Diagnostic, Result, Rule};
+use lockstep_core::{Code, Diagnostic, Result, Rule};
 use lockstep_guard::rules::SHARED;
 
 use super::{Context, Job, Outcome, Output};
+use crate::codes;
 
 /// Each group's heading, what checks it, and its rules.
 const GROUPS: &[(&str, &str, &[Rule])] = &[
@@ -13,8 +14,16 @@ const GROUPS: &[(&str, &str, &[Rule])] = &[
     ("Params", "[`check-params`](params.md)", lockstep_params::RULES),
     ("C headers", "[`check-header`](check-header.md)", lockstep_headers::abi::RULES),
 ];
-/// Every code that is no rule, as `code: text`, below headings that start with `# `.
-const CODES: &str = include_str!("codes.txt");
+/// The codes that are no rules, each group with its heading.
+const CODES: &[(&str, &[&[Code]])] = &[
+    ("Files and the manifest", &[lockstep_core::codes::ALL, codes::ALL]),
+    ("Guards", &[lockstep_guard::codes::ALL]),
+    ("Python", &[lockstep_python::codes::ALL]),
+    ("Reading and generating schemas", &[lockstep_schema::codes::ALL]),
+    ("Reading and generating params", &[lockstep_params::codes::ALL]),
+    ("Stubs and registries", &[lockstep_stubs::codes::ALL]),
+    ("C headers", &[lockstep_headers::codes::ALL]),
+];
 const WIDTH: usize = 100;
 
 #[derive(clap::Args)]
@@ -37,12 +46,12 @@ impl Job for ExplainJob {
                     .map(|rule| format!("{:width$}  {:7}  {}\n", rule.id, rule.bump.to_string(), rule.summary))
                     .collect()
             }
-            Some(id) => match (rules().find(|rule| rule.id == id), codes(CODES).find(|(code, _)| code == id)) {
+            Some(id) => match (rules().find(|rule| rule.id == id), all_codes().find(|code| code.id == id)) {
                 (Some(rule), _) => format!("{id} ({}): {}\n\n{}", rule.bump, rule.summary, wrap(rule.explanation)),
-                (None, Some((_, text))) => wrap(&format!("{id}: {text}")),
+                (None, Some(code)) => wrap(&format!("{id}: {}", code.meaning)),
                 (None, None) => {
-                    let known = rules().map(|rule| rule.id).chain(codes(CODES).map(|(code, _)| code));
-                    let error = Diagnostic::error("unknown-rule", format!("there is no rule or code `{id}`"));
+                    let known = rules().map(|rule| rule.id).chain(all_codes().map(|code| code.id));
+                    let error = Diagnostic::error(codes::UNKNOWN_RULE, format!("there is no rule or code `{id}`"));
                     return Err(error.suggest(id, known).into());
                 }
             },
@@ -58,8 +67,8 @@ fn groups() -> impl Iterator<Item = (&'static str, &'static str, Vec<&'static Ru
     GROUPS.iter().map(move |&(heading, command, rules)| (heading, command, own(rules))).chain([shared])
 }
 
-fn codes(lines: &str) -> impl Iterator<Item = (&str, &str)> {
-    lines.lines().filter_map(|line| line.split_once(": "))
+fn all_codes() -> impl Iterator<Item = &'static Code> {
+    CODES.iter().flat_map(|(_, lists)| lists.iter().copied().flatten())
 }
 
 fn cell(text: &str) -> String {
@@ -82,9 +91,11 @@ fn page() -> String {
         }
     }
     page += "\n## Other messages\n\nThese codes are not about a change, and ask for no bump.\n";
-    for (heading, lines) in CODES.split("\n\n").filter_map(|group| group.split_once('\n')) {
-        _ = writeln!(page, "\n##{heading}\n\n| Code | Meaning |\n|---|---|");
-        page.extend(codes(lines).map(|(code, text)| format!("| `{code}` | {} |\n", cell(text))));
+    for (heading, lists) in CODES {
+        _ = writeln!(page, "\n### {heading}\n\n| Code | Meaning |\n|---|---|");
+        for Code { id, meaning } in lists.iter().copied().flatten() {
+            _ = writeln!(page, "| `{id}` | {} |", cell(meaning.trim()));
+        }
     }
     page
 }

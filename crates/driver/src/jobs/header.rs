@@ -9,6 +9,7 @@ use serde::Deserialize;
 use super::reading::{on_each_platform, reading_job};
 use super::shaping::shaping_job;
 use super::{Context, Job, Outcome, Output, TemplateOptions};
+use crate::codes;
 
 reading_job! {
     shaping_job,
@@ -47,7 +48,7 @@ const MOST_NAMES_IN_A_BUILD: usize = 5;
 impl HeaderJob {
     /// The options for each platform.
     fn options(&self, context: &Context<'_>) -> Result<Vec<Options>, Diagnostic> {
-        let usage = |message: &str| Diagnostic::error("usage", message);
+        let usage = |message: &str| Diagnostic::error(codes::USAGE, message);
         if self.template.is_some() && self.target.is_some() {
             return Err(usage("`template` and `target` both choose what to generate: give one of them"));
         }

@@ -10,6 +10,7 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::{Context, Job, Outcome, Output, TemplateOptions};
+use crate::codes;
 
 #[derive(Deserialize)]
 #[cfg_attr(feature = "cli", derive(clap::Args, schemars::JsonSchema))]
@@ -116,7 +117,7 @@ impl InspectJob {
 }
 
 fn usage(message: String) -> Diagnostic {
-    Diagnostic::error("usage", message)
+    Diagnostic::error(codes::USAGE, message)
 }
 
 /// Splits at the last `=`, since an operator may hold one.

@@ -9,6 +9,7 @@ use lockstep_params::{Definitions, Dtypes, RenderOptions, Target};
 use serde::Deserialize;
 
 use super::{Context, Job, Outcome, Output, TemplateOptions};
+use crate::codes;
 
 #[derive(Deserialize)]
 #[cfg_attr(feature = "cli", derive(clap::Args, schemars::JsonSchema))]
@@ -144,7 +145,7 @@ impl Job for ParamsJob {
             .find(|path| may_be_description(path) && old_text(context, path).is_some_and(|old| is_description(&old)))
         {
             let message = format!("`{}` is a description file, and would be overwritten", path.display());
-            return Err(Diagnostic::error("output-is-input", message).in_file(path).into());
+            return Err(Diagnostic::error(codes::OUTPUT_IS_INPUT, message).in_file(path).into());
         }
         Ok(outputs.into())
     }
@@ -164,7 +165,7 @@ impl ParamsJob {
         if let Some(path) = self.stub.clone().or_else(beside_output).filter(|_| self.is(TargetName::Pybind11)) {
             if self.stub.is_none() && old_text(context, &path).is_some_and(|old| !is_generated(&old)) {
                 let message = format!("the stub would replace `{}`, which Lockstep did not write", path.display());
-                let error = Diagnostic::error("hand-written", message).in_file(path);
+                let error = Diagnostic::error(codes::HAND_WRITTEN, message).in_file(path);
                 return Err(error.help("say where the stub goes with `stub`, even if it is this file").into());
             }
             outputs.push(Output::generated(Some(path), definitions.render(Target::Pybind11Stub, &options)?));
@@ -216,7 +217,7 @@ impl ParamsJob {
 }
 
 fn usage(message: &str) -> Diagnostic {
-    Diagnostic::error("param-option", message)
+    Diagnostic::error(lockstep_params::codes::PARAM_OPTION, message)
 }
 
 /// What is now at an output's path, unless it is a stream, which reading would block or drain.

@@ -8,6 +8,7 @@ use serde::de::Error;
 use serde::{Deserialize, Deserializer};
 
 use super::Context;
+use crate::codes;
 
 /// The flags that choose platforms.
 pub(super) struct Platforms<'a> {
@@ -36,7 +37,7 @@ pub(super) fn one_or_many<'de, D: Deserializer<'de>, T: From<String>>(from: D) -
 }
 
 fn usage(message: impl Into<String>) -> Diagnostic {
-    Diagnostic::error("usage", message)
+    Diagnostic::error(codes::USAGE, message)
 }
 
 impl Platforms<'_> {

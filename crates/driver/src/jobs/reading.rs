@@ -8,6 +8,7 @@ use serde::Deserialize;
 
 use super::Context;
 use super::platforms::Platforms;
+use crate::codes;
 
 /// Adds the reading options to a job's struct, and has the macro `$declare` declare it.
 // `#[serde(flatten)]` would let an unknown key pass, and would lose the line of a bad one.
@@ -142,7 +143,7 @@ pub(super) struct Reading<'a> {
 impl Reading<'_> {
     /// The options for each platform.
     pub(super) fn options(&self, context: &Context<'_>) -> Result<Vec<Options>, Diagnostic> {
-        let usage = |message: &str| Diagnostic::error("usage", message);
+        let usage = |message: &str| Diagnostic::error(codes::USAGE, message);
         if *self.cc && self.std.is_some() {
             return Err(usage("with `cc`, the compiler chooses the edition of C: put `-std=` in `$CC`"));
         }

@@ -7,6 +7,7 @@ use lockstep_stubs::registry::{self, Options, Registry};
 use serde::Deserialize;
 
 use super::{Context, Job, Outcome, Output, TemplateOptions, pairs};
+use crate::codes;
 
 #[derive(Deserialize)]
 #[cfg_attr(feature = "cli", derive(clap::Args, schemars::JsonSchema))]
@@ -64,13 +65,19 @@ pub(crate) struct RegistryJob {
 impl RegistryJob {
     fn options(&self) -> Result<Options, Diagnostic> {
         if self.inputs.is_empty() || self.owners.is_empty() {
-            return Err(Diagnostic::error("usage", "a registry needs at least one input and one owner"));
+            return Err(Diagnostic::error(codes::USAGE, "a registry needs at least one input and one owner"));
         }
         if self.template.is_some() && self.fill.is_some() {
-            return Err(Diagnostic::error("usage", "`template` and `fill` both lay out the file: give one of them"));
+            return Err(Diagnostic::error(
+                codes::USAGE,
+                "`template` and `fill` both lay out the file: give one of them",
+            ));
         }
         if self.fill.is_none() && !(self.placeholders.is_empty() && self.includes.is_empty()) {
-            return Err(Diagnostic::error("usage", "there are no placeholders without a `.pyi.in`: give it as `fill`"));
+            return Err(Diagnostic::error(
+                codes::USAGE,
+                "there are no placeholders without a `.pyi.in`: give it as `fill`",
+            ));
         }
         let mut options = Options::new(&self.inputs, &self.owners);
         options.decorator = self.decorator.clone().unwrap_or(options.decorator);
@@ -105,7 +112,7 @@ impl Job for RegistryJob {
             if previous.is_some_and(|it| !it.text().trim().is_empty() && !registry::is_generated(it.text())) {
                 let message = format!("`{}` was written by hand, and is not overwritten", path.display());
                 let help = "delete it, or rename it to a `.pyi.in` and give that as `fill`";
-                return Err(Diagnostic::error("hand-written-stub", message).in_file(path).help(help).into());
+                return Err(Diagnostic::error(codes::HAND_WRITTEN_STUB, message).in_file(path).help(help).into());
             }
             *text = registry::with_banner(std::mem::take(text));
         }

@@ -86,7 +86,13 @@ impl Job for SchemaJob {
                 let outputs = template.outputs(&schema.template_model()?, self.output.as_deref())?;
                 return Ok(Outcome { diagnostics: schema.warnings().into_iter().collect(), ..outputs.into() });
             }
-            _ => return Err(Diagnostic::error("bad-option", "give either a `target` or a `template`").into()),
+            _ => {
+                return Err(Diagnostic::error(
+                    lockstep_schema::codes::BAD_OPTION,
+                    "give either a `target` or a `template`",
+                )
+                .into());
+            }
         };
         match &self.output {
             Some(path) if self.guarded().is_some() => self.replace_lock(context, &schema, path, text),
@@ -116,7 +122,12 @@ impl SchemaJob {
         let mut options = RenderOptions::default();
         (options.root, options.banner) = (self.root.clone(), self.banner.clone());
         for namespace in &self.namespace {
-            let refuse = || Diagnostic::error("bad-option", format!("the namespace `{namespace}` is not LANG=NAME"));
+            let refuse = || {
+                Diagnostic::error(
+                    lockstep_schema::codes::BAD_OPTION,
+                    format!("the namespace `{namespace}` is not LANG=NAME"),
+                )
+            };
             let (language, name) = namespace.split_once('=').ok_or_else(refuse)?;
             options.namespaces.push((language.to_owned(), name.to_owned()));
         }

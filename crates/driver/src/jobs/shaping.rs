@@ -4,6 +4,8 @@ use lockstep_core::Diagnostic;
 use lockstep_headers::style::{EnumStyle, RustStyle, Trait};
 use serde::Deserialize;
 
+use crate::codes;
+
 /// Adds those options to a job's struct, and declares it.
 macro_rules! shaping_job {
     (pub(crate) struct $name:ident { $($fields:tt)* }) => {
@@ -196,7 +198,7 @@ impl Shaping<'_> {
     pub(super) fn style(&self, name: Option<StyleName>) -> Result<Option<RustStyle>, Diagnostic> {
         if !matches!(name, Some(StyleName::Bindgen)) {
             let error =
-                Diagnostic::error("usage", "an option that shapes Rust is given, and the style is not bindgen's");
+                Diagnostic::error(codes::USAGE, "an option that shapes Rust is given, and the style is not bindgen's");
             return if *self == Shaping::default() { Ok(None) } else { Err(error.help("add `--style bindgen`")) };
         }
         let mut style = RustStyle::default();
@@ -204,7 +206,7 @@ impl Shaping<'_> {
         self.add_derives(&mut style)?;
         if let Some(version) = self.rust_version {
             let minor = version.strip_prefix("1.").and_then(|rest| rest.split('.').next()?.parse().ok());
-            let wrong = || Diagnostic::error("usage", format!("`{version}` is no release of Rust from 1.51 on"));
+            let wrong = || Diagnostic::error(codes::USAGE, format!("`{version}` is no release of Rust from 1.51 on"));
             style.rust_minor = minor.filter(|&minor| minor >= 51).ok_or_else(wrong)?;
         }
         (style.opaque, style.raw_lines) = (self.opaque.to_vec(), self.raw_line.to_vec());
@@ -232,7 +234,8 @@ impl Shaping<'_> {
             }
         }
         for (pattern, name) in rules(self.rename) {
-            let missing = || Diagnostic::error("usage", format!("the rename `{name}` is not of the form REGEX=NAME"));
+            let missing =
+                || Diagnostic::error(codes::USAGE, format!("the rename `{name}` is not of the form REGEX=NAME"));
             style.renames.push((pattern.ok_or_else(missing)?, name.to_owned()));
         }
         Ok(())
@@ -269,6 +272,6 @@ fn one_of<T: Copy>(table: &[(&str, T)], name: &str) -> Result<T, Diagnostic> {
     let found = table.iter().find(|(known, _)| *known == name).map(|&(_, value)| value);
     found.ok_or_else(|| {
         let names: Vec<&str> = table.iter().map(|&(known, _)| known).collect();
-        Diagnostic::error("usage", format!("`{name}` is none of {}", names.join(", ")))
+        Diagnostic::error(codes::USAGE, format!("`{name}` is none of {}", names.join(", ")))
     })
 }

@@ -9,6 +9,7 @@ use rayon::prelude::*;
 use serde::Deserialize;
 
 use super::{Context, Job, JobTemplate, Outcome, Output, TemplateOptions};
+use crate::codes;
 
 #[derive(Deserialize)]
 #[cfg_attr(feature = "cli", derive(clap::Args, schemars::JsonSchema))]
@@ -70,7 +71,7 @@ impl Job for StubsJob {
             Package::load_with_progress(&loader, &options, context.settings.progress)?;
         if self.output.is_none() && stubs.len() > 1 {
             let message = format!("there are {} modules, so their stubs need a folder", stubs.len());
-            return Err(Diagnostic::error("usage", message).help("name it with `-o`, or with `output`").into());
+            return Err(Diagnostic::error(codes::USAGE, message).help("name it with `-o`, or with `output`").into());
         }
         let place = |stub| self.place(context, template.as_ref(), stub);
         let mut outcome = Outcome { diagnostics: warnings, ..Outcome::default() };
@@ -109,7 +110,7 @@ impl StubsJob {
         let old = path.as_ref().map(|path| context.previous_output(path)).transpose()?.flatten();
         if let Some(old) = old.filter(|old| !package::is_generated(old.text())) {
             let message = format!("`{}` was written by hand, and is left as it is", old.path().display());
-            let note = Diagnostic::new(Severity::Note, "hand-written-stub", message).in_file(old.path());
+            let note = Diagnostic::new(Severity::Note, codes::HAND_WRITTEN_STUB, message).in_file(old.path());
             let is_the_input = stub.hand_written.as_deref() == Some(old.text());
             return Ok(Outcome {
                 diagnostics: (!is_the_input).then_some(note).into_iter().collect(),

@@ -10,6 +10,7 @@ use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::Value;
 
 use super::{Context, Output};
+use crate::codes;
 
 /// What a template sees as `vars`.
 pub(crate) type Variables = serde_json::Map<String, Value>;
@@ -119,7 +120,7 @@ impl JobTemplate<'_> {
             return Ok(vec![Output::generated(output.map(Path::to_owned), self.text(model)?)]);
         };
         let Some(pattern) = output.and_then(Path::to_str).filter(|pattern| pattern.contains('{')) else {
-            let error = Diagnostic::error("usage", "`for-each` needs an output whose path differs for each item");
+            let error = Diagnostic::error(codes::USAGE, "`for-each` needs an output whose path differs for each item");
             return Err(error.help("write it as a template, such as `docs/{{ item.name }}.md`"));
         };
         let output = |(path, text)| Output { has_computed_path: true, ..Output::generated(Some(path), text) };

@@ -9,9 +9,8 @@ use lockstep_core::Diagnostic;
 
 use super::Ledger;
 use crate::changes::File;
+use crate::codes;
 use crate::paths::{Resolver, portable};
-
-const LEFT_BEHIND: &str = "lock-left-behind";
 
 impl Ledger {
     /// The error for a guard whose lock is not at `lock`, if the ledger shows that it should have one.
@@ -24,12 +23,12 @@ impl Ledger {
         let (mut resolver, shown) = (Resolver::default(), lock.display());
         let resolved = resolver.resolve(&self.folder().join(lock));
         let error = if self.locks.iter().any(|name| resolver.resolve(&self.folder().join(name)) == resolved) {
-            Diagnostic::error("lock-lost", format!("the lock `{shown}` is in the ledger, but is gone"))
+            Diagnostic::error(codes::LOCK_LOST, format!("the lock `{shown}` is in the ledger, but is gone"))
                 .help("restore it from version control")
         } else {
             let old = self.unclaimed(claimed).next()?;
             Diagnostic::error(
-                LEFT_BEHIND,
+                codes::LOCK_LEFT_BEHIND,
                 format!("there is no lock `{shown}`, and no job names the lock `{old}` any more"),
             )
             .help(format!("if the input was renamed, rename `{old}` to `{shown}`"))
@@ -40,8 +39,10 @@ impl Ledger {
     /// A warning for each lock that is still there, and that no job names.
     pub(crate) fn unused_locks(&self, claimed: &HashSet<PathBuf>) -> Vec<Diagnostic> {
         let warn = |name: &String| {
-            let warning =
-                Diagnostic::warning(LEFT_BEHIND, format!("no job names the lock `{name}`, so it guards nothing"));
+            let warning = Diagnostic::warning(
+                codes::LOCK_LEFT_BEHIND,
+                format!("no job names the lock `{name}`, so it guards nothing"),
+            );
             warning.in_file(name).help("delete it if that is intended")
         };
         self.unclaimed(claimed).filter(|name| self.folder().join(name).exists()).map(warn).collect()

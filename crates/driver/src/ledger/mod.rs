@@ -12,6 +12,7 @@ use lockstep_core::{Diagnostic, FsLoader, Loader, Span, sha256_hex};
 use serde::Deserialize;
 
 use crate::changes::{File, normalised};
+use crate::codes;
 use crate::paths::{Resolver, portable, relative};
 
 const FORMAT: u32 = 1;
@@ -125,7 +126,7 @@ fn read(path: &Path) -> Result<Option<Contents>, Diagnostic> {
     };
     let Header { format } = yaml::load(&source).map_err(damaged)?;
     if format != FORMAT {
-        return Err(Diagnostic::error("ledger-format", format!("this release cannot read format {format}"))
+        return Err(Diagnostic::error(codes::LEDGER_FORMAT, format!("this release cannot read format {format}"))
             .at(yaml::locate(&source, Span::new(0, source.text().len()), &[Step::Key("format")]))
             .help(format!("it reads format {FORMAT}: upgrade Lockstep")));
     }

@@ -9,6 +9,7 @@ use lockstep_core::{Diagnostic, sha256_hex};
 
 use super::{EXTENSION, Ledger};
 use crate::changes::{Change, File, current_text};
+use crate::codes;
 use crate::paths::{Resolver, repository_of};
 use crate::protect::{Action, Protected};
 
@@ -54,11 +55,11 @@ impl Ledger {
             let old = current_text(&shown)?;
             let is_edited = shown.is_symlink() || old.as_ref().is_none_or(|text| sha256_hex(text) != digest);
             let (code, reason) = if !resolved.starts_with(&project) {
-                ("outside-orphan", "it lies outside the project")
+                (codes::OUTSIDE_ORPHAN, "it lies outside the project")
             } else if is_edited {
-                ("edited-orphan", "it was edited")
+                (codes::EDITED_ORPHAN, "it was edited")
             } else if !self.is_known_to_be_ours() {
-                ("unowned-orphan", "another manifest may have written it")
+                (codes::UNOWNED_ORPHAN, "another manifest may have written it")
             } else {
                 let names = Path::new(&name).components().rev().take_while(|part| matches!(part, Component::Normal(_)));
                 let own_folders = names.count().saturating_sub(1);

@@ -11,6 +11,7 @@ use lockstep_core::{Diagnostic, Diagnostics};
 pub(crate) use self::run::run_alone;
 pub(crate) use self::run::{Caller, Extras};
 use crate::changes::Mode;
+use crate::codes;
 use crate::jobs::{Guarded, Job, Record};
 use crate::manifest::{self, Manifest};
 use crate::report::Report;
@@ -49,7 +50,7 @@ impl Project {
         self.selected = jobs.into_iter().map(Into::into).collect();
         let known = &self.manifest.jobs;
         let unknown = self.selected.iter().filter(|name| !known.contains_key(*name)).map(|name| {
-            Diagnostic::error("unknown-job", format!("there is no job `{name}`"))
+            Diagnostic::error(codes::UNKNOWN_JOB, format!("there is no job `{name}`"))
                 .in_file(self.manifest.root.join(self.manifest.source.path()))
                 .suggest(name, known.keys().map(String::as_str))
         });

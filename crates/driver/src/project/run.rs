@@ -8,6 +8,7 @@ use lockstep_core::Diagnostic;
 
 use super::Project;
 use crate::changes::{Change, File, Mode, current_text};
+use crate::codes;
 use crate::jobs::{Job, Locks, Progress, Settings};
 use crate::ledger::Ledger;
 use crate::paths::{Resolver, is_stream};
@@ -46,7 +47,7 @@ impl Project {
             return Ok(plan.report);
         }
         if self.manifest.jobs.is_empty() {
-            let warning = Diagnostic::warning("no-jobs", "the manifest has no jobs");
+            let warning = Diagnostic::warning(codes::NO_JOBS, "the manifest has no jobs");
             plan.report.add([warning.in_file(self.manifest.source.path())]);
         }
         if extras.holds_locks {
@@ -128,7 +129,7 @@ impl Project {
             let old = current_text(&file.shown)?.unwrap_or_default();
             if old != file.text && !old.is_empty() && !ledger.vouches_for(&file.path, &old) {
                 let message = format!("`{}` held text that this manifest did not write", file.shown.display());
-                let warning = Diagnostic::warning("replaced-foreign-text", message);
+                let warning = Diagnostic::warning(codes::REPLACED_FOREIGN_TEXT, message);
                 plan.warnings.push(warning.help("if you need that text, take it from version control"));
             }
         }

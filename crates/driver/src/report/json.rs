@@ -10,16 +10,21 @@ pub(crate) fn render(report: &Report) -> String {
     let verdicts = || report.checks.iter().map(|(_, verdict)| verdict);
     let broken_rules = verdicts().flat_map(|verdict| &verdict.findings).map(|finding| {
         let rule = finding.diagnostic.code();
+        let witness = finding
+            .witness
+            .as_ref()
+            .map(|witness| json!({ "type": witness.type_name, "document": witness.document.parse::<Value>().ok() }));
         describe(
             report,
             &finding.diagnostic,
-            json!({ "rule": rule, "bump": finding.bump, "approval": finding.approval }),
+            json!({ "rule": rule, "bump": finding.bump, "approval": finding.approval, "witness": witness }),
         )
     });
     let stale_files = report.stale().iter().map(|change| {
         let (rule, message) = staleness(change);
         json!({
-            "rule": rule, "bump": Bump::None, "approval": null, "severity": "error", "message": message,
+            "rule": rule, "bump": Bump::None, "approval": null, "witness": null,
+            "severity": "error", "message": message,
             "file": portable(&change.shown), "line": first_difference(change), "column": 1,
             "notes": [], "help": [format!("run `{}`", report.fix)],
         })

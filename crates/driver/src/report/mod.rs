@@ -12,6 +12,7 @@ use std::path::{Path, PathBuf};
 use lockstep_core::{Bump, Diagnostic, Span, Style, Verdict};
 
 use crate::changes::{Change, Mode};
+use crate::codes;
 use crate::dependencies::Dependencies;
 use crate::paths::portable;
 
@@ -138,9 +139,9 @@ impl fmt::Debug for Report {
 fn staleness(change: &Change) -> (&'static str, String) {
     let path = portable(&change.shown);
     match (&change.old, &change.new) {
-        (None, _) => ("missing-output", format!("`{path}` has not been generated")),
-        (_, None) => ("orphaned-output", format!("no job makes `{path}` any more")),
-        _ => ("stale-output", format!("`{path}` is out of date")),
+        (None, _) => (codes::MISSING_OUTPUT, format!("`{path}` has not been generated")),
+        (_, None) => (codes::ORPHANED_OUTPUT, format!("no job makes `{path}` any more")),
+        _ => (codes::STALE_OUTPUT, format!("`{path}` is out of date")),
     }
 }
 
@@ -164,5 +165,6 @@ fn conclusion(verdict: &Verdict) -> String {
     let version = verdict.required_version.as_ref().map(|version| format!(", needs version {}", dotted(version)));
     let outcome = if verdict.passed() { "ok" } else { "failed" };
     let guarded = verdict.guarded.map(|guarded| format!(", {guarded} guarded"));
-    format!("{outcome} ({changes}{}){}", version.unwrap_or_default(), guarded.unwrap_or_default())
+    let summary: String = verdict.summary.iter().map(|words| format!(", {words}")).collect();
+    format!("{outcome} ({changes}{}){}{summary}", version.unwrap_or_default(), guarded.unwrap_or_default())
 }

@@ -11,7 +11,7 @@ use super::compare::list;
 use super::conventions::Names;
 use super::interface::Interface;
 use super::{Snapshot, extract, version};
-use crate::{Header, Options, limits};
+use crate::{Header, Options, codes, limits};
 
 /// A header that [`HeaderGuard::read`](super::HeaderGuard::read) has read.
 pub struct Api {
@@ -42,7 +42,7 @@ impl Reading {
             let message =
                 format!("the type of `{name}` nests past the limit of {}, with its typedefs", limits::NESTING);
             let at = interface.location_of(name).cloned().into_iter();
-            return Err(at.fold(Diagnostic::error("c-limit", message), Diagnostic::at).into());
+            return Err(at.fold(Diagnostic::error(codes::C_LIMIT, message), Diagnostic::at).into());
         }
         let files = header.unit.objects.iter().filter(|it| !it.is_static).map(|it| header.files.file_of(it.site.pos));
         let others = files.filter(|file| !file.own && !file.system && options.allow.is_empty());
@@ -70,7 +70,8 @@ impl Api {
     pub fn warnings(&self) -> Vec<Diagnostic> {
         let mut seen = BTreeSet::new();
         let all = self.readings.values().flat_map(|reading| {
-            let holds = |warning: &&Diagnostic| warning.code() != "c-nothing-declared" || reading.interface.is_empty();
+            let holds =
+                |warning: &&Diagnostic| warning.code() != codes::C_NOTHING_DECLARED || reading.interface.is_empty();
             reading.header.warnings().iter().filter(holds)
         });
         all.filter(|warning| seen.insert((warning.file(), warning.line(), warning.message()))).cloned().collect()
@@ -103,7 +104,7 @@ impl Api {
         (!uncompared.is_empty() && !ours.is_disjoint(&theirs)).then(|| {
             let message = format!("nothing was compared on {}", list(&uncompared));
             let theirs = list(&Vec::from_iter(&theirs));
-            let warning = Diagnostic::warning("c-platforms-differ", message).in_file(self.start.source.path());
+            let warning = Diagnostic::warning(codes::C_PLATFORMS_DIFFER, message).in_file(self.start.source.path());
             warning.note(format!("`{}` is for {theirs}", old.label()))
         })
     }
@@ -113,7 +114,7 @@ impl Api {
         (!files.is_empty()).then(|| {
             let message = format!("the functions of {} are not guarded", list(&Vec::from_iter(files)));
             let note =
-                Diagnostic::new(Severity::Note, "c-unguarded-include", message).in_file(self.start.source.path());
+                Diagnostic::new(Severity::Note, codes::C_UNGUARDED_INCLUDE, message).in_file(self.start.source.path());
             note.help("if they are part of the library, name their files or their folder with `--also`")
         })
     }

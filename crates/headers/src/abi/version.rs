@@ -4,6 +4,7 @@ use lockstep_core::{Diagnostic, Location};
 use lockstep_guard::Version;
 
 use crate::Header;
+use crate::codes;
 use crate::unit::{Constant, Data};
 
 /// The numbers of all the macros in turn, and where the first is defined. `None` if one of them is not a constant.
@@ -15,7 +16,7 @@ pub(super) fn declared(header: &Header, macros: &[String]) -> Result<Option<(Ver
     for constant in constants {
         all.extend(numbers(header, constant).ok_or_else(|| {
             let message = format!("`{}` does not hold a version", header.text(constant.name));
-            let error = Diagnostic::error("c-version", message).at(header.files.locate(constant.site.pos));
+            let error = Diagnostic::error(codes::C_VERSION, message).at(header.files.locate(constant.site.pos));
             error.help("a version is a number from 0 up, or a string such as \"1.2\" or \"libjob.so.3\"")
         })?);
     }

@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, HashSet};
 use lockstep_core::{Diagnostic, Location};
 
 use super::Bindings;
+use crate::codes;
 
 #[derive(Clone, Debug)]
 pub(super) struct LeftOut {
@@ -23,7 +24,7 @@ impl Bindings {
         };
         let left_out: Vec<LeftOut> = left_out.into_iter().filter(is_new).collect();
         let warning = |LeftOut { what, reason, location }: &LeftOut| {
-            Diagnostic::warning("left-out", format!("{what} is left out: {reason}")).at(location.clone())
+            Diagnostic::warning(codes::LEFT_OUT, format!("{what} is left out: {reason}")).at(location.clone())
         };
         Bindings { text, warnings: left_out.iter().map(warning).collect(), wrappers: String::new(), left_out }
     }
@@ -44,6 +45,6 @@ impl Bindings {
             let more = if others.is_empty() { String::new() } else { format!(" and {} more", others.len()) };
             summary.note(format!("{reason}: {}{more}", shown.join(", ")))
         };
-        Some(by_reason.into_iter().fold(Diagnostic::warning("left-out", message), note))
+        Some(by_reason.into_iter().fold(Diagnostic::warning(codes::LEFT_OUT, message), note))
     }
 }

@@ -25,7 +25,7 @@ use crate::select::{Selection, Use};
 use crate::unit::{
     Constant, Data, Integer, Item, Length, Object, Real, RecordId, Shape, Signature, Site, Type, TypedefId, Unit,
 };
-use crate::{Dialect, Header};
+use crate::{Dialect, Header, codes};
 
 /// Generated source.
 #[derive(Clone, Debug)]
@@ -84,10 +84,12 @@ pub(crate) fn generate(header: &Header, language: Language) -> Result<Bindings> 
 pub(crate) fn generate_portable(headers: &[Header]) -> Result<Bindings> {
     let triples: BTreeSet<&str> = headers.iter().map(|header| header.unit.target.triple).collect();
     if headers.is_empty() || triples.len() < headers.len() {
-        return Err(Diagnostic::error("c-option", "bindings need at least one platform, and each only once").into());
+        return Err(
+            Diagnostic::error(codes::C_OPTION, "bindings need at least one platform, and each only once").into()
+        );
     }
     if headers.iter().any(|header| header.style.is_some()) {
-        let error = Diagnostic::error("c-option", "bindgen's style is for one platform at a time");
+        let error = Diagnostic::error(codes::C_OPTION, "bindgen's style is for one platform at a time");
         return Err(error.help("make a file for each platform, or use the default style").into());
     }
     let (mut modules, mut left_out) = (Vec::new(), Vec::new());
@@ -102,7 +104,7 @@ pub(crate) fn generate_portable(headers: &[Header]) -> Result<Bindings> {
 fn refuse_thnn(header: &Header) -> Result<&Header, Diagnostic> {
     if header.dialect == Dialect::Thnn {
         let message = "a THNN header has no bindings, since its types and symbols are not known";
-        return Err(Diagnostic::error("c-option", message).help("use `-t json` or `--template`"));
+        return Err(Diagnostic::error(codes::C_OPTION, message).help("use `-t json` or `--template`"));
     }
     Ok(header)
 }

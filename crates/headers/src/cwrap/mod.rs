@@ -20,6 +20,7 @@ use serde_json::{Map, Value};
 
 pub use overloads::Overloads;
 
+use crate::codes;
 use crate::limits;
 
 /// One declaration. Its keys are open-ended, so it stays a JSON object.
@@ -46,7 +47,7 @@ pub fn parse(source: &Source, overloads: &Overloads) -> Result<Vec<Declaration>>
         let declaration = block.and_then(|block| {
             let built = defaults::complete(scalars::load(source, block)?, overloads, &mut budget);
             built.map_err(|mistake| {
-                Diagnostic::error("cwrap", mistake.message).at(yaml::locate(source, block, &mistake.path))
+                Diagnostic::error(codes::CWRAP, mistake.message).at(yaml::locate(source, block, &mistake.path))
             })
         });
         declarations.extend(errors.keep(declaration));
@@ -59,7 +60,7 @@ pub fn parse(source: &Source, overloads: &Overloads) -> Result<Vec<Declaration>>
 
 /// The text inside each block. Text outside the blocks is not read.
 fn blocks(source: &Source) -> Vec<Result<Span, Diagnostic>> {
-    let error = |message: &str, marker: Span| Err(Diagnostic::error("cwrap", message).at(source.at(marker)));
+    let error = |message: &str, marker: Span| Err(Diagnostic::error(codes::CWRAP, message).at(source.at(marker)));
     let unclosed = |marker| error("this block is never closed by a `]]` line", marker);
     let (mut blocks, mut open, mut start) = (Vec::new(), None::<(Span, usize)>, 0);
     for line in source.text().split_inclusive('\n') {

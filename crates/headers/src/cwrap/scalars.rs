@@ -10,6 +10,8 @@ use serde::Deserialize;
 use serde::de::{self, DeserializeSeed, Deserializer, IgnoredAny, MapAccess, SeqAccess, Visitor};
 use serde_json::{Map, Value};
 
+use crate::codes;
+
 pub(super) fn load(source: &Source, block: Span) -> Result<Value, Diagnostic> {
     let (shape, text): (Shape, _) = (yaml::load_part(source, block)?, source.slice(block));
     if !matches!(shape, Shape::Mapping(_)) {
@@ -18,7 +20,7 @@ pub(super) fn load(source: &Source, block: Span) -> Result<Value, Diagnostic> {
     Node { shape: &shape, text }.deserialize(serde_yaml::Deserializer::from_str(text)).map_err(|error| {
         let start = block.start as usize + error.location().map_or(0, |location| location.index());
         let message = error.to_string();
-        Diagnostic::error("cwrap", message.split(" at line ").next().unwrap_or_default())
+        Diagnostic::error(codes::CWRAP, message.split(" at line ").next().unwrap_or_default())
             .at(source.at(Span::new(start, start + 1)))
     })
 }

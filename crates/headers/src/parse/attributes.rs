@@ -12,6 +12,7 @@ use super::expression::{conditional, integer_constant};
 use super::input::{Checked, Input, Parsed, balanced, fail, identifier, invalid, nested, parenthesised, token};
 use super::literal::text;
 use super::specifiers::starts_type;
+use crate::codes;
 use crate::lex::{Kind, Pos, Symbol, Token, sym};
 use crate::platform::{Convention, Target};
 use crate::unit::{Placement, Real, Shape, Signature, Type, Unit};
@@ -73,7 +74,11 @@ impl Attributes {
         if let Some(mode) = self.mode {
             let mode = input.text(mode).trim_matches('_');
             let Some(changed) = with_mode(&mut input.unit(), ty, mode) else {
-                return fail("c-unsupported", pos, format!("the machine mode `{mode}` is not supported for this type"));
+                return fail(
+                    codes::C_UNSUPPORTED,
+                    pos,
+                    format!("the machine mode `{mode}` is not supported for this type"),
+                );
             };
             ty = changed.with(ty.qualifiers);
         }
@@ -289,7 +294,7 @@ fn attribute<'a>(start: Input<'a>, scope: Option<&str>, name: Token, effect: Opt
         }
         Some(Effect::UnknownLayout) => {
             return fail(
-                "c-unsupported",
+                codes::C_UNSUPPORTED,
                 name.pos,
                 format!("`{spelling}` changes layouts in a way that is not supported"),
             );

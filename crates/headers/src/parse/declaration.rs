@@ -10,6 +10,7 @@ use super::expression::{conditional, integer_constant};
 use super::input::{Checked, Input, Mode, Parsed, balanced, fail, invalid, parenthesised, token};
 use super::literal::text;
 use super::specifiers::{Specifiers, qualifiers, specifiers};
+use crate::codes;
 use crate::lex::{Kind, Token, sym};
 use crate::limits;
 use crate::unit::{
@@ -73,7 +74,7 @@ pub(super) fn static_assert(input: Input<'_>) -> Parsed<'_, ()> {
         return Ok((input, ()));
     }
     let reason = message.flatten().map(|message| format!(": {message}")).unwrap_or_default();
-    fail("c-static-assert", pos, format!("this static assertion fails{reason}"))
+    fail(codes::C_STATIC_ASSERT, pos, format!("this static assertion fails{reason}"))
 }
 
 /// Passes over an initializer, and gives its value if it is one expression that can be worked out.

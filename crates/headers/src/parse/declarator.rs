@@ -10,6 +10,7 @@ use super::expression::{conditional, integer_value};
 use super::input::{Checked, Input, Mode, Parsed, balanced, fail, identifier, invalid, nested, parenthesised, token};
 use super::literal::string;
 use super::specifiers::{Specifiers, qualifier, qualifiers, specifiers, starts_type};
+use crate::codes;
 use crate::lex::{Pos, Symbol, Token, sym};
 use crate::limits;
 use crate::platform::Convention;
@@ -94,7 +95,7 @@ pub(super) fn declared<'a>(input: Input<'a>, base: &Specifiers, naming: Naming) 
     input.cx.type_parts.set(total);
     if total > limits::TOTAL_TYPE_PARTS {
         return fail(
-            "c-limit",
+            codes::C_LIMIT,
             pos,
             format!("the types are past the limit of {} parts in all", limits::TOTAL_TYPE_PARTS),
         );
@@ -132,7 +133,11 @@ fn derive(input: Input<'_>, inner: Type, derivation: Derivation, pos: Pos) -> Ch
             let element =
                 |ty: &Type| if let Shape::Array(element, _) = unit.resolved(*ty) { Some(element) } else { None };
             if std::iter::successors(Some(inner), element).nth(limits::NESTING).is_some() {
-                return fail("c-limit", pos, format!("this array is past the limit of {} dimensions", limits::NESTING));
+                return fail(
+                    codes::C_LIMIT,
+                    pos,
+                    format!("this array is past the limit of {} dimensions", limits::NESTING),
+                );
             }
             let array = unit.add(Shape::Array(inner, length));
             if unit.layout(array).is_some_and(|layout| layout.size > unit.largest_object()) {
@@ -146,7 +151,7 @@ fn derive(input: Input<'_>, inner: Type, derivation: Derivation, pos: Pos) -> Ch
         Derivation::Function(signature) => unit.add_function(Signature { returns: inner, ..signature }),
     };
     if unit.parts(ty) > limits::TYPE_PARTS {
-        return fail("c-limit", pos, format!("this type is past the limit of {} parts", limits::TYPE_PARTS));
+        return fail(codes::C_LIMIT, pos, format!("this type is past the limit of {} parts", limits::TYPE_PARTS));
     }
     Ok(ty)
 }

@@ -8,6 +8,7 @@ use super::declarator::type_name;
 use super::input::{Checked, Input, Mode, Parsed, balanced, fail, identifier, invalid, nested, parenthesised, token};
 use super::specifiers::starts_type;
 use super::{builtins, literal};
+use crate::codes;
 use crate::lex::{Kind, Pos, Symbol, Token, sym};
 use crate::unit::{Binding, Data, Integer, Shape, Type, Value};
 
@@ -21,8 +22,8 @@ pub(super) fn integer_constant(input: Input<'_>) -> Parsed<'_, i128> {
 pub(super) fn integer_value(start: Input<'_>, value: Value) -> Checked<i128> {
     match value.data {
         Data::Integer(number) if start.unit().integer(value.ty).is_some() => Ok(number),
-        Data::Unknown(pos, why) => fail("c-not-constant", pos, why),
-        _ => fail("c-not-constant", start.peek().pos, "this must be an integer constant"),
+        Data::Unknown(pos, why) => fail(codes::C_NOT_CONSTANT, pos, why),
+        _ => fail(codes::C_NOT_CONSTANT, start.peek().pos, "this must be an integer constant"),
     }
 }
 
@@ -230,7 +231,9 @@ fn name(input: Input<'_>) -> Parsed<'_, Value> {
         Binding::Typedef(_) => return input.expected("an expression"),
         Binding::Undeclared if input.advance().at(sym::OPEN) => return nested(input, builtins::call),
         Binding::Undeclared if input.cx.mode == Mode::Thnn => Value::unknown(Type::from(Integer::Int), pos),
-        Binding::Undeclared => return fail("c-undeclared", pos, format!("`{}` is not declared", input.text(symbol))),
+        Binding::Undeclared => {
+            return fail(codes::C_UNDECLARED, pos, format!("`{}` is not declared", input.text(symbol)));
+        }
     };
     Ok((input.advance(), value))
 }

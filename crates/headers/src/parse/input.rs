@@ -8,6 +8,7 @@ use lockstep_core::Diagnostic;
 use nom::error::{ErrorKind, ParseError};
 use nom::{Err, IResult, Needed};
 
+use crate::codes;
 use crate::lex::{Interner, Kind, Pos, Symbol, Token, sym};
 use crate::limits;
 use crate::preprocess::Pragmas;
@@ -186,7 +187,7 @@ impl Error {
     }
 
     pub(crate) fn is_limit(&self) -> bool {
-        matches!(self, Error::Invalid(parts) if parts.0 == "c-limit")
+        matches!(self, Error::Invalid(parts) if parts.0 == codes::C_LIMIT)
     }
 
     /// The diagnostic, still to be pointed at [`Error::pos`].
@@ -200,7 +201,7 @@ impl Error {
             Kind::End => "nothing more".to_owned(),
             _ => format!("`{:.60}`", names.get(found.symbol)),
         };
-        Diagnostic::error("c-syntax", format!("expected {what}, found {found}"))
+        Diagnostic::error(codes::C_SYNTAX, format!("expected {what}, found {found}"))
     }
 
     pub(super) fn of(error: Err<Error>) -> Error {
@@ -230,7 +231,7 @@ pub(super) fn fail<T>(code: &'static str, pos: Pos, message: impl Into<String>) 
 /// A declaration that is well formed, and that C does not allow.
 #[cold]
 pub(super) fn invalid<T>(pos: Pos, message: impl Into<String>) -> Checked<T> {
-    fail("c-invalid", pos, message)
+    fail(codes::C_INVALID, pos, message)
 }
 
 /// One keyword or piece of punctuation.
@@ -269,7 +270,7 @@ pub(super) fn balanced(input: Input<'_>) -> Parsed<'_, ()> {
             return Ok((nom::Input::take_from(&input, index + 1), ()));
         }
     }
-    fail("c-syntax", input.peek().pos, "this bracket is never closed")
+    fail(codes::C_SYNTAX, input.peek().pos, "this bracket is never closed")
 }
 
 /// Runs a rule through which the grammar recurses.
@@ -277,7 +278,11 @@ pub(super) fn balanced(input: Input<'_>) -> Parsed<'_, ()> {
 pub(super) fn nested<'a, T>(input: Input<'a>, parser: impl FnOnce(Input<'a>) -> Parsed<'a, T>) -> Parsed<'a, T> {
     let depth = input.cx.depth.get();
     if depth >= limits::NESTING {
-        return fail("c-limit", input.peek().pos, format!("this nests past the limit of {} levels", limits::NESTING));
+        return fail(
+            codes::C_LIMIT,
+            input.peek().pos,
+            format!("this nests past the limit of {} levels", limits::NESTING),
+        );
     }
     input.cx.depth.set(depth + 1);
     let result = parser(input);

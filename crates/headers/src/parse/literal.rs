@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use super::input::{Checked, Input, Mode, Parsed, fail, invalid};
+use crate::codes;
 use crate::lex::{Kind, Symbol};
 use crate::limits;
 use crate::unit::{Data, Integer, Length, Real, Shape, Unit, Value};
@@ -12,7 +13,7 @@ fn spelling(input: Input<'_>) -> Checked<&str> {
     let (text, spent) = (input.text(input.peek().symbol), &mut input.unit().literal_bytes);
     if *spent + text.len() > limits::LITERAL_BYTES {
         let message = format!("literals are past the limit of {} MiB in all", limits::LITERAL_BYTES >> 20);
-        return fail("c-limit", input.peek().pos, message);
+        return fail(codes::C_LIMIT, input.peek().pos, message);
     }
     *spent += text.len();
     Ok(text)

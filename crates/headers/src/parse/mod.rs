@@ -31,7 +31,7 @@ use self::input::{Context, Input, Mode, Parsed};
 use crate::lex::{Interner, Kind, Pos, Token, sym};
 use crate::preprocess::Preprocessor;
 use crate::unit::{Unit, Value};
-use crate::{Dialect, limits};
+use crate::{Dialect, codes, limits};
 
 /// Enters every declaration in `unit`, and gives the errors and warnings.
 pub(crate) fn translation_unit(
@@ -66,7 +66,7 @@ pub(crate) fn translation_unit(
     }
     let unknown = |(name, pos): &(String, Pos)| {
         let message = format!("the attribute `{name}` is not known, and is taken to change nothing");
-        source.place(Diagnostic::warning("c-unknown-attribute", message), *pos)
+        source.place(Diagnostic::warning(codes::C_UNKNOWN_ATTRIBUTE, message), *pos)
     };
     errors.extend(cx.unknown_attributes.borrow().iter().map(unknown));
     errors

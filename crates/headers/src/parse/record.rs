@@ -11,6 +11,7 @@ use super::declarator::{Naming, declared};
 use super::expression::integer_constant;
 use super::input::{Checked, Input, Mode, Parsed, fail, identifier, invalid, nested, token};
 use super::specifiers::{Specifiers, specifiers};
+use crate::codes;
 use crate::lex::{Pos, Token, sym};
 use crate::limits;
 use crate::unit::{Field, Integer, Item, Length, Placement, RecordId, Shape, Site, Type};
@@ -135,7 +136,7 @@ fn anonymous_member(input: Input<'_>, base: &Specifiers, parent: RecordId) -> Ch
     unit.records[parent].anonymous_members += 1 + unit.records[id].anonymous_members;
     if unit.target.microsoft_c && unit.records[parent].anonymous_members > limits::NESTING {
         return fail(
-            "c-limit",
+            codes::C_LIMIT,
             base.start,
             format!("this record is past the limit of {} anonymous members", limits::NESTING),
         );
@@ -165,7 +166,7 @@ fn member<'a>(input: Input<'a>, base: &Specifiers, start: Pos) -> Parsed<'a, Fie
         }
         placement = placement.and(more.placement);
     } else if unit.signature(one.ty).is_some() {
-        return fail("cpp-not-supported", pos, "a member function is C++, and only C is supported");
+        return fail(codes::CPP_NOT_SUPPORTED, pos, "a member function is C++, and only C is supported");
     } else if unit.member_layout(one.ty).is_none() {
         return invalid(pos, "this member's type is incomplete, so the record has no layout");
     }

@@ -3,6 +3,7 @@
 use lockstep_core::Diagnostic;
 
 use super::input::Input;
+use crate::codes;
 use crate::lex::{C23, Interner, Kind, Pos, Token, sym};
 use crate::preprocess::Preprocessor;
 
@@ -65,7 +66,7 @@ pub(super) fn as_cpp(tokens: &[Token], names: &Interner) -> Option<(Diagnostic, 
         Some((feature, token(0).pos))
     })?;
     let message = format!("{feature} is C++, and only C is supported");
-    Some((Diagnostic::error("cpp-not-supported", message).help(CPP_HELP), pos))
+    Some((Diagnostic::error(codes::CPP_NOT_SUPPORTED, message).help(CPP_HELP), pos))
 }
 
 /// Adds the likely cure to the error of the declaration whose tokens are `failed`.
@@ -76,7 +77,7 @@ pub(super) fn advise(error: Diagnostic, failed: &[Token], source: &Preprocessor<
         return error
             .help(format!("`{name}` is a keyword from C23 on: if the header is C23, say so with `--std gnu23`"));
     }
-    if error.code() != "c-unknown-type" {
+    if error.code() != codes::C_UNKNOWN_TYPE {
         return error;
     }
     error.help(

@@ -9,6 +9,7 @@ use super::attributes::{Attributes, alignment, attributes, starts_attribute};
 use super::declarator::type_name;
 use super::input::{Checked, Input, Mode, Parsed, fail, invalid, nested, parenthesised};
 use super::{enumeration, expression, record, thnn};
+use crate::codes;
 use crate::lex::{Pos, Symbol, sym};
 use crate::unit::{Binding, CONST, Integer, Item, RESTRICT, Real, Shape, Type, VOLATILE};
 
@@ -254,7 +255,7 @@ fn implicit_int(input: Input<'_>, has_other_specifier: bool) -> Checked<()> {
     if has_other_specifier && ends_declarator && input.cx.prototypes.get() == 0 {
         return Ok(());
     }
-    fail("c-unknown-type", name.pos, format!("unknown type name `{}`", input.text(name.symbol)))
+    fail(codes::C_UNKNOWN_TYPE, name.pos, format!("unknown type name `{}`", input.text(name.symbol)))
 }
 
 fn type_or_expression(input: Input<'_>) -> Parsed<'_, Type> {

@@ -7,6 +7,7 @@ use std::process::{Command, Stdio};
 use lockstep_core::Diagnostic;
 
 use super::{Platform, Standard};
+use crate::codes;
 
 /// What a C compiler has said of itself. It is never shown the header.
 #[derive(Clone, Debug)]
@@ -22,7 +23,7 @@ pub struct Compiler {
 impl Compiler {
     /// Runs a command that takes GCC's options, such as `cc` or `clang --target=aarch64-linux-gnu`, on an empty file.
     pub fn ask(command: &str) -> Result<Compiler, Diagnostic> {
-        let error = |what: String| Diagnostic::error("c-compiler", format!("the compiler `{command}` {what}"));
+        let error = |what: String| Diagnostic::error(codes::C_COMPILER, format!("the compiler `{command}` {what}"));
         let mut words = command.split_whitespace();
         let mut run = Command::new(words.next().unwrap_or_default());
         run.args(words).args(["-x", "c", "-E", "-dM", "-v", "-"]).env("LC_ALL", "C").stdin(Stdio::null());

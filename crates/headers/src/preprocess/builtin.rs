@@ -3,6 +3,7 @@
 use lockstep_core::Source;
 
 use super::{Fallible, Mode, Preprocessor};
+use crate::codes;
 use crate::lex::{Comments, Kind, Lexer, Token, sym};
 use crate::parse::catalogue;
 
@@ -96,7 +97,7 @@ impl Preprocessor<'_> {
             let token = self.next_raw()?;
             if token.kind == Kind::End || (depth == 0 && !token.is(sym::OPEN)) {
                 let message = format!("`{}` needs an operand in parentheses", self.names.get(name.symbol));
-                return Err(self.error("c-macro", message, name.pos));
+                return Err(self.error(codes::C_MACRO, message, name.pos));
             }
             depth = depth + usize::from(token.is(sym::OPEN)) - usize::from(token.is(sym::CLOSE));
             if depth == 0 {
@@ -125,7 +126,7 @@ impl Preprocessor<'_> {
         }
         let operand = self.operand(name)?;
         let [literal @ Token { kind: Kind::String, .. }] = self.expand_all(&operand, name.pos)?[..] else {
-            return Err(self.error("c-macro", "`_Pragma` needs one string", name.pos));
+            return Err(self.error(codes::C_MACRO, "`_Pragma` needs one string", name.pos));
         };
         if self.mode == Mode::Text {
             let quoted = self.names.get(literal.symbol).trim_start_matches(['L', 'u', 'U', '8']);

@@ -3,7 +3,7 @@
 use super::define::Meaning;
 use super::{Fallible, Frame, Mode, Preprocessor};
 use crate::lex::{Kind, Pos, Symbol, Token, sym};
-use crate::{Dialect, parse};
+use crate::{Dialect, codes, parse};
 
 /// An `#if` whose `#endif` is still to come.
 pub(super) struct Group {
@@ -49,7 +49,7 @@ impl Preprocessor<'_> {
         if self.frame().conditions.is_empty() {
             self.frame().lexer.rest_of_line();
             return self.report(
-                "c-directive",
+                codes::C_DIRECTIVE,
                 format!("`#{}` has no `#if`", self.names.get(directive.symbol)),
                 directive.pos,
             );
@@ -92,7 +92,7 @@ impl Preprocessor<'_> {
         }
         if group.had_else {
             self.report(
-                "c-directive",
+                codes::C_DIRECTIVE,
                 format!("`#{}` comes after `#else`", self.names.get(directive.symbol)),
                 directive.pos,
             )?;
@@ -126,7 +126,7 @@ impl Preprocessor<'_> {
         self.mode = outer;
         if let Some(call) = tokens.windows(2).find(|pair| pair[0].kind == Kind::Name && pair[1].is(sym::OPEN)) {
             let message = format!("the function-like macro `{}` is not defined", self.names.get(call[0].symbol));
-            return self.report("c-macro", message, call[0].pos).map(|()| false);
+            return self.report(codes::C_MACRO, message, call[0].pos).map(|()| false);
         }
         for name in tokens.iter_mut().filter(|token| token.kind == Kind::Name) {
             *name = truth(self.keywords.for_parser(name.symbol) == sym::TRUE, name.pos);
@@ -145,7 +145,7 @@ impl Preprocessor<'_> {
             name = self.next_raw()?;
         }
         if name.kind != Kind::Name || (parenthesised && !self.next_raw()?.is(sym::CLOSE)) {
-            return Err(self.error("c-directive", "`defined` needs one name", operator.pos));
+            return Err(self.error(codes::C_DIRECTIVE, "`defined` needs one name", operator.pos));
         }
         Ok(truth(self.is_defined(name.symbol), operator.pos))
     }

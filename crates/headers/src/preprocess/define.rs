@@ -3,6 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::{Fallible, Preprocessor};
+use crate::codes;
 use crate::lex::{Kind, Pos, Symbol, SymbolMap, Token, sym};
 
 #[derive(Clone, Copy)]
@@ -95,7 +96,7 @@ impl Preprocessor<'_> {
         let name = self.lex(true)?;
         if name.kind != Kind::Name || name.symbol == sym::DEFINED {
             self.frame().lexer.rest_of_line();
-            return self.report("c-directive", "`#define` needs a name", name.pos);
+            return self.report(codes::C_DIRECTIVE, "`#define` needs a name", name.pos);
         }
         let start = self.macros.tokens.len() as u32;
         let mut token = self.lex(true)?;
@@ -107,7 +108,7 @@ impl Preprocessor<'_> {
                 Ok(is_variadic) => variadic = is_variadic,
                 Err(pos) => {
                     self.frame().lexer.rest_of_line();
-                    return self.report("c-directive", "expected a parameter name, `,` or `)`", pos);
+                    return self.report(codes::C_DIRECTIVE, "expected a parameter name, `,` or `)`", pos);
                 }
             }
             numbers.extend(self.macros.tokens[start as usize..].iter().map(|parameter| parameter.symbol).zip(0..));
@@ -139,7 +140,7 @@ impl Preprocessor<'_> {
         let ends = [self.macros.body(definition).first(), self.macros.body(definition).last()];
         let stray = ends.into_iter().flatten().copied().find(|token| token.is(sym::PASTE));
         if let Some(paste) = stray {
-            return self.report("c-directive", "`##` needs a token on each side", paste.pos);
+            return self.report(codes::C_DIRECTIVE, "`##` needs a token on each side", paste.pos);
         }
         self.macros.set(name.symbol, Some(definition));
         Ok(())
@@ -186,7 +187,11 @@ impl Preprocessor<'_> {
         if name.kind == Kind::Name {
             return Ok(Some(name.symbol));
         }
-        self.report("c-directive", format!("`#{}` needs a name", self.names.get(directive.symbol)), directive.pos)?;
+        self.report(
+            codes::C_DIRECTIVE,
+            format!("`#{}` needs a name", self.names.get(directive.symbol)),
+            directive.pos,
+        )?;
         Ok(None)
     }
 }

@@ -9,6 +9,7 @@ use lockstep_core::Diagnostic;
 
 use super::define::Meaning;
 use super::{Fallible, Macro, Mode, Preprocessor};
+use crate::codes;
 use crate::lex::{Kind, Pos, Token, first_token, sym};
 use crate::limits;
 
@@ -134,7 +135,7 @@ impl Preprocessor<'_> {
                 sym::CLOSE => depth -= 1,
                 sym::EMPTY => {
                     let message = format!("the arguments of `{}` are never closed", self.names.get(name.symbol));
-                    return Err(self.error("c-macro", message, name.pos));
+                    return Err(self.error(codes::C_MACRO, message, name.pos));
                 }
                 _ => {}
             }
@@ -149,7 +150,7 @@ impl Preprocessor<'_> {
         if written.len() != expected {
             let (name_text, given) = (self.names.get(name.symbol), written.len());
             let message = format!("`{name_text}` is given {given} argument(s), but takes {expected}");
-            return Err(self.error("c-macro", message, name.pos));
+            return Err(self.error(codes::C_MACRO, message, name.pos));
         }
         self.spend(tokens.len())?;
         Ok(Arguments { tokens, written, expanded: vec![None; expected] })
@@ -265,7 +266,7 @@ impl Preprocessor<'_> {
     fn nested<T>(&mut self, pos: Pos, work: impl FnOnce(&mut Self) -> Fallible<T>) -> Fallible<T> {
         if self.budget.depth >= limits::NESTING {
             return Err(self.error(
-                "c-limit",
+                codes::C_LIMIT,
                 format!("macro arguments nest past the limit of {}", limits::NESTING),
                 pos,
             ));
@@ -310,7 +311,11 @@ impl Preprocessor<'_> {
             return Ok(None);
         }
         if length != text.len() {
-            return Err(self.error("c-macro", format!("pasting `{left_text}` and `{right_text}` gives no token"), pos));
+            return Err(self.error(
+                codes::C_MACRO,
+                format!("pasting `{left_text}` and `{right_text}` gives no token"),
+                pos,
+            ));
         }
         self.spend(text.len() / 4)?;
         Ok(Some(Token { spaced: left.spaced, ..Token::new(kind, self.names.intern(&text), pos) }))
@@ -334,7 +339,7 @@ impl Preprocessor<'_> {
             true => format!("macros expand past the limit of {} tokens in all", limits::EXPANDED_TOKENS),
             false => format!("this macro expands past the limit of {} tokens", limits::TOKENS_PER_EXPANSION),
         };
-        self.error("c-limit", message, self.budget.outermost.1)
+        self.error(codes::C_LIMIT, message, self.budget.outermost.1)
     }
 }
 

@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 use super::search::{BUILT_IN, SearchPath};
 use super::{Fallible, Preprocessor};
 use crate::lex::{FileId, Kind, Pos, Symbol, Token, spell, sym};
-use crate::{Dialect, Options, limits};
+use crate::{Dialect, Options, codes, limits};
 
 /// What is written between the quotes or the angle brackets.
 pub(super) struct HeaderName {
@@ -107,7 +107,7 @@ impl Preprocessor<'_> {
             self.enter(file, next_folder);
             return Ok(());
         };
-        let mut error = self.error("c-limit", excess, name.pos);
+        let mut error = self.error(codes::C_LIMIT, excess, name.pos);
         if self.frames.iter().any(|frame| frame.file == file) {
             error = error.note(format!("`{}` is in an include cycle", name.text)).help("give it an include guard");
         }
@@ -126,7 +126,7 @@ impl Preprocessor<'_> {
             [first, inner @ .., last] if first.is(sym::LESS) && last.is(sym::GREATER) => {
                 Ok(HeaderName { text: spell(inner, &self.names), angled: true, pos })
             }
-            _ => Err(self.error("c-directive", "expected \"FILE\" or <FILE>", pos)),
+            _ => Err(self.error(codes::C_DIRECTIVE, "expected \"FILE\" or <FILE>", pos)),
         }
     }
 
@@ -186,7 +186,7 @@ impl Preprocessor<'_> {
                 }
                 Err(error) => {
                     return Err(self.error(
-                        "unreadable",
+                        lockstep_core::codes::UNREADABLE,
                         format!("cannot read `{}`: {error}", path.display()),
                         included_at,
                     ));
@@ -215,7 +215,7 @@ impl Preprocessor<'_> {
         look_alikes.push(file);
         if self.files.get(file).base as usize > limits::TEXT_BYTES {
             let message = format!("the files read are past the limit of {} MiB", limits::TEXT_BYTES >> 20);
-            return Err(self.error("c-limit", message, included_at));
+            return Err(self.error(codes::C_LIMIT, message, included_at));
         }
         Ok(file)
     }

@@ -20,7 +20,7 @@ pub(crate) use pragma::Pragmas;
 use crate::lex::{Comments, FileId, Files, Interner, Keywords, Kind, Lexer, Pos, Symbol, Token, sym};
 use crate::platform::Target;
 use crate::unit::Unit;
-use crate::{Dialect, Options, limits};
+use crate::{Dialect, Options, codes, limits};
 
 /// An error after which nothing more can be read.
 type Fallible<T> = Result<T, Diagnostic>;
@@ -146,7 +146,7 @@ impl<'a> Preprocessor<'a> {
         let token = frame.lexer.next(&mut self.names, &mut self.comments, in_directive);
         self.tokens_read += 1;
         if token.kind == Kind::OpenComment {
-            return Err(self.error("c-syntax", "this comment is never closed", token.pos));
+            return Err(self.error(codes::C_SYNTAX, "this comment is never closed", token.pos));
         }
         if self.tokens_read > limits::TOKENS {
             return Err(self.too_many_tokens(token.pos));
@@ -173,7 +173,7 @@ impl<'a> Preprocessor<'a> {
     /// Goes back to the including file, if there is one.
     fn leave_file(&mut self) -> Fallible<bool> {
         if let Some(group) = self.frame().conditions.pop() {
-            return Err(self.error("c-directive", "this conditional has no `#endif`", group.pos));
+            return Err(self.error(codes::C_DIRECTIVE, "this conditional has no `#endif`", group.pos));
         }
         if self.frames.len() == 1 {
             return Ok(false);
@@ -201,13 +201,13 @@ impl<'a> Preprocessor<'a> {
             }
             sym::ERROR => {
                 let message = format!("#error {}", self.frame().lexer.rest_of_line().trim());
-                self.report("c-error-directive", message, name.pos)
+                self.report(codes::C_ERROR_DIRECTIVE, message, name.pos)
             }
             sym::WARNING => {
                 let message = format!("#warning {}", self.frame().lexer.rest_of_line().trim());
                 if self.files.file_of(hash).own && self.diagnostics.len() < limits::ERRORS {
                     self.diagnostics
-                        .push(Diagnostic::warning("c-warning-directive", message).at(self.files.locate(name.pos)));
+                        .push(Diagnostic::warning(codes::C_WARNING_DIRECTIVE, message).at(self.files.locate(name.pos)));
                 }
                 Ok(())
             }
@@ -223,7 +223,11 @@ impl<'a> Preprocessor<'a> {
             _ if name.kind == Kind::Number => self.directive_tokens().map(drop),
             _ => {
                 self.frame().lexer.rest_of_line();
-                self.report("c-directive", format!("unknown directive `#{}`", self.names.get(name.symbol)), name.pos)
+                self.report(
+                    codes::C_DIRECTIVE,
+                    format!("unknown directive `#{}`", self.names.get(name.symbol)),
+                    name.pos,
+                )
             }
         }
     }
@@ -273,7 +277,7 @@ impl<'a> Preprocessor<'a> {
     #[cold]
     fn too_many_tokens(&self, pos: Pos) -> Diagnostic {
         self.error(
-            "c-limit",
+            codes::C_LIMIT,
             format!("the header and its includes are past the limit of {} tokens", limits::TOKENS),
             pos,
         )

@@ -3,6 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::{Fallible, Preprocessor};
+use crate::codes;
 use crate::lex::{Kind, Pos, Symbol, Token, sym};
 
 #[derive(Default)]
@@ -69,7 +70,9 @@ impl Preprocessor<'_> {
                     self.pragmas.renames.insert(old.symbol, new.symbol);
                 }
             }
-            ("GCC", "error") => return self.report("c-error-directive", format!("#pragma GCC error {}", word(2)), pos),
+            ("GCC", "error") => {
+                return self.report(codes::C_ERROR_DIRECTIVE, format!("#pragma GCC error {}", word(2)), pos);
+            }
             ("ms_struct", state @ ("on" | "off" | "reset")) => {
                 self.pragmas.ms_structs.push((self.output.len(), state == "on"));
             }
@@ -81,7 +84,7 @@ impl Preprocessor<'_> {
             ("scalar_storage_order", "big" | "little") if (word(1) == "big") == self.target.big_endian => {}
             ("scalar_storage_order", "big" | "little") | ("options", "align") => {
                 let message = format!("`#pragma {}` changes layouts in a way that is not supported", word(0));
-                return self.report("c-unsupported", message, pos);
+                return self.report(codes::C_UNSUPPORTED, message, pos);
             }
             _ => {}
         }
@@ -103,7 +106,11 @@ impl Preprocessor<'_> {
             }
         }
         if !valid {
-            return self.report("c-directive", "`#pragma pack` takes `push`, `pop`, a label, or 1, 2, 4, 8 or 16", pos);
+            return self.report(
+                codes::C_DIRECTIVE,
+                "`#pragma pack` takes `push`, `pop`, a label, or 1, 2, 4, 8 or 16",
+                pos,
+            );
         }
         self.pragmas.change_pack(self.output.len(), action, label, number);
         Ok(())

@@ -7,6 +7,7 @@ use rustc_hash::FxHashSet;
 
 use super::Preprocessor;
 use crate::Options;
+use crate::codes;
 use crate::lex::Pos;
 
 /// Stands among the search folders for the headers that a compiler would bring.
@@ -65,11 +66,11 @@ impl Preprocessor<'_> {
         let extension = Path::new(name).extension();
         if extension.is_none_or(|extension| ["hpp", "hxx", "hh", "tcc"].iter().any(|known| extension == *known)) {
             let message = format!("`{name}` is a C++ header, and only C is supported");
-            return self.error("cpp-not-supported", message, pos).help(crate::parse::CPP_HELP);
+            return self.error(codes::CPP_NOT_SUPPORTED, message, pos).help(crate::parse::CPP_HELP);
         }
         let (search, loader) = (&self.includes.search, self.includes.loader);
         let searched: Vec<_> = search.folders.iter().map(|folder| folder.display().to_string()).collect();
-        let error = self.error("c-include-not-found", format!("cannot find `{name}`"), pos);
+        let error = self.error(codes::C_INCLUDE_NOT_FOUND, format!("cannot find `{name}`"), pos);
         let error = error.note(format!("searched {}", searched.join(", ")));
         let holds = |folder: &Path, name: &str| loader.kind(&folder.join(name)) == Some(EntryKind::File);
         let mut near_header = self.files.get(self.includes.root).source.path().ancestors().skip(1).take(4);
@@ -101,7 +102,7 @@ impl Preprocessor<'_> {
                 || self.includes.loader.kind(&file.source.path().with_file_name("cdefs.h")).is_some();
             let message = format!("this is {library}, which is not the C library of {}", target.triple);
             (file.included_at.is_some() && is_library)
-                .then(|| self.error("c-wrong-library", message, definition.pos).help(LIBRARY_HELP))
+                .then(|| self.error(codes::C_WRONG_LIBRARY, message, definition.pos).help(LIBRARY_HELP))
         })
     }
 }

@@ -9,7 +9,7 @@ use lockstep_python::repr_float;
 use super::cpp::{self, Operand};
 use super::record::{Scalar, expected};
 use crate::dtypes::DTYPE_ENUM;
-use crate::{Dtypes, Type, Value};
+use crate::{Dtypes, Type, Value, codes};
 
 /// The value, and C++ text for it.
 pub(super) fn typed_value(
@@ -19,7 +19,7 @@ pub(super) fn typed_value(
 ) -> Result<(Value, String), Diagnostic> {
     let refuse = |cause: String| {
         let message = format!("`{}` has no valid {ty} value: {cause}", name.text);
-        let error = Diagnostic::error("param-value", message).at(argument.location.clone());
+        let error = Diagnostic::error(codes::PARAM_VALUE, message).at(argument.location.clone());
         match (&argument.data, ty) {
             (Data::Str(text), Type::Dtype) => {
                 let spellings: Vec<String> = dtypes.iter().map(|(name, _)| format!("{DTYPE_ENUM}::{name}")).collect();

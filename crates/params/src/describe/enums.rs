@@ -7,7 +7,7 @@ use lockstep_core::{Diagnostic, Location, Result};
 use super::Name;
 use super::cpp::{self, Operand};
 use super::record::Choice;
-use crate::{Enum, Member};
+use crate::{Enum, Member, codes};
 
 /// An enum with indexes for look-up.
 pub(super) struct EnumTable {
@@ -29,7 +29,7 @@ impl EnumTable {
         constants: &HashMap<&str, Operand>,
     ) -> Result<Self, Diagnostic> {
         if members.is_empty() {
-            return Err(name.error("param-enum", format!("the enum `{}` has no members", name.text)));
+            return Err(name.error(codes::PARAM_ENUM, format!("the enum `{}` has no members", name.text)));
         }
         let Name { text, doc, location } = name.clone();
         let (param, listed) = (param.to_owned(), Vec::with_capacity(members.len()));
@@ -56,8 +56,9 @@ impl EnumTable {
                 let earlier = |name: &str| self.by_name.get(name).map(|&(value, _)| Operand::uint32(value));
                 let value = cpp::evaluate(text, &|name| earlier(name).or_else(|| constants.get(name).copied()))
                     .and_then(|value| value.to_uint32());
-                value
-                    .map_err(|cause| name.error("param-enum", format!("`{}` has no valid value: {cause}", name.text)))?
+                value.map_err(|cause| {
+                    name.error(codes::PARAM_ENUM, format!("`{}` has no valid value: {cause}", name.text))
+                })?
             }
             None => {
                 let next = if self.model.is_bits {
@@ -65,14 +66,14 @@ impl EnumTable {
                 } else {
                     self.model.members.last().map_or(Some(0), |last| last.value.checked_add(1))
                 };
-                next.ok_or_else(|| name.error("param-enum", format!("`{}` does not fit 32 bits", name.text)))?
+                next.ok_or_else(|| name.error(codes::PARAM_ENUM, format!("`{}` does not fit 32 bits", name.text)))?
             }
         };
         let member = Member { value_text: value_text.map(str::to_owned), ..self.declare(name, value)? };
         if let Some(other) = self.by_value.insert(value, position) {
             let other = &self.model.members[other];
             let message = format!("`{}` and `{}` both have the value {value}", other.name, member.name);
-            let error = Diagnostic::error("param-duplicate", message).at(member.location);
+            let error = Diagnostic::error(codes::PARAM_DUPLICATE, message).at(member.location);
             let error = error.also(other.location.clone(), "first given here");
             return Err(
                 error.help(format!("for a second name, use `member_alias=[('{}', '{}')]`", other.name, member.name))
@@ -98,7 +99,7 @@ impl EnumTable {
         let named = values.filter(|value| value.is_power_of_two()).fold(0, |mask, bit| mask | bit);
         let Some(member) = self.model.members.iter().find(|member| member.value & !named != 0) else { return Ok(()) };
         let message = format!("`{}` combines bits that are not members themselves", member.name);
-        Err(Diagnostic::error("param-enum", message).at(member.location.clone()))
+        Err(Diagnostic::error(codes::PARAM_ENUM, message).at(member.location.clone()))
     }
 
     /// The default when none is given: the first member, or no bits.
@@ -148,7 +149,7 @@ impl EnumTable {
             Choice::Number(mask, location) if self.model.is_bits => {
                 u32::try_from(*mask).ok().filter(|mask| mask & !self.mask == 0).ok_or_else(|| {
                     let message = format!("the mask {mask} has bits that no member of `{}` has", self.model.name);
-                    Diagnostic::error("param-member", message).at(location.clone())
+                    Diagnostic::error(codes::PARAM_MEMBER, message).at(location.clone())
                 })
             }
             _ => self.pick_one(choice),
@@ -161,7 +162,7 @@ impl EnumTable {
             Choice::Name(name) => {
                 let name = without_value(name);
                 self.by_name.get(&name.text).map(|&(value, _)| value).ok_or_else(|| {
-                    let error = name.error("param-member", format!("`{enum_name}` has no member `{}`", name.text));
+                    let error = name.error(codes::PARAM_MEMBER, format!("`{enum_name}` has no member `{}`", name.text));
                     error.suggest(&name.text, self.by_name.keys().map(String::as_str))
                 })
             }
@@ -170,12 +171,12 @@ impl EnumTable {
                 let position = usize::try_from(if *index < 0 { index + members.len() as i128 } else { *index });
                 position.ok().and_then(|position| members.get(position)).map(|member| member.value).ok_or_else(|| {
                     let message = format!("the index is {index}, but `{enum_name}` has {} members", members.len());
-                    let error = Diagnostic::error("param-member", message).at(location.clone());
+                    let error = Diagnostic::error(codes::PARAM_MEMBER, message).at(location.clone());
                     error.help("an integer is a member's position, from 0, not its value; its name works too")
                 })
             }
             Choice::Several(_, location) => {
-                let error = Diagnostic::error("param-member", format!("expected one member of `{enum_name}`"));
+                let error = Diagnostic::error(codes::PARAM_MEMBER, format!("expected one member of `{enum_name}`"));
                 Err(error.at(location.clone()).note("only `add_bit_combination_enum` combines members"))
             }
         }

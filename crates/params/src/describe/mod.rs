@@ -11,7 +11,7 @@ use lockstep_python::eval;
 
 use self::record::Recorder;
 use crate::model::is_identifier;
-use crate::{Definitions, Dtypes};
+use crate::{Definitions, Dtypes, codes};
 
 const MAX_NAME_BYTES: usize = 255;
 
@@ -46,16 +46,16 @@ impl Name {
 
     fn checked(self) -> Result<Self, Diagnostic> {
         if self.text.len() > MAX_NAME_BYTES {
-            Err(self.error("param-name", format!("the name is longer than the limit of {MAX_NAME_BYTES} bytes")))
+            Err(self.error(codes::PARAM_NAME, format!("the name is longer than the limit of {MAX_NAME_BYTES} bytes")))
         } else if is_identifier(&self.text) {
             Ok(self)
         } else {
-            Err(self.error("param-name", format!("the name {:?} is not an identifier", self.text)))
+            Err(self.error(codes::PARAM_NAME, format!("the name {:?} is not an identifier", self.text)))
         }
     }
 
     fn declared_twice(&self, first: &Location) -> Diagnostic {
-        let error = self.error("param-duplicate", format!("`{}` is declared twice", self.text));
+        let error = self.error(codes::PARAM_DUPLICATE, format!("`{}` is declared twice", self.text));
         if *first == self.location { error } else { error.also(first.clone(), "first declared here") }
     }
 }

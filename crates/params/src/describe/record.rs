@@ -7,6 +7,7 @@ use lockstep_python::eval::{Argument, Call, Data, Host, Object};
 
 use super::Name;
 use crate::Type;
+use crate::codes;
 
 const METHODS: [&str; 5] = ["add_fields", "add_const", "add_enum", "add_bit_combination_enum", "add_enum_alias"];
 const FIELD_TYPES: [(&str, Type); 7] = [
@@ -155,14 +156,14 @@ impl Recorder {
         let type_name = self.name(arguments.required("dtype")?)?;
         let Some(&(_, ty)) = FIELD_TYPES.iter().find(|(name, _)| *name == type_name.text) else {
             let known = FIELD_TYPES.map(|(name, _)| name).join(", ");
-            let error = type_name.error("param-unknown-type", format!("unknown field type `{}`", type_name.text));
+            let error = type_name.error(codes::PARAM_UNKNOWN_TYPE, format!("unknown field type `{}`", type_name.text));
             return Err(error.help(format!("the types are {known}")));
         };
         let mut declarations = Vec::with_capacity(arguments.positional.len() / 2);
         while let Some(name) = arguments.positional.next() {
             let name = self.name(name)?.checked()?;
             let Some(value) = arguments.positional.next() else {
-                let error = name.error("param-arguments", format!("`{}` has no value", name.text));
+                let error = name.error(codes::PARAM_ARGUMENTS, format!("`{}` has no value", name.text));
                 return Err(error.help("after the type, names and values alternate"));
             };
             declarations.push(declare(Scalar { name, ty, value }));
@@ -174,7 +175,7 @@ impl Recorder {
         let name = self.name(arguments.required("name")?)?.checked()?;
         if !name.text.starts_with(char::is_uppercase) {
             let message = format!("the enum name `{}` must start with an upper-case letter", name.text);
-            return Err(name.error("param-name", message));
+            return Err(name.error(codes::PARAM_NAME, message));
         }
         let members = arguments.positional.by_ref().map(|member| self.name(member)).collect::<Result<_, _>>()?;
         let aliases = match arguments.keyword("member_alias") {
@@ -261,7 +262,7 @@ pub(super) fn expected(what: &str, argument: &Argument) -> Diagnostic {
         Data::Sequence(items) => format!("a sequence of {}", items.len()),
         _ => "a param or a `Doc`".into(),
     };
-    Diagnostic::error("param-arguments", format!("expected {what}, found {found}")).at(argument.location.clone())
+    Diagnostic::error(codes::PARAM_ARGUMENTS, format!("expected {what}, found {found}")).at(argument.location.clone())
 }
 
 /// The arguments of a call that no parameter has taken yet. `None` stands for an argument that is left out.
@@ -274,7 +275,7 @@ struct Arguments<'a> {
 
 impl Arguments<'_> {
     fn error(&self, message: String) -> Diagnostic {
-        Diagnostic::error("param-arguments", message).at(self.location.clone())
+        Diagnostic::error(codes::PARAM_ARGUMENTS, message).at(self.location.clone())
     }
 
     fn required(&mut self, name: &str) -> Result<Argument, Diagnostic> {

@@ -12,7 +12,7 @@ use super::defaults::typed_value;
 use super::enums::EnumTable;
 use super::record::{Choice, Declaration, EnumBody, ParamDeclaration, Scalar};
 use crate::model::{Layout, tag};
-use crate::{Constant, Dtypes, Enum, EnumName, Field, Param, Type, Value};
+use crate::{Constant, Dtypes, Enum, EnumName, Field, Param, Type, Value, codes};
 
 const MAX_ERRORS: usize = 100;
 const MAX_ALIAS_HOPS: usize = 100;
@@ -173,16 +173,16 @@ impl<'a> Resolver<'a> {
             }));
         }
         let message = format!("the alias `{}` reaches no enum within {MAX_ALIAS_HOPS} steps", start.1);
-        Err(field.error("param-unknown-enum", message).note("aliases must not form a cycle"))
+        Err(field.error(codes::PARAM_UNKNOWN_ENUM, message).note("aliases must not form a cycle"))
     }
 
     fn unknown_enum(&self, param: &Name, name: &Name) -> Diagnostic {
         if self.names.contains(&param.text) {
-            let error = name.error("param-unknown-enum", format!("`{}` has no enum `{}`", param.text, name.text));
+            let error = name.error(codes::PARAM_UNKNOWN_ENUM, format!("`{}` has no enum `{}`", param.text, name.text));
             let own = self.enum_fields.keys().filter(|(owner, _)| *owner == param.text);
             error.suggest(&name.text, own.map(|&(_, name)| name))
         } else {
-            let error = param.error("param-unknown-enum", format!("there is no param named `{}`", param.text));
+            let error = param.error(codes::PARAM_UNKNOWN_ENUM, format!("there is no param named `{}`", param.text));
             let error = error.note("a legacy param's name ends in `V` and its version");
             error.suggest(&param.text, self.names.iter().map(String::as_str))
         }
@@ -206,7 +206,7 @@ impl<'a> Resolver<'a> {
                 }
                 (None, None) => continue,
             };
-            let error = Diagnostic::error("param-duplicate", message).at(param.location.clone());
+            let error = Diagnostic::error(codes::PARAM_DUPLICATE, message).at(param.location.clone());
             self.attempt::<()>(|_| Err(error.also(first.location.clone(), "the other is here").help(help)));
         }
     }

@@ -16,7 +16,7 @@ pub use self::guard::ParamsGuard;
 pub use self::rules::RULES;
 use crate::dtypes::DTYPE_ENUM;
 use crate::model::{Layout, tag};
-use crate::{Definitions, Field, Type};
+use crate::{Definitions, Field, Type, codes};
 
 const FORMAT: u32 = 1;
 
@@ -101,7 +101,7 @@ impl Lock {
             Err(error) => yaml::load::<Header>(source).map_err(|_| error.clone())?.format,
         };
         let error =
-            |message: String| Diagnostic::error("param-lock", message).at(locate(source, &[Step::Key("format")]));
+            |message: String| Diagnostic::error(codes::PARAM_LOCK, message).at(locate(source, &[Step::Key("format")]));
         match format {
             Some(FORMAT) => {}
             Some(other) => {
@@ -115,7 +115,7 @@ impl Lock {
         for (index, param) in contents.params.iter().enumerate() {
             let repeated = (!tags.insert(param.tag)).then_some("is listed twice");
             if let Some(fault) = repeated.or_else(|| param.fault(&contents)) {
-                let error = Diagnostic::error("param-lock", format!("the lock's `{}` {fault}", param.name));
+                let error = Diagnostic::error(codes::PARAM_LOCK, format!("the lock's `{}` {fault}", param.name));
                 let error = error.at(locate(source, &[Step::Key("params"), Step::Index(index)]));
                 return Err(error.help("restore the lock from version control; it is not edited by hand"));
             }

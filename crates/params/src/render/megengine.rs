@@ -8,7 +8,7 @@ use serde::Serialize;
 
 use super::language::{Cpp, Output};
 use crate::dtypes::DTYPE_ENUM;
-use crate::{Constant, Definitions, Field, Param, Type};
+use crate::{Constant, Definitions, Field, Param, Type, codes};
 
 #[derive(Serialize)]
 pub(super) struct File<T> {
@@ -100,7 +100,7 @@ fn keywords(definitions: &Definitions) -> Diagnostics {
     let mut errors = Diagnostics::new();
     let mut check = |name: &str, location: &Location| {
         if cpp::is_keyword(name) {
-            let error = Diagnostic::error("param-keyword", format!("the name `{name}` is a C++ keyword"));
+            let error = Diagnostic::error(codes::PARAM_KEYWORD, format!("the name `{name}` is a C++ keyword"));
             errors.push(error.at(location.clone()).help("rename it, or use `cpp-structs`, which escapes keywords"));
         }
     };

@@ -12,6 +12,7 @@ use serde::Serialize;
 use self::language::{Cpp, Python, Rust};
 use self::structs::Structs;
 use crate::Definitions;
+use crate::codes;
 use crate::model::is_identifier;
 
 /// What to generate.
@@ -127,7 +128,7 @@ fn namespace(options: &RenderOptions) -> Result<&str> {
 }
 
 fn bad_option(message: String) -> lockstep_core::Diagnostics {
-    Diagnostic::error("param-option", message).into()
+    Diagnostic::error(codes::PARAM_OPTION, message).into()
 }
 
 fn fill(name: &str, template: &str, view: &impl Serialize) -> Result<String> {

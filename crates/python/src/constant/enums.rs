@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::{Constants, Float, Outcome, Site, Value};
 use crate::project::enum_base;
-use crate::{Ancestor, Binding, ClassRef, EnumEntry, Expr, ExprKind, Stmt, StmtKind, Symbol, standard};
+use crate::{Ancestor, Binding, ClassRef, EnumEntry, Expr, ExprKind, Stmt, StmtKind, Symbol, codes, standard};
 
 /// A member of an enum.
 #[derive(Debug, Clone, PartialEq)]
@@ -137,11 +137,11 @@ impl Constants<'_> {
         for entry in self.project.enum_entries(class) {
             let refuse = |code, message: &str| Err(site.error(code, entry.span, format!("`{}` {message}", entry.name)));
             let Some(expr) = entry.value.as_ref().filter(|_| !entry.is_conditional) else {
-                let code = if entry.is_conditional { "conditional-definition" } else { "bad-enum-value" };
+                let code = if entry.is_conditional { codes::CONDITIONAL_DEFINITION } else { codes::BAD_ENUM_VALUE };
                 return refuse(code, "needs an assignment of its own that always runs");
             };
             if self.open(class).by_name.contains_key(&entry.name) {
-                return refuse("duplicate-member", "is defined twice");
+                return refuse(codes::DUPLICATE_MEMBER, "is defined twice");
             }
             let bare = match last {
                 // In `A = B = auto()`, both names get one value.
@@ -149,7 +149,7 @@ impl Constants<'_> {
                 _ => self.bare_member(class, &order, &entry.name, expr)?,
             };
             let Some(value) = self.open(class).convert(&bare) else {
-                return refuse("bad-enum-value", "has a value that is not of its enum's data type");
+                return refuse(codes::BAD_ENUM_VALUE, "has a value that is not of its enum's data type");
             };
             last = Some((expr.clone(), bare.clone()));
             self.open(class).add(entry, bare, value);
@@ -170,7 +170,7 @@ impl Constants<'_> {
             || self.project.lookup(class, "_generate_next_value_").is_some();
         let message = "this `auto()` depends on `_generate_next_value_`, which is not run";
         let next = self.open(class).next(name).filter(|_| !is_custom);
-        next.ok_or_else(|| site.error("bad-enum-value", expr.span, message))
+        next.ok_or_else(|| site.error(codes::BAD_ENUM_VALUE, expr.span, message))
     }
 
     /// Fails if the enum has code, or a base that was not read, that may make members or change their values.
@@ -181,13 +181,13 @@ impl Constants<'_> {
                 let name = ancestor.name();
                 if enum_base(ancestor).is_none() && standard::bases(&name).is_none() {
                     let message = format!("cannot find the base class `{name}`, which may change the members");
-                    return Err(site.error("unresolved-import", class.class.name_span, message));
+                    return Err(site.error(codes::UNRESOLVED_IMPORT, class.class.name_span, message));
                 }
                 continue;
             };
             if let Some(span) = self.machinery(owner) {
                 let message = format!("the members of `{}` depend on this, which is not run", class.class.name);
-                return Err(Site::of(&owner.module).error("bad-enum-value", span, message));
+                return Err(Site::of(&owner.module).error(codes::BAD_ENUM_VALUE, span, message));
             }
         }
         Ok(())

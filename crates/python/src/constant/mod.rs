@@ -13,7 +13,7 @@ pub use self::enums::EnumMember;
 use self::enums::Enumeration;
 pub use self::value::{Float, Value};
 use crate::arithmetic::{self, Number};
-use crate::{ClassRef, Expr, ExprKind, Module, Operator, Project};
+use crate::{ClassRef, Expr, ExprKind, Module, Operator, Project, codes};
 
 const MAX_DEPTH: usize = 100;
 /// How much constants may add to what is written out.
@@ -60,8 +60,12 @@ impl<'m> Site<'m> {
     fn not_constant(self, span: Span) -> Diagnostic {
         let text = self.module.text(span);
         let shown = if text.len() > 60 || text.contains('\n') { "this".to_owned() } else { format!("`{text}`") };
-        self.error("not-constant", span, format!("the value of {shown} cannot be worked out without running Python"))
-            .help("use a literal, a constant, an enum member or a dataclass of those")
+        self.error(
+            codes::NOT_CONSTANT,
+            span,
+            format!("the value of {shown} cannot be worked out without running Python"),
+        )
+        .help("use a literal, a constant, an enum member or a dataclass of those")
     }
 }
 
@@ -100,14 +104,14 @@ impl<'p> Constants<'p> {
     fn spend(&mut self, steps: usize, site: Site<'_>, span: Span) -> Outcome<()> {
         self.steps_left = self.steps_left.saturating_sub(steps);
         let message = || format!("constants expand past the limit of {MAX_EXTRA_STEPS} steps");
-        if self.steps_left == 0 { Err(site.error("schema-too-large", span, message())) } else { Ok(()) }
+        if self.steps_left == 0 { Err(site.error(codes::SCHEMA_TOO_LARGE, span, message())) } else { Ok(()) }
     }
 
     fn nested<T>(&mut self, site: Site<'_>, span: Span, work: impl FnOnce(&mut Self) -> Outcome<T>) -> Outcome<T> {
         self.spend(1, site, span)?;
         if self.depth == MAX_DEPTH {
             let message = format!("this refers to itself, or nests past the limit of {MAX_DEPTH} levels");
-            return Err(site.error("too-deep", span, message));
+            return Err(site.error(codes::TOO_DEEP, span, message));
         }
         self.depth += 1;
         let result = work(self);

@@ -6,7 +6,7 @@ use super::{Constants, Float, Outcome, Site, Value};
 use crate::lower::Owner;
 use crate::project::Lookup;
 use crate::scopes::EditKind;
-use crate::{Binding, ClassRef, Expr, ExprKind, Module, Symbol};
+use crate::{Binding, ClassRef, Expr, ExprKind, Module, Symbol, codes};
 
 /// A symbol, and each module and name on the way to it.
 type Found = (Symbol, Vec<(Module, String)>);
@@ -47,7 +47,7 @@ impl Constants<'_> {
             return Ok(Some(value));
         }
         let message = format!("`{name}` may be changed after it is bound, so its value takes running Python");
-        let error = Site::of(&module).error("changed-constant", assign.span, message);
+        let error = Site::of(&module).error(codes::CHANGED_CONSTANT, assign.span, message);
         Err(changes.into_iter().fold(error, |error: Diagnostic, at| error.also(at, "this may change it")))
     }
 }

@@ -7,6 +7,7 @@ use rustpython_parser::ast::{self, Expr};
 
 use super::machine::{Item, Kind, Machine, Outcome, Stop, Value};
 use super::{Argument, Call, Data, Object};
+use crate::codes;
 
 /// What a host is assumed to build from each value that it is given, apart from text.
 const HOST_BYTES_PER_VALUE: usize = 256;
@@ -79,7 +80,7 @@ impl<'a> Machine<'a> {
         let depth = self.descend(depth)?;
         self.spend_bytes(HOST_BYTES_PER_VALUE)?;
         let location = self.locate(item.place);
-        let refuse = |message: String| Stop::Error(self.diagnostic("eval-error", message).at(location.clone()));
+        let refuse = |message: String| Stop::Error(self.diagnostic(codes::EVAL_ERROR, message).at(location.clone()));
         let data = match &item.value {
             Value::None => Data::None,
             Value::Bool(value) => Data::Bool(*value),

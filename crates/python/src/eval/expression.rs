@@ -8,6 +8,7 @@ use rustpython_parser::ast::{self, BoolOp, Constant, Expr};
 use super::builtin::FUNCTIONS;
 use super::machine::{Item, Kind, Machine, Outcome, Stop, Value};
 use super::statement::bound_names;
+use crate::codes;
 
 const MAX_COMPREHENSION_LOOPS: usize = 20;
 
@@ -16,7 +17,7 @@ impl<'a> Machine<'a> {
     pub(super) fn evaluate(&mut self, expr: &'a Expr) -> Outcome {
         match self.evaluate_iterable(expr)? {
             Value::Container(Kind::Iterator, _) => {
-                let error = self.diagnostic("eval-unsupported", "an iterator cannot be kept for later");
+                let error = self.diagnostic(codes::EVAL_UNSUPPORTED, "an iterator cannot be kept for later");
                 Err(Stop::Error(error.help("wrap it in `list(...)`")))
             }
             value => Ok(value),
@@ -88,7 +89,7 @@ impl<'a> Machine<'a> {
         let functions = || self.host.functions().iter().chain(FUNCTIONS).copied();
         functions().find(|&function| function == name).map(Value::Function).ok_or_else(|| {
             let known = functions().collect::<Vec<_>>().join(", ");
-            let error = self.diagnostic("eval-unknown-name", format!("`{name}` is not defined"));
+            let error = self.diagnostic(codes::EVAL_UNKNOWN_NAME, format!("`{name}` is not defined"));
             let error = error.note(format!("the file is read, never run; the functions it can call are {known}"));
             Stop::Error(error.suggest(name, self.variables.keys().copied().chain(functions())))
         })

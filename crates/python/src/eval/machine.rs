@@ -10,6 +10,7 @@ use rustpython_parser::ast::Ranged;
 
 use super::{Host, Object};
 use crate::arithmetic::MAX_INT_BITS;
+use crate::codes;
 use crate::syntax::span_of;
 
 const MAX_STEPS: usize = 5_000_000;
@@ -130,17 +131,17 @@ impl<'a> Machine<'a> {
 
     /// Something that would raise an exception in Python.
     pub(super) fn error(&self, message: impl Into<String>) -> Stop {
-        Stop::Error(self.diagnostic("eval-error", message))
+        Stop::Error(self.diagnostic(codes::EVAL_ERROR, message))
     }
 
     /// Something that Python may allow, but the evaluator does not.
     pub(super) fn unsupported(&self, what: &str) -> Stop {
-        let diagnostic = self.diagnostic("eval-unsupported", format!("{what} cannot be evaluated statically"));
+        let diagnostic = self.diagnostic(codes::EVAL_UNSUPPORTED, format!("{what} cannot be evaluated statically"));
         Stop::Error(diagnostic.note("the file is read, never run"))
     }
 
     pub(super) fn past_limit(&self, message: String) -> Stop {
-        Stop::Exhausted(self.diagnostic("eval-limit", message))
+        Stop::Exhausted(self.diagnostic(codes::EVAL_LIMIT, message))
     }
 
     pub(super) fn spend_steps(&mut self, steps: usize) -> Outcome<()> {

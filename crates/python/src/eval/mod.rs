@@ -44,6 +44,7 @@ mod tests;
 use lockstep_core::{Diagnostic, Diagnostics, Location, Source, Span};
 
 use self::machine::Machine;
+use crate::codes;
 
 /// A syntax tree can take 60 times the memory of its text.
 const MAX_SOURCE_BYTES: usize = 8 << 20;
@@ -131,7 +132,7 @@ pub fn run(sources: &[Source], host: &mut dyn Host) -> Result<(), Diagnostics> {
     for source in sources {
         room = room.checked_sub(source.text().len()).ok_or_else(|| {
             let message = format!("the files to evaluate run past the limit of {} MiB", MAX_SOURCE_BYTES >> 20);
-            Diagnostic::error("eval-limit", message).at(source.at(Span::new(room, room)))
+            Diagnostic::error(codes::EVAL_LIMIT, message).at(source.at(Span::new(room, room)))
         })?;
     }
     crate::syntax::with_asts(sources, |files| Machine::new(sources, host).run(files))?.or_ok(())

@@ -3,6 +3,7 @@ use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
 use super::{Call, Data, Host, Object, run};
+use crate::codes;
 
 /// Keeps the strings that are passed to `show`.
 #[derive(Default)]
@@ -50,7 +51,7 @@ fn lists_are_shared_and_loops_see_what_is_appended() {
 #[test]
 fn a_comprehension_keeps_its_variables_to_itself() {
     assert_eq!(shown("x = 'ab'\ny = [x for x in x]\nshow(x, *y)"), ["ab", "a", "b"]);
-    assert_eq!(errors("[x for x in 'a']\nshow(x)"), [(2, "eval-unknown-name")]);
+    assert_eq!(errors("[x for x in 'a']\nshow(x)"), [(2, codes::EVAL_UNKNOWN_NAME)]);
 }
 
 #[test]
@@ -64,11 +65,11 @@ fn files_share_variables_and_keep_their_own_lines() {
 fn every_failed_statement_is_reported_but_not_its_consequences() {
     let program = "import math\nshow(math.pi)\ndef f(): pass\nx = f()\nshow(x)\nshow(1 // 0)\nopen('x')\nwhile 1: pass";
     let expected = [
-        (1, "eval-unsupported"),
-        (3, "eval-unsupported"),
-        (6, "eval-error"),
-        (7, "eval-unknown-name"),
-        (8, "eval-unsupported"),
+        (1, codes::EVAL_UNSUPPORTED),
+        (3, codes::EVAL_UNSUPPORTED),
+        (6, codes::EVAL_ERROR),
+        (7, codes::EVAL_UNKNOWN_NAME),
+        (8, codes::EVAL_UNSUPPORTED),
     ];
     assert_eq!(errors(program), expected);
 }
@@ -96,7 +97,7 @@ fn what_python_would_raise_is_an_error() {
         "','.join([1])",
     ];
     for program in programs {
-        assert_eq!(errors(program), [(1, "eval-error")], "{program}");
+        assert_eq!(errors(program), [(1, codes::EVAL_ERROR)], "{program}");
     }
 }
 
@@ -119,7 +120,7 @@ fn runaway_programs_are_stopped() {
         "r = range(9999)\nfor a in r:\n for b in r: pass",
     ];
     for program in programs {
-        assert!(matches!(errors(program)[..], [(_, "eval-limit")]), "{program}");
+        assert!(matches!(errors(program)[..], [(_, codes::EVAL_LIMIT)]), "{program}");
     }
 }
 

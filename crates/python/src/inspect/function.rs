@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 
 use super::Inspector;
 use super::report::*;
-use crate::{ClassRef, Expr, ExprKind, FunctionScope, Member, Module, NameScope, NameUse, SuperCall, Symbol};
+use crate::{ClassRef, Expr, ExprKind, FunctionScope, Member, Module, NameScope, NameUse, SuperCall, Symbol, codes};
 
 impl Inspector<'_, '_> {
     /// `receiver` is the class of `self`, if that is not the class which defines the method.
@@ -122,7 +122,7 @@ impl Inspector<'_, '_> {
         let spellings: Vec<_> = target.as_deref().into_iter().chain(as_written).collect();
         let forbidding = self.symbols.forbidding(&spellings);
         if let Some(key) = forbidding.filter(|_| may_refuse) {
-            let mut error = Diagnostic::error("python-forbidden", format!("`{name}` is forbidden"));
+            let mut error = Diagnostic::error(codes::PYTHON_FORBIDDEN, format!("`{name}` is forbidden"));
             if key != name {
                 error = error.note(format!("it is `{}`, and the table forbids `{key}`", spellings[0]));
             }

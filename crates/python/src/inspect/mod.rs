@@ -12,7 +12,7 @@ use lockstep_core::{Diagnostic, Diagnostics, Severity, Span};
 pub use self::report::*;
 use self::symbols::SymbolTable;
 use crate::scopes::is_same_name;
-use crate::{ClassRef, FunctionScope, Module, Operator, Project, Symbol};
+use crate::{ClassRef, FunctionScope, Module, Operator, Project, Symbol, codes};
 
 /// What to describe, and the caller's tables.
 #[derive(Debug, Clone)]
@@ -99,7 +99,7 @@ pub fn inspect(
 }
 
 fn not_found(module: &Module, message: String) -> Diagnostic {
-    Diagnostic::error("python-not-found", message).in_file(module.source().path())
+    Diagnostic::error(codes::PYTHON_NOT_FOUND, message).in_file(module.source().path())
 }
 
 struct Inspector<'i, 'a> {

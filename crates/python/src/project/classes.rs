@@ -11,7 +11,7 @@ use serde::Serialize;
 use super::resolve::{Lookup, Search};
 use super::{Project, Symbol};
 use crate::lower::Frames;
-use crate::{Binding, Class, Expr, ExprKind, Module, mangle, merge_orders, standard};
+use crate::{Binding, Class, Expr, ExprKind, Module, codes, mangle, merge_orders, standard};
 
 /// The longest method resolution order that is worked out.
 pub const MAX_ANCESTORS: usize = 200;
@@ -89,7 +89,7 @@ impl ClassRef {
     }
 
     fn error(&self, message: &str) -> Diagnostic {
-        Diagnostic::error("python-mro", format!("`{}` {message}", self.class.name))
+        Diagnostic::error(codes::PYTHON_MRO, format!("`{}` {message}", self.class.name))
             .at(self.module.source().at(self.class.name_span))
     }
 }

@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 use super::resolve::{Lookup, Search};
 use super::{Project, Symbol};
 use crate::model::{for_each_name, value_when_type_checking};
-use crate::{Assign, Binding, BlockKind, Class, Expr, ExprKind, Module, Stmt, StmtKind};
+use crate::{Assign, Binding, BlockKind, Class, Expr, ExprKind, Module, Stmt, StmtKind, codes};
 
 /// The most definitions that a diagnostic points at.
 const MAX_SHOWN: usize = 20;
@@ -181,7 +181,7 @@ impl Search<'_, '_> {
         }
         if !chosen.is_some_and(|chosen| self.import_wins(module, name, chosen, &live)) {
             let message = format!("which definition of `{name}` holds is decided only when Python runs");
-            let doubt = Diagnostic::error("conditional-definition", message).at(module.source().at(live[0].span));
+            let doubt = Diagnostic::error(codes::CONDITIONAL_DEFINITION, message).at(module.source().at(live[0].span));
             let others = live[1..].iter().map(|write| module.source().at(write.span));
             self.doubt.get_or_insert(others.fold(doubt, |doubt, at| doubt.also(at, "or this")).help("define it once"));
         }
@@ -231,5 +231,5 @@ impl Search<'_, '_> {
 
 fn may_replace(module: &Module, name: &str, star: usize) -> Diagnostic {
     let message = format!("whether this import replaces `{name}` is decided only when Python runs");
-    Diagnostic::error("conditional-definition", message).at(module.source().at(module.star_imports()[star].span))
+    Diagnostic::error(codes::CONDITIONAL_DEFINITION, message).at(module.source().at(module.star_imports()[star].span))
 }

@@ -7,7 +7,7 @@ use lockstep_core::Diagnostic;
 
 use super::{ClassRef, Member, Project};
 use crate::lower::{Frames, Owner};
-use crate::{Binding, Class, Expr, ExprKind, Function, Import, Module, is_builtin};
+use crate::{Binding, Class, Expr, ExprKind, Function, Import, Module, codes, is_builtin};
 
 /// The most imports, aliases and bases that one question may have open at once.
 const MAX_DEPTH: usize = 150;
@@ -165,7 +165,7 @@ impl Search<'_, '_> {
         if !may_go_on {
             self.cuts += 1;
             let message = format!("this leads through more than {MAX_DEPTH} imports and aliases");
-            self.doubt.get_or_insert(Diagnostic::error("too-deep", message));
+            self.doubt.get_or_insert(Diagnostic::error(codes::TOO_DEEP, message));
         }
         may_go_on
     }

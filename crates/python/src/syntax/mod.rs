@@ -27,6 +27,7 @@ pub(crate) use self::strings::Opening;
 pub(crate) use self::token::identifier;
 use self::token::{Kind, Token};
 pub use self::token::{is_identifier, is_keyword};
+use crate::codes;
 
 /// The deepest syntax tree that is read. Each operator of a chain, and each `elif`, is a level.
 pub const MAX_NESTING: u32 = 3000;
@@ -60,14 +61,14 @@ impl SyntaxError {
     fn new(range: Range<usize>, message: impl Into<String>) -> Self {
         Self {
             span: Span::new(range.start, range.end),
-            code: "python-syntax",
+            code: codes::PYTHON_SYNTAX,
             message: message.into(),
             rank: Rank::Ordinary,
         }
     }
 
     fn over_limit(self) -> Self {
-        Self { code: "python-limit", ..self }
+        Self { code: codes::PYTHON_LIMIT, ..self }
     }
 
     fn ranked(self, rank: Rank) -> Self {

@@ -7,7 +7,7 @@ use lockstep_guard::{Change, code};
 
 use super::{change, rules};
 use crate::generate::thrift;
-use crate::{Definition, Schema};
+use crate::{Definition, Schema, codes};
 
 /// The numbered fields of each type of an older version.
 #[derive(Debug)]
@@ -41,7 +41,7 @@ impl Ids {
     pub(super) fn read(source: &Source) -> Result<Ids, Diagnostic> {
         let (mut types, mut open, mut offset) = (HashMap::new(), None::<(&str, Vec<Numbered>)>, 0);
         let refuse = |location, message: &str| {
-            let error = Diagnostic::error("bad-thrift", message).at(location);
+            let error = Diagnostic::error(codes::BAD_THRIFT, message).at(location);
             error.note("ids are read from a Thrift file as it was generated, with one field to a line")
         };
         let mut has_definitions = false;

@@ -16,7 +16,7 @@ use self::ids::Ids;
 pub use self::rules::RULES;
 pub use self::snapshot::Snapshot;
 use crate::lock::{Entry, Lock};
-use crate::{Definition, Schema};
+use crate::{Definition, Schema, codes};
 
 type History<'a> = [&'a lockstep_guard::Baseline<Snapshot>];
 
@@ -167,7 +167,7 @@ fn unchecked_ids(schema: &Schema, history: &History<'_>) -> Option<Diagnostic> {
     (has_ids && !labels.is_empty()).then(|| {
         let message =
             format!("field ids cannot be checked against {}: a lock does not hold them", labels.join(" and "));
-        Diagnostic::new(Severity::Note, "ids-unchecked", message)
+        Diagnostic::new(Severity::Note, codes::IDS_UNCHECKED, message)
             .in_file(schema.location.source.path())
             .help("name the generated Thrift file with `--thrift`, or the old source with `--against`")
     })

@@ -3,7 +3,7 @@
 use lockstep_core::Diagnostic;
 
 use crate::lock::Lock;
-use crate::{Absence, Body, Definition, Field, Keys, Schema, Storage, Type, UnknownKeys};
+use crate::{Absence, Body, Definition, Field, Keys, Schema, Storage, Type, UnknownKeys, codes};
 
 /// `new` as the first release would have locked it, where `old` is what it did lock.
 pub(super) fn as_first_locked(new: &Schema, old: &Schema) -> Schema {
@@ -56,6 +56,6 @@ pub(super) fn unchecked_facts(new: &Schema, old: &Lock, label: &str) -> Option<D
         "{label} holds no keys, constraints or computed defaults, so those of `{}` are not checked",
         first.name
     );
-    let warning = Diagnostic::warning("facts-unchecked", message).at(first.location.clone());
+    let warning = Diagnostic::warning(codes::FACTS_UNCHECKED, message).at(first.location.clone());
     Some(warning.help("if they have just been added, compare with the old source too: `--against git:REV`"))
 }

@@ -6,7 +6,7 @@ use lockstep_core::{Diagnostic, Result};
 use serde_json::{Map, Value as Json, json};
 
 use super::layout::{Comparison, Item, Layout, Limit, Shape, Slot, Ty};
-use crate::{UnknownKeys, graph};
+use crate::{UnknownKeys, codes, graph};
 
 pub(super) fn render(layout: &Layout<'_>, banner: &str, root: Option<&str>) -> Result<String> {
     layout.refuse_limits("JSON Schema", foreign_syntax)?;
@@ -16,7 +16,10 @@ pub(super) fn render(layout: &Layout<'_>, banner: &str, root: Option<&str>) -> R
         None => outermost(layout),
         Some(root) => {
             vec![layout.items.iter().position(|item| item.name == root || item.label == Some(root)).ok_or_else(
-                || Diagnostic::error("bad-option", format!("the schema has no type `{root}`")).suggest(root, names()),
+                || {
+                    Diagnostic::error(codes::BAD_OPTION, format!("the schema has no type `{root}`"))
+                        .suggest(root, names())
+                },
             )?]
         }
     };

@@ -14,6 +14,7 @@ use lockstep_core::{Diagnostic, Diagnostics, Result, Template, on_large_stack};
 use self::layout::Layout;
 use crate::Schema;
 use crate::check::soundness;
+use crate::codes;
 use crate::lock::{BANNER, Lock};
 
 /// A built-in output.
@@ -53,7 +54,9 @@ impl Schema {
     pub fn render(&self, target: Target, options: &RenderOptions) -> Result<String> {
         let banner = options.banner.as_deref().unwrap_or(BANNER);
         if banner.contains(char::is_control) || banner.contains("checksum<<") || banner.ends_with('\\') {
-            return Err(Diagnostic::error("bad-option", "the banner must be one plain line, without a checksum").into());
+            return Err(
+                Diagnostic::error(codes::BAD_OPTION, "the banner must be one plain line, without a checksum").into()
+            );
         }
         self.refuse_faults(matches!(target, Target::Lock | Target::Thrift))?;
         on_large_stack(|| match target {
@@ -88,7 +91,8 @@ impl Schema {
 }
 
 fn pretty(value: &impl serde::Serialize) -> Result<String> {
-    let text = serde_json::to_string_pretty(value).map_err(|error| Diagnostic::error("json", error.to_string()))?;
+    let text =
+        serde_json::to_string_pretty(value).map_err(|error| Diagnostic::error(codes::JSON, error.to_string()))?;
     Ok(text + "\n")
 }
 
@@ -98,7 +102,7 @@ fn namespace_parts(name: &str) -> Result<Vec<&str>, Diagnostic> {
     if parts.iter().all(|part| part.is_ascii() && lockstep_python::is_identifier(part)) {
         return Ok(parts);
     }
-    Err(Diagnostic::error("bad-option", format!("`{name}` is not a namespace such as `runtime.graph`")))
+    Err(Diagnostic::error(codes::BAD_OPTION, format!("`{name}` is not a namespace such as `runtime.graph`")))
 }
 
 fn comma_separated(items: impl IntoIterator<Item = String>) -> String {

@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use lockstep_core::{Diagnostic, Diagnostics, Location, Result};
 
 use crate::Definition;
+use crate::codes;
 
 /// Errors, each given once, however many types inherit its cause.
 #[derive(Default)]
@@ -39,6 +40,6 @@ impl Refusals {
 
 /// An error for what only running Python could tell.
 pub(super) fn not_known(cause: String) -> Diagnostic {
-    Diagnostic::error("not-known", format!("{cause}, so no type is generated"))
+    Diagnostic::error(codes::NOT_KNOWN, format!("{cause}, so no type is generated"))
         .help("`--only` and `--exclude` choose the types to generate")
 }

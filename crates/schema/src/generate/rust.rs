@@ -11,7 +11,7 @@ use serde::Serialize;
 use super::comma_separated;
 use super::layout::{Argument, Doc, Init, Item, Layout, Limit, Presence, Shape, Slot, Ty};
 use super::refusals::Refusals;
-use crate::{UnknownKeys, Value};
+use crate::{UnknownKeys, Value, codes};
 
 /// What the generated code itself names where a type could hide it.
 const USED_NAMES: [&str; 13] =
@@ -113,7 +113,7 @@ fn refuse_long_tuples(layout: &Layout<'_>) -> Result<()> {
         layout.slots().filter(|slot| slot.ty.has(&|ty| matches!(ty, Ty::Tuple(all) if all.len() > LONGEST_TUPLE)))
     {
         let message = format!("Rust cannot compare or print a tuple of more than {LONGEST_TUPLE} items");
-        refusals.add(Diagnostic::error("unsupported-type", message), slot.location);
+        refusals.add(Diagnostic::error(codes::UNSUPPORTED_TYPE, message), slot.location);
     }
     refusals.or_ok(())
 }

@@ -8,7 +8,7 @@ use serde::Serialize;
 
 use super::names::type_identifiers;
 use super::refusals::Refusals;
-use crate::{Absence, Body, Definition, Field, Schema, Type, UnknownKeys, Value};
+use crate::{Absence, Body, Definition, Field, Schema, Type, UnknownKeys, Value, codes};
 
 #[derive(Serialize)]
 struct File<'a> {
@@ -58,7 +58,7 @@ fn refuse_storage(definition: &Definition, refusals: &mut Refusals) {
     refusals.add_unknown_form(definition);
     let (name, storage) = (&definition.name, &definition.storage);
     let mut refuse = |lack: String, location| {
-        refusals.add(Diagnostic::error("not-thrift", format!("Thrift cannot {lack}")), location)
+        refusals.add(Diagnostic::error(codes::NOT_THRIFT, format!("Thrift cannot {lack}")), location)
     };
     if storage.tag.is_some() {
         refuse(format!("store the tag of `{name}`"), &definition.location);
@@ -134,7 +134,7 @@ impl<'a> Spelling<'a> {
 
     fn block(&self, definition: &'a Definition, errors: &mut Diagnostics) -> Block<'_> {
         let mut refuse = |location: &Location, message: String, help: &str| {
-            errors.push(Diagnostic::error("not-thrift", message).at(location.clone()).help(help));
+            errors.push(Diagnostic::error(codes::NOT_THRIFT, message).at(location.clone()).help(help));
         };
         let (fields, members) = (definition.fields(), definition.members());
         let parts =

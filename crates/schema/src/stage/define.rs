@@ -12,7 +12,7 @@ use super::record::{Declared, Fallback, Model, Record, Shape};
 use super::types::FIND_HELP;
 use super::{Current, Stager, Subject, error, is_fatal};
 use crate::gap::GapKind;
-use crate::{Absence, Body, Code, Definition, Field, Member, Scalar, Storage, Type, Value};
+use crate::{Absence, Body, Code, Definition, Field, Member, Scalar, Storage, Type, Value, codes};
 
 const ENUM_HOOKS: [&str; 3] = ["__new__", "__init__", "_generate_next_value_"];
 
@@ -96,7 +96,7 @@ impl Stager<'_> {
         let (default, mut absence) = self.fallback(&subject, declared)?;
         if declared.source.as_ref().is_some_and(|source| source.is_conditional) {
             let message = format!("whether `{subject}` exists is decided only when Python runs");
-            let cause = Diagnostic::error("conditional-definition", message).at(location.clone());
+            let cause = Diagnostic::error(lockstep_python::codes::CONDITIONAL_DEFINITION, message).at(location.clone());
             self.cannot_guard(GapKind::Class, &subject, cause);
             absence = if absence == Absence::Refused { Absence::Omitted } else { absence };
         }
@@ -111,7 +111,7 @@ impl Stager<'_> {
                 let message = format!("a method computes the default of `{subject}`");
                 (
                     Absence::Computed(digest.clone()),
-                    Diagnostic::error("not-constant", message).at(declared.location.clone()),
+                    Diagnostic::error(lockstep_python::codes::NOT_CONSTANT, message).at(declared.location.clone()),
                 )
             }
             Fallback::Initial(initial) => match self.constants.initial(initial) {
@@ -129,15 +129,21 @@ impl Stager<'_> {
         let (module, expr) = initial.written();
         let digest = self.reader.doubtful_digest(&Written::new(module, expr), cause);
         let is_scalar = expr.as_call().is_some() && Scalar::named(&self.reader.name(module, expr).0).is_some();
-        if is_scalar || cause.code() != "not-constant" { Absence::Unknown(digest) } else { Absence::Computed(digest) }
+        if is_scalar || cause.code() != lockstep_python::codes::NOT_CONSTANT {
+            Absence::Unknown(digest)
+        } else {
+            Absence::Computed(digest)
+        }
     }
 
     fn enumeration(&mut self, model: &Model) -> Result<Body, Diagnostic> {
         let members = match model {
             Model::Class(class) => self.members(class),
             Model::Built(_) => {
-                let cause =
-                    Diagnostic::error("unsupported-type", "the members of an enum that a call builds are not read");
+                let cause = Diagnostic::error(
+                    codes::UNSUPPORTED_TYPE,
+                    "the members of an enum that a call builds are not read",
+                );
                 Err(cause.at(model.location()).help("write it as a `class` statement"))
             }
         };
@@ -178,7 +184,8 @@ impl Stager<'_> {
     fn members(&mut self, class: &ClassRef) -> Result<Vec<Member>, Diagnostic> {
         let stage = |member: &python::EnumMember| {
             let python::EnumMember { entry, value, aliases, .. } = member.clone();
-            let refuse = |message| Err(error(&class.module, "bad-enum-value", entry.span, message));
+            let refuse =
+                |message| Err(error(&class.module, lockstep_python::codes::BAD_ENUM_VALUE, entry.span, message));
             match value {
                 Value::Int(number) if i64::try_from(number).is_err() => {
                     return refuse("this does not fit in 64 signed bits");
@@ -214,7 +221,8 @@ impl Stager<'_> {
                             format!("cannot find the base class `{}`, which may have fields of its own", name.0);
                         (
                             name.last().to_owned(),
-                            error(&owner.module, "unresolved-import", expr.span, message).help(FIND_HELP),
+                            error(&owner.module, lockstep_python::codes::UNRESOLVED_IMPORT, expr.span, message)
+                                .help(FIND_HELP),
                         )
                     }
                 };
@@ -244,7 +252,7 @@ impl Stager<'_> {
                 self.add_gap(
                     GapKind::Decorator,
                     &name,
-                    error(&class.module, "unknown-decorator", decorator.span, message),
+                    error(&class.module, codes::UNKNOWN_DECORATOR, decorator.span, message),
                 );
             }
         }
@@ -259,7 +267,7 @@ impl Stager<'_> {
             if let Some(at) = code.location.clone().filter(|_| code.name != "members") {
                 let message =
                     format!("the code of `{}` is not run, so only a change of its text is noticed", code.name);
-                self.add_gap(GapKind::Code, &code.name, Diagnostic::error("unguarded-code", message).at(at));
+                self.add_gap(GapKind::Code, &code.name, Diagnostic::error(codes::UNGUARDED_CODE, message).at(at));
             }
             match by_name.get_mut(&code.name) {
                 Some(first) => {

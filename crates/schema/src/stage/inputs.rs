@@ -9,6 +9,7 @@ use rayon::prelude::*;
 use regex_lite::Regex;
 
 use super::LoadOptions;
+use crate::codes;
 
 /// Patterns for the types to stage, and for those to leave out.
 pub(super) struct Selection {
@@ -38,7 +39,7 @@ impl Selection {
     /// An error for each pattern of `only` that chose nothing, since a misspelled one would guard nothing.
     pub(super) fn unmatched(&self, qualnames: &[String]) -> impl Iterator<Item = Diagnostic> {
         let unmatched = self.only.iter().filter(|(_, pattern)| !qualnames.iter().any(|name| pattern.is_match(name)));
-        unmatched.map(|(text, _)| Diagnostic::error("bad-option", format!("no model or enum matches `{text}`")))
+        unmatched.map(|(text, _)| Diagnostic::error(codes::BAD_OPTION, format!("no model or enum matches `{text}`")))
     }
 }
 
@@ -46,7 +47,7 @@ impl Selection {
 fn compile(pattern: &str) -> Result<Regex, Diagnostic> {
     let literal = Vec::from_iter(pattern.split('*').map(regex_lite::escape)).join("[^.]*");
     Regex::new(&format!(r"(^|\.){literal}(\.|$)"))
-        .map_err(|error| Diagnostic::error("bad-option", format!("`{pattern}` is not a pattern: {error}")))
+        .map_err(|error| Diagnostic::error(codes::BAD_OPTION, format!("`{pattern}` is not a pattern: {error}")))
 }
 
 /// The modules in a folder and below it, other than the excluded ones.

@@ -31,7 +31,7 @@ pub(crate) use self::naming::endings;
 use self::reader::Reader;
 use self::record::Model;
 use crate::gap::{Gap, GapKind};
-use crate::{Code, Definition, Schema, Type, graph};
+use crate::{Code, Definition, Schema, Type, codes, graph};
 
 /// How deeply types and aliases may nest.
 const MAX_DEPTH: usize = 100;
@@ -42,7 +42,7 @@ const MAX_GENERIC_DEPTH: usize = 12;
 /// What one use of a generic class counts for, beside its fields.
 const STEPS_PER_INSTANCE: usize = 50;
 const MAX_ERRORS: usize = 100;
-const TOO_LARGE: &str = "schema-too-large";
+const TOO_LARGE: &str = lockstep_python::codes::SCHEMA_TOO_LARGE;
 
 /// Which types are staged, and where their imports are looked for.
 #[derive(Clone, Debug, Default)]
@@ -192,7 +192,7 @@ impl Stager<'_> {
             self.errors.extend(self.selection.unmatched(&qualnames).map(|error| error.in_file(input)));
             if definitions.is_empty() && schema.version.is_none() && self.errors.is_empty() {
                 self.errors.extend(self.gaps.iter().map(|gap| gap.cause.clone()).take(MAX_ERRORS));
-                let error = Diagnostic::error("empty-schema", "this defines no public model or enum");
+                let error = Diagnostic::error(codes::EMPTY_SCHEMA, "this defines no public model or enum");
                 self.errors.push(error.at(schema.location.clone()));
             }
         }
@@ -262,7 +262,7 @@ impl Stager<'_> {
         let nesting = arguments.iter().map(|argument| self.nesting(argument)).max().unwrap_or(0);
         if nesting > MAX_GENERIC_DEPTH {
             let message = format!("the arguments of this class nest past the limit of {MAX_GENERIC_DEPTH} levels");
-            return Err(Diagnostic::error("too-deep", message).at(model.location()));
+            return Err(Diagnostic::error(lockstep_python::codes::TOO_DEEP, message).at(model.location()));
         }
         self.spend(if arguments.is_empty() { 0 } else { STEPS_PER_INSTANCE }, model.module(), model.location().span)?;
         Ok(self.claim(Subject::Model(model.clone()), arguments))
@@ -327,19 +327,19 @@ impl Stager<'_> {
 /// Whether an error stops the run, as a limit does, or a file other than `module` that cannot be read.
 fn is_fatal(error: &Diagnostic, module: &Module) -> bool {
     match error.code() {
-        "python-syntax" => error.file() != Some(module.source().path()),
+        lockstep_python::codes::PYTHON_SYNTAX => error.file() != Some(module.source().path()),
         code => !NOT_KNOWN.contains(&code),
     }
 }
 
 /// The errors that say only that something takes running Python.
 const NOT_KNOWN: [&str; 6] = [
-    "bad-enum-value",
-    "changed-constant",
-    "conditional-definition",
-    "not-constant",
-    "unresolved-import",
-    "unsupported-type",
+    lockstep_python::codes::BAD_ENUM_VALUE,
+    lockstep_python::codes::CHANGED_CONSTANT,
+    lockstep_python::codes::CONDITIONAL_DEFINITION,
+    lockstep_python::codes::NOT_CONSTANT,
+    lockstep_python::codes::UNRESOLVED_IMPORT,
+    codes::UNSUPPORTED_TYPE,
 ];
 
 fn error(module: &Module, code: &'static str, span: Span, message: impl Into<String>) -> Diagnostic {
@@ -347,7 +347,10 @@ fn error(module: &Module, code: &'static str, span: Span, message: impl Into<Str
 }
 
 fn too_deep() -> Diagnostic {
-    Diagnostic::error("too-deep", format!("this refers to itself, or nests past the limit of {MAX_DEPTH} levels"))
+    Diagnostic::error(
+        lockstep_python::codes::TOO_DEEP,
+        format!("this refers to itself, or nests past the limit of {MAX_DEPTH} levels"),
+    )
 }
 
 /// Errors for aliases such as `A = Union["A", int]`, which a reader would expand for ever.
@@ -360,7 +363,7 @@ fn bottomless_aliases(definitions: &[Definition]) -> Vec<Diagnostic> {
     let cyclic = (0..aliases.len()).filter(|&from| edges[from].iter().any(|&to| labels[to] == labels[from]));
     let error = |alias: &Definition| {
         let message = format!("`{}` is defined as itself, with no list, dict or class in between", alias.name);
-        Diagnostic::error("unsupported-type", message).at(alias.location.clone())
+        Diagnostic::error(codes::UNSUPPORTED_TYPE, message).at(alias.location.clone())
     };
     cyclic.map(|index| error(aliases[index].0)).collect()
 }

@@ -11,6 +11,7 @@ use super::record::{Built, Model, Shape};
 use super::types::operands;
 use super::{Stager, Subject, library};
 use crate::Type;
+use crate::codes;
 use crate::gap::GapKind;
 
 const ENUM_MAKERS: [&str; 5] = ["Enum", "IntEnum", "StrEnum", "Flag", "IntFlag"];
@@ -120,7 +121,7 @@ impl Stager<'_> {
                 let maker = self.reader.name(&call.module, &call.expr);
                 let is_unread = record.is_none() && library::is_known(&maker) && MODEL_MAKERS.contains(&maker.last());
                 let error =
-                    Diagnostic::error("unsupported-type", format!("the call that builds `{name}` cannot be read"));
+                    Diagnostic::error(codes::UNSUPPORTED_TYPE, format!("the call that builds `{name}` cannot be read"));
                 return is_unread.then(|| error.at(model.location()).help("write it as a `class` statement"));
             }
         };
@@ -142,7 +143,7 @@ impl Stager<'_> {
             let message =
                 format!("`{name}` has fields, but is not a dataclass or another known model, so they are not guarded");
             let help = "add `@dataclass`, or exclude it if it is not stored";
-            Diagnostic::error("not-a-dataclass", message).at(model.location()).help(help)
+            Diagnostic::error(codes::NOT_A_DATACLASS, message).at(model.location()).help(help)
         })
     }
 

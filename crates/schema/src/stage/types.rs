@@ -9,7 +9,7 @@ use super::reader::{Name, Written};
 use super::record::{Built, Model};
 use super::{MAX_DEPTH, Stager, error, is_fatal, library, quote, too_deep};
 use crate::gap::GapKind;
-use crate::{Type, Value};
+use crate::{Type, Value, codes};
 
 pub(super) const FIND_HELP: &str =
     "if it is part of the schema, name the folder that holds its package with `--python-path`";
@@ -23,7 +23,7 @@ impl Stager<'_> {
         match self.nested(module, expr.span, |stager| stager.translate(module, expr)) {
             Err(cause) if !is_fatal(&cause, module) => {
                 let name = Vec::from_iter(module.text(expr.span).split_whitespace()).join(" ");
-                if cause.code() == "conditional-definition" {
+                if cause.code() == lockstep_python::codes::CONDITIONAL_DEFINITION {
                     let mut code = self.reader.code(&name, &Written::new(module, expr), true);
                     code.digest = self.reader.doubtful_digest(&Written::new(module, expr), &cause);
                     self.current.code.push(code);
@@ -157,7 +157,7 @@ impl Stager<'_> {
             unsupported(module, span, "has no stored form that is known")
         } else {
             let message = format!("cannot find the module that defines `{}`", name.0);
-            error(module, "unresolved-import", span, message).help(FIND_HELP)
+            error(module, lockstep_python::codes::UNRESOLVED_IMPORT, span, message).help(FIND_HELP)
         };
         // `typing` and `collections.abc` have the same names.
         let is_typing = matches!(name.package(), "typing" | "collections" | "builtins");
@@ -229,7 +229,10 @@ impl Stager<'_> {
         for expr in metadata.iter().filter(|expr| expr.as_call().is_none() && expr.as_str().is_none()) {
             match self.constants.of(module, expr).as_ref().map(Value::stored) {
                 Ok(Value::Int(id)) => return Ok(Some(*id)),
-                Err(error) if error.code() != "not-constant" || matches!(expr.kind, ExprKind::Binary(..)) => {
+                Err(error)
+                    if error.code() != lockstep_python::codes::NOT_CONSTANT
+                        || matches!(expr.kind, ExprKind::Binary(..)) =>
+                {
                     return Err(error.clone());
                 }
                 _ => {}
@@ -271,5 +274,5 @@ pub(super) fn depth(ty: &Type) -> usize {
 }
 
 pub(super) fn unsupported(module: &Module, span: Span, why: &str) -> Diagnostic {
-    error(module, "unsupported-type", span, format!("{} {why}", quote(module, span)))
+    error(module, codes::UNSUPPORTED_TYPE, span, format!("{} {why}", quote(module, span)))
 }

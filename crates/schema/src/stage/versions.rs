@@ -4,7 +4,7 @@ use lockstep_core::Location;
 use lockstep_python::{Binding, Module};
 
 use super::{Stager, error};
-use crate::{Schema, Value, Version};
+use crate::{Schema, Value, Version, codes};
 
 pub(super) const SCHEMA_VERSION: &str = "SCHEMA_VERSION";
 
@@ -36,7 +36,7 @@ impl Stager<'_> {
         let span = module.bindings().get(name)?.span();
         let value = self.constants.named(module, name)?.and_then(|value| {
             let message = || format!("`{name}` must be {expected}, not `{}`", value.repr());
-            convert(&value).ok_or_else(|| error(module, "bad-version", span, message()))
+            convert(&value).ok_or_else(|| error(module, codes::BAD_VERSION, span, message()))
         });
         Some((self.errors.keep(value)?, module.source().at(span)))
     }

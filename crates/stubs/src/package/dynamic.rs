@@ -5,6 +5,8 @@ use lockstep_python::{Expr, ExprKind, Module, Project, Stmt, StmtKind};
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use crate::codes;
+
 /// The spellings of a module's own table of names, and of the module itself.
 const OWN_TABLE: [&[&str]; 2] = [&["globals", "(", ")"], &["modules", "[", "__name__", "]", ".", "__dict__"]];
 const OWN_MODULE: [&[&str]; 1] = [&["modules", "[", "__name__", "]"]];
@@ -73,7 +75,7 @@ fn warning(module: &Module) -> Option<Diagnostic> {
     }
     let span = made_at_top_level(module).or_else(|| stored_in_table(module))?;
     let message = format!("`{}` makes names as it runs, so its stub lets any name be imported", module.name());
-    let warning = Diagnostic::warning("dynamic-module", message).at(module.source().at(span));
+    let warning = Diagnostic::warning(codes::DYNAMIC_MODULE, message).at(module.source().at(span));
     Some(warning.help("to give them types, write a `.pyi` beside it"))
 }
 

@@ -29,6 +29,7 @@ use self::draft::{Draft, Shared};
 pub use self::model::{Arm, Class, Function, Statement, Stub, Variable};
 use self::{dynamic::Openness, infer::Index, sources::Sources};
 use crate::banner;
+use crate::codes;
 
 const COMMAND: &str = "stubs";
 
@@ -176,7 +177,7 @@ fn stub_path(module: &Module) -> Result<PathBuf, Diagnostic> {
         let cause = if file.to_str().is_some() { "a dot in its name" } else { "a name that is not UTF-8" };
         let message =
             format!("`{}` gets no stub: with {cause}, it cannot be imported", module.source().path().display());
-        return Err(Diagnostic::warning("not-importable", message).in_file(module.source().path()));
+        return Err(Diagnostic::warning(codes::NOT_IMPORTABLE, message).in_file(module.source().path()));
     }
     Ok(path)
 }

@@ -6,6 +6,7 @@ use lockstep_core::{Diagnostic, Diagnostics, Loader, Result, Source};
 use rustc_hash::FxHashSet;
 
 use super::Options;
+use crate::codes;
 use crate::files;
 use crate::imports::is_name;
 
@@ -56,7 +57,7 @@ fn listed(loader: &dyn Loader, options: &Options) -> Result<Vec<PathBuf>> {
             .any(|file| as_module(file).is_some() || file.extension().is_some_and(|it| it == "py" || it == "pyi"))
         {
             let message = format!("`{}` holds no Python file", path.display());
-            errors.push(Diagnostic::error("not-python", message).in_file(path));
+            errors.push(Diagnostic::error(codes::NOT_PYTHON, message).in_file(path));
         }
         files.extend(found);
     }
@@ -78,7 +79,10 @@ fn as_module(file: &Path) -> Option<PathBuf> {
 
 pub(super) fn unreadable_warning(file: &Path, module: &str) -> Diagnostic {
     let stub = format!("{}.pyi", module.rsplit('.').next().unwrap_or_default());
-    Diagnostic::warning("compiled-module", format!("`{module}` is compiled and has no stub, so its names are untyped"))
-        .in_file(file)
-        .help(format!("write `{stub}` beside it, and that will be used"))
+    Diagnostic::warning(
+        codes::COMPILED_MODULE,
+        format!("`{module}` is compiled and has no stub, so its names are untyped"),
+    )
+    .in_file(file)
+    .help(format!("write `{stub}` beside it, and that will be used"))
 }

@@ -7,6 +7,7 @@ use lockstep_python::{Binding, Module, Stmt, StmtKind};
 
 use super::{COMMAND, Options};
 use crate::banner;
+use crate::codes;
 use crate::docstring::push_indented;
 use crate::imports::split_head;
 
@@ -39,7 +40,7 @@ fn slot(source: &Source, span: Span, fillings: &[(String, Filling)]) -> Result<(
     let name = source.slice(span).trim_start_matches("${").trim_end_matches('}');
     let found = fillings.iter().rfind(|(known, _)| known == name);
     found.map(|(_, filling)| (span, filling.clone())).ok_or_else(|| {
-        Diagnostic::error("unknown-placeholder", format!("nothing fills `${{{name}}}`"))
+        Diagnostic::error(codes::UNKNOWN_PLACEHOLDER, format!("nothing fills `${{{name}}}`"))
             .at(source.at(span))
             .suggest(name, fillings.iter().map(|(known, _)| &**known))
             .note("`${OwnerMethods}` takes the methods of `Owner`; `placeholder` and `include` name others")
@@ -74,7 +75,8 @@ impl Form {
         for (name, owner) in &options.placeholders {
             let index = options.owners.iter().position(|it| it == owner).ok_or_else(|| {
                 let message = format!("`{owner}`, which should fill `${{{name}}}`, is not an owner");
-                Diagnostic::error("unknown-owner", message).suggest(owner, options.owners.iter().map(String::as_str))
+                Diagnostic::error(codes::UNKNOWN_OWNER, message)
+                    .suggest(owner, options.owners.iter().map(String::as_str))
             });
             known.extend(errors.keep(index).map(|index| (name.clone(), Filling::Methods(index))));
         }
@@ -91,9 +93,12 @@ impl Form {
         let Some((_, owner)) = options.owners.iter().enumerate().find(|(index, _)| !has_slot(*index)) else {
             return Ok(());
         };
-        Err(Diagnostic::error("missing-placeholder", format!("there is no placeholder for the methods of `{owner}`"))
-            .in_file(self.source.path())
-            .help(format!("put `${{{}}}` in the body of the class", own_placeholder(owner))))
+        Err(Diagnostic::error(
+            codes::MISSING_PLACEHOLDER,
+            format!("there is no placeholder for the methods of `{owner}`"),
+        )
+        .in_file(self.source.path())
+        .help(format!("put `${{{}}}` in the body of the class", own_placeholder(owner))))
     }
 
     /// The text of a Python file, without the imports of what the form defines itself.

@@ -14,7 +14,7 @@ use super::{Method, Options, Owner};
 use crate::imports::is_private;
 use crate::print::{Printer, any_part};
 use crate::signature::{self, is_positional};
-use crate::{Parameter, docstring};
+use crate::{Parameter, codes, docstring};
 
 pub(super) fn owners(
     project: &Project<'_>,
@@ -36,11 +36,12 @@ pub(super) fn owners(
     }
     for key in options.returns.keys().filter(|key| !used.contains(*key)) {
         let message = format!("a return type is given for `{key}`, but there is no such method");
-        diagnostics.push(Diagnostic::warning("unknown-method", message).suggest(key, used.iter().map(String::as_str)));
+        diagnostics
+            .push(Diagnostic::warning(codes::UNKNOWN_METHOD, message).suggest(key, used.iter().map(String::as_str)));
     }
     for owner in owners.iter().filter(|owner| owner.methods.is_empty()) {
         let message = format!("no class is registered with `{}` by `@{}`", owner.name, options.decorator);
-        diagnostics.push(Diagnostic::warning("empty-registry", message));
+        diagnostics.push(Diagnostic::warning(codes::EMPTY_REGISTRY, message));
     }
     owners
 }
@@ -78,7 +79,7 @@ impl Builder<'_, '_> {
         for name in self.names.take_undefined() {
             let message = format!("`{name}`, in the signature of `{}`, is not defined", self.registration.name);
             self.diagnostics
-                .push(Diagnostic::warning("undefined-name", message).at(self.registration.location.clone()));
+                .push(Diagnostic::warning(codes::UNDEFINED_NAME, message).at(self.registration.location.clone()));
         }
         let decorators =
             if signatures.len() > 1 { vec![self.names.standard("typing", "overload")] } else { Vec::new() };
@@ -110,7 +111,7 @@ impl Builder<'_, '_> {
             Constructor::Unknown(base) => {
                 let message = format!("`{name}` takes any arguments, as the constructor of `{base}` cannot be found");
                 self.diagnostics.push(
-                    Diagnostic::warning("unknown-constructor", message)
+                    Diagnostic::warning(codes::UNKNOWN_CONSTRUCTOR, message)
                         .at(class.module.source().at(class.class.name_span))
                         .help("add the folder that holds its package as a root"),
                 );
@@ -226,7 +227,7 @@ impl Builder<'_, '_> {
             return Printer { module, namer, keeps_quotes: true }.annotation(annotation);
         }
         let message = format!("the return type of `{}` is not a Python type: `{text}`", self.registration.name);
-        self.diagnostics.push(Diagnostic::error("bad-return-type", message));
+        self.diagnostics.push(Diagnostic::error(codes::BAD_RETURN_TYPE, message));
         String::new()
     }
 }

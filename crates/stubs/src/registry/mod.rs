@@ -125,7 +125,10 @@ impl Registry {
             roots.push(Project::root_of(loader, path));
         }
         for root in options.roots.iter().filter(|root| loader.kind(root).is_none()) {
-            errors.push(Diagnostic::error("unreadable", format!("the root `{}` does not exist", root.display())));
+            errors.push(Diagnostic::error(
+                lockstep_core::codes::UNREADABLE,
+                format!("the root `{}` does not exist", root.display()),
+            ));
         }
         let form = options.fill.as_ref().and_then(|path| errors.keep(Form::load(loader, path, options)));
         roots.extend(options.roots.iter().cloned());

@@ -11,6 +11,7 @@ use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
 use super::Options;
+use crate::codes;
 
 /// One class under one name.
 pub(super) struct Registration {
@@ -50,7 +51,8 @@ fn remove_skipped(found: &mut Vec<Registration>, options: &Options, diagnostics:
         let before = found.len();
         found.retain(|it| *entry != it.name && *entry != format!("{}.{}", options.owners[it.owner], it.name));
         if found.len() == before {
-            diagnostics.push(Diagnostic::warning("unknown-method", format!("there is no method `{entry}` to skip")));
+            diagnostics
+                .push(Diagnostic::warning(codes::UNKNOWN_METHOD, format!("there is no method `{entry}` to skip")));
         }
     }
 }
@@ -64,7 +66,7 @@ fn remove_repeats(found: &mut Vec<Registration>, options: &Options, diagnostics:
         if is_repeat && later.class.full_name() != first.class.full_name() {
             let message = format!("`{}.{}` is registered twice", options.owners[later.owner], later.name);
             diagnostics.push(
-                Diagnostic::error("duplicate-method", message)
+                Diagnostic::error(codes::DUPLICATE_METHOD, message)
                     .at(later.location.clone())
                     .also(first.location.clone(), "the first registration")
                     .help("rename one of them, or exclude its file"),
@@ -94,7 +96,7 @@ impl Scanner<'_> {
                 {
                     let message = format!("`{}` is a function, not a class, so it is left out", function.name);
                     self.diagnostics
-                        .push(Diagnostic::warning("not-a-class", message).at(module.source().at(decorator.span)));
+                        .push(Diagnostic::warning(codes::NOT_A_CLASS, message).at(module.source().at(decorator.span)));
                 }
             }
             StmtKind::Expr(expr) => self.called(module, expr),
@@ -159,7 +161,7 @@ impl Scanner<'_> {
             return Some(class);
         }
         self.diagnostics.push(
-            Diagnostic::error("unknown-class", "cannot find the class that is registered here")
+            Diagnostic::error(codes::UNKNOWN_CLASS, "cannot find the class that is registered here")
                 .at(module.source().at(argument.unwrap_or(call).span))
                 .help("if it comes from another package, add the folder that holds that package as a root"),
         );
@@ -170,9 +172,11 @@ impl Scanner<'_> {
         let location = module.source().at(argument.unwrap_or(call).span);
         let error = match argument.and_then(|argument| self.string(module, argument)) {
             Some(name) if is_identifier(&name) && !is_keyword(&name) => return Some((name, location)),
-            Some(name) => Diagnostic::error("bad-method-name", format!("{name:?} cannot be the name of a method")),
-            None => Diagnostic::error("dynamic-method-name", "the method's name is not known without running the code")
-                .help("give a string literal, or a constant that holds one"),
+            Some(name) => Diagnostic::error(codes::BAD_METHOD_NAME, format!("{name:?} cannot be the name of a method")),
+            None => {
+                Diagnostic::error(codes::DYNAMIC_METHOD_NAME, "the method's name is not known without running the code")
+                    .help("give a string literal, or a constant that holds one")
+            }
         };
         self.diagnostics.push(error.at(location));
         None

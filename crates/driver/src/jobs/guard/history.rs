@@ -10,6 +10,7 @@ use lockstep_guard::{Baseline, Guard};
 
 use super::git::Revision;
 use super::{Context, GuardJob, Model, Old, Side};
+use crate::codes;
 use crate::paths::portable;
 
 /// How many of the files that two versions share a warning names.
@@ -82,7 +83,7 @@ impl<J: GuardJob> History<'_, J> {
             all => format!("{} and {} more files", shared[..FILES_NAMED].join(", "), all - FILES_NAMED),
         };
         let message = format!("`{label}` was read with today's {names}, so a change there is not seen against it");
-        let warning = Diagnostic::warning("old-reads-today", message).in_file(self.job.input());
+        let warning = Diagnostic::warning(codes::OLD_READS_TODAY, message).in_file(self.job.input());
         self.warnings.push(warning.help("compare with a lock, or with a revision or a copy that has those files too"));
     }
 }

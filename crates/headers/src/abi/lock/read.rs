@@ -78,7 +78,7 @@ impl<T: Entry> de::Visitor<'_> for LineVisitor<T> {
 }
 
 pub(in crate::abi) fn read(lock: &Source) -> Result<Snapshot, Diagnostic> {
-    let refuse = |message: String| Diagnostic::error("bad-lock", message).in_file(lock.path());
+    let refuse = |message: String| Diagnostic::error(lockstep_guard::codes::BAD_LOCK, message).in_file(lock.path());
     let other_format = |format: u64| {
         let error = refuse(format!("the lock has format {format}, and this release reads format {FORMAT}"));
         error.help("use a later release of Lockstep")

@@ -7,6 +7,7 @@ use serde_json::{Value as Json, json};
 
 use super::{Layout, Presence, Shape, Slot, Ty};
 use crate::Value;
+use crate::codes;
 use crate::generate::refusals::Refusals;
 
 /// A value in the form of its [`Ty`].
@@ -40,7 +41,7 @@ impl Layout<'_> {
             for (slot, field) in item.slots.iter().zip(definition.fields()) {
                 if let Some(value) = slot.default.filter(|_| self.default_of(slot).is_none()) {
                     let message = format!("the default `{}` is not a value of type `{}`", value.repr(), field.ty);
-                    refusals.add(Diagnostic::error("bad-default", message), slot.location);
+                    refusals.add(Diagnostic::error(codes::BAD_DEFAULT, message), slot.location);
                 }
             }
         }

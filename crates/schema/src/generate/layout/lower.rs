@@ -8,7 +8,7 @@ use lockstep_core::{Diagnostic, Location, Result};
 use super::{Doc, Item, Limit, Presence, Shape, Slot, Ty, Variant};
 use crate::generate::names;
 use crate::generate::refusals::{Refusals, not_known};
-use crate::{Absence, Body, Constraints, Definition, Field, Schema, Type, UnknownKeys, Value};
+use crate::{Absence, Body, Constraints, Definition, Field, Schema, Type, UnknownKeys, Value, codes};
 
 /// A type, and what a reader checks in a stored value of it.
 type Lowered = (Ty, Vec<Limit>);
@@ -33,7 +33,7 @@ pub(super) fn items(schema: &Schema) -> Result<Vec<Item<'_>>> {
         builder.refuse_unclear_keys(index);
         if definition.storage.is_array && builder.items[index].keeps_unknown_keys() {
             let message = format!("`{}` is an array that keeps unknown items", definition.name);
-            builder.refusals.add(Diagnostic::error("unsupported-type", message), &definition.location);
+            builder.refusals.add(Diagnostic::error(codes::UNSUPPORTED_TYPE, message), &definition.location);
         }
     }
     builder.refusals.or_ok(builder.items)
@@ -145,7 +145,7 @@ impl<'a> Builder<'a> {
         if let Some(path) = keys.paths.first() {
             let message =
                 format!("`{}` is read from the path `{path}`, and generated types read only keys", field.name);
-            self.refusals.add(Diagnostic::error("unsupported-key", message), location);
+            self.refusals.add(Diagnostic::error(codes::UNSUPPORTED_KEY, message), location);
         }
         let lowered = self.lower(&field.ty, &format!("{owner}{}", name.to_upper_camel_case()), location);
         let written = (!keys.read.contains(&keys.written)).then_some(&keys.written);
@@ -170,7 +170,7 @@ impl<'a> Builder<'a> {
                 _ => continue,
             };
             self.refusals
-                .add(Diagnostic::error("unsupported-key", format!("`{}` {fault}", slot.attribute)), slot.location);
+                .add(Diagnostic::error(codes::UNSUPPORTED_KEY, format!("`{}` {fault}", slot.attribute)), slot.location);
         }
     }
 
@@ -268,7 +268,7 @@ impl<'a> Builder<'a> {
             if *key == Type::Any { (Ty::Str, Vec::new()) } else { self.lower(key, hint, location) };
         let (values, value_limits) = self.lower(value, hint, location);
         if !self.is_key(&keys) {
-            let error = Diagnostic::error("unsupported-type", format!("`{key}` cannot be a key in JSON"));
+            let error = Diagnostic::error(codes::UNSUPPORTED_TYPE, format!("`{key}` cannot be a key in JSON"));
             self.refusals.add(error.note("a key is a string, an integer, a bool or an enum of one"), location);
         }
         if !matches!(keys, Ty::Str | Ty::Utf8) && !key_limits.is_empty() {

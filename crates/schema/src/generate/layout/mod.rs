@@ -13,7 +13,7 @@ use lockstep_core::{Diagnostic, Location, Result};
 pub(super) use self::defaults::Init;
 pub(super) use self::limits::{Argument, Comparison, Limit};
 use super::refusals::Refusals;
-use crate::{Schema, Tag, UnknownKeys, Value, graph};
+use crate::{Schema, Tag, UnknownKeys, Value, codes, graph};
 
 pub(super) struct Layout<'a> {
     pub(super) schema: &'a Schema,
@@ -159,7 +159,8 @@ impl<'a> Layout<'a> {
                     _ => None,
                 };
                 let Some(cause) = cause else { continue };
-                let error = Diagnostic::error("unsupported-constraint", format!("{language} cannot check {cause}"));
+                let error =
+                    Diagnostic::error(codes::UNSUPPORTED_CONSTRAINT, format!("{language} cannot check {cause}"));
                 refusals.add(error, slot.location);
             }
         }

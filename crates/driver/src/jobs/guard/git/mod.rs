@@ -11,6 +11,7 @@ use lockstep_core::{Diagnostic, Entry, EntryKind, Loader, Severity};
 
 use self::objects::git;
 use self::walk::{Node, Place, Walker};
+use crate::codes;
 use crate::paths::portable;
 
 /// Serves the paths of a working tree from one of its commits. A path outside it, or an ignored one, is served from the disk.
@@ -26,7 +27,8 @@ pub(super) struct Revision<'a> {
 impl<'a> Revision<'a> {
     /// Opens revision `name` of the repository that holds `input`. Paths start at `root`, for `disk` too.
     pub(super) fn open(disk: &'a dyn Loader, root: &Path, input: &Path, name: &'a str) -> Result<Self, Diagnostic> {
-        let refuse = |why: &str| Diagnostic::error("git", format!("cannot read `git:{name}`: {why}")).in_file(input);
+        let refuse =
+            |why: &str| Diagnostic::error(codes::GIT, format!("cannot read `git:{name}`: {why}")).in_file(input);
         let not_started = |error: io::Error| refuse(&format!("`git` could not be started: {error}"));
         let today = Path::new(".").join(root).join(input);
         let folder = today.ancestors().find(|folder| folder.is_dir()).unwrap_or(Path::new("."));
@@ -52,7 +54,7 @@ impl<'a> Revision<'a> {
             let folder = portable(folder.strip_prefix(&self.top).unwrap_or(folder));
             let message = format!("cannot read the submodule `{folder}` as it was at `git:{}`", self.name);
             let help = format!("check it out with `git submodule update --init`, and run `git fetch` in `{folder}`");
-            Diagnostic::new(severity, "git", message).help(help)
+            Diagnostic::new(severity, codes::GIT, message).help(help)
         };
         self.walker().unreadable_submodules.iter().map(unreadable).collect()
     }
