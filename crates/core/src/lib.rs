@@ -13,6 +13,7 @@ mod stack;
 #[cfg(feature = "templates")]
 mod template;
 mod verdict;
+mod walk;
 #[cfg(feature = "yaml")]
 pub mod yaml;
 
@@ -36,3 +37,4 @@ pub use stack::{LARGE_STACK_BYTES, declare_large_stack, on_large_stack};
 #[cfg(feature = "templates")]
 pub use template::Template;
 pub use verdict::{Bump, Finding, Guarded, Rule, Verdict, Witness};
+pub use walk::{files_below, has_extension, is_folder_or_has_extension};
