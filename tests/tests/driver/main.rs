@@ -6,6 +6,7 @@ mod commands;
 mod faults;
 mod ledger;
 mod manifest;
+mod manual;
 mod outputs;
 mod own_project;
 mod protection;

@@ -1,6 +1,5 @@
 //! Checks of the repository itself: its dependencies, its Python, and what it keeps of the last release.
 
-mod codes;
 mod release;
 
 use std::fs;
@@ -31,7 +30,6 @@ const PERMISSIVE: [&str; 13] = [
 pub(super) fn run(suite: &Suite<'_>) {
     suite.check("repository/licences", licences);
     suite.check("repository/python-lint", python_lint);
-    suite.check("repository/codes", codes::explained);
     release::run(suite);
 }
 
