@@ -41,6 +41,11 @@ impl Budget {
         self.steps_left.get().is_none()
     }
 
+    /// How many more levels it may enter.
+    pub fn depth_left(&self) -> usize {
+        self.depth_left.get()
+    }
+
     /// Goes one level deeper, which takes a step. Each success needs one [`leave`](Budget::leave).
     pub fn enter(&self) -> Result<(), Exhausted> {
         let depth_left = self.depth_left.get().checked_sub(1).ok_or(Exhausted::Depth)?;

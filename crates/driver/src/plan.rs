@@ -49,7 +49,9 @@ impl Plan {
         for (&(name, job), (result, context)) in jobs.iter().zip(run_all(jobs, settings)) {
             plan.add_reads(context);
             let errors = result.map_or_else(Vec::from_iter, |outcome| plan.add_outcome(name, job, outcome, settings));
-            errors.into_iter().for_each(|error| refuse(&mut plan.report, manifest, name, error));
+            for error in errors {
+                refuse(&mut plan.report, manifest, name, error);
+            }
         }
         plan
     }

@@ -17,7 +17,7 @@ use tempfile::TempPath;
 use crate::changes::Change;
 use crate::paths::{descriptor, is_stream};
 
-const STAGING_SUFFIX: &str = ".lockstep-tmp";
+const TEMPORARY_SUFFIX: &str = ".lockstep-tmp";
 const RANDOM_CHARACTERS: usize = 6;
 /// From this many files on, writing them in parallel is worth starting threads for.
 const MANY_FILES: usize = 32;
@@ -35,19 +35,23 @@ pub(crate) fn apply(changes: &[Change]) -> Result<()> {
     let cannot = |verb: &str, change: &Change| format!("cannot {verb} `{}`", change.shown.display());
     remove_leftovers(changes);
     let (obstacles, changes) = split_obstacles(changes);
-    obstacles.into_iter().try_for_each(|change| remove(change).with_context(|| cannot("remove", change)))?;
-    let prepare = |change: &&Change| {
-        let text = change.new.as_ref().filter(|_| !is_stream(&change.resolved));
-        text.map(|text| stage(change, text)).transpose().with_context(|| cannot("write", change))
+    for change in obstacles {
+        remove(change).with_context(|| cannot("remove", change))?;
+    }
+    let prepare = |change: &&Change| match &change.new {
+        Some(text) if !is_stream(&change.resolved) => {
+            write_beside(change, text).map(Some).with_context(|| cannot("write", change))
+        }
+        _ => Ok(None),
     };
-    let staged: Vec<Result<_>> = match changes.len() {
+    let temporaries: Vec<Result<_>> = match changes.len() {
         ..MANY_FILES => changes.iter().map(prepare).collect(),
         _ => changes.par_iter().map(prepare).collect(),
     };
-    let staged = staged.into_iter().collect::<Result<Vec<_>>>()?;
-    for (change, staged) in changes.iter().zip(staged) {
-        match (staged, &change.new) {
-            (Some(staged), _) => staged.persist(&change.resolved).map_err(io::Error::from),
+    let temporaries = temporaries.into_iter().collect::<Result<Vec<_>>>()?;
+    for (change, temporary) in changes.iter().zip(temporaries) {
+        match (temporary, &change.new) {
+            (Some(temporary), _) => temporary.persist(&change.resolved).map_err(io::Error::from),
             (None, Some(text)) => append(&change.resolved, text),
             (None, None) => remove(change),
         }
@@ -92,12 +96,12 @@ fn append(stream: &Path, text: &str) -> io::Result<()> {
     }
 }
 
-fn stage(change: &Change, text: &str) -> io::Result<TempPath> {
+fn write_beside(change: &Change, text: &str) -> io::Result<TempPath> {
     let folder = change.resolved.parent().ok_or(io::ErrorKind::IsADirectory)?;
     fs::create_dir_all(folder)?;
-    let prefix = staging_prefix(&change.resolved);
+    let prefix = temporary_prefix(&change.resolved);
     let mut builder = tempfile::Builder::new();
-    builder.prefix(&prefix).rand_bytes(RANDOM_CHARACTERS).suffix(STAGING_SUFFIX);
+    builder.prefix(&prefix).rand_bytes(RANDOM_CHARACTERS).suffix(TEMPORARY_SUFFIX);
     // Made as any new file is, and not private as a temporary one would be.
     let (mut file, path) = builder.make_in(folder, |path| fs::File::create_new(path))?.into_parts();
     file.write_all(text.as_bytes())?;
@@ -112,26 +116,26 @@ fn stage(change: &Change, text: &str) -> io::Result<TempPath> {
 }
 
 /// A hash, because the file's own name may leave no room for more.
-fn staging_prefix(path: &Path) -> String {
+fn temporary_prefix(path: &Path) -> String {
     format!(".{}-", &lockstep_core::sha256_hex(path.file_name().unwrap_or_default().as_encoded_bytes())[..16])
 }
 
-/// Removes what a killed run had staged for these same files.
+/// Removes what a killed run had written beside these same files.
 fn remove_leftovers(changes: &[Change]) {
     let mut prefixes: BTreeMap<&Path, BTreeSet<String>> = BTreeMap::new();
     for change in changes {
         if let Some(folder) = change.resolved.parent() {
-            prefixes.entry(folder).or_default().insert(staging_prefix(&change.resolved));
+            prefixes.entry(folder).or_default().insert(temporary_prefix(&change.resolved));
         }
     }
     for (folder, prefixes) in prefixes {
         let is_leftover = |name: OsString| {
-            let stem = name.to_str()?.strip_suffix(STAGING_SUFFIX)?;
+            let stem = name.to_str()?.strip_suffix(TEMPORARY_SUFFIX)?;
             Some(prefixes.contains(stem.get(..stem.len().checked_sub(RANDOM_CHARACTERS)?)?))
         };
         for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
             if is_leftover(entry.file_name()) == Some(true) {
-                // If it cannot be removed, staging beside it will fail and say why.
+                // If it cannot be removed, writing beside it will fail and say why.
                 _ = fs::remove_file(entry.path());
             }
         }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use lockstep_core::{Diagnostic, Guarded, Severity, Source, Verdict};
 
 use crate::baseline::Seal;
-use crate::weigh::Scales;
+use crate::verdict::VerdictBuilder;
 use crate::{Baseline, Change, Guard, Policy, Version, lock, rules};
 
 /// What a check is for.
@@ -112,24 +112,28 @@ impl<'a, G: Guard> Check<'a, G> {
         let baselines: Vec<_> = locked.into_iter().chain(&self.history).collect();
         let version = self.guard.version(self.today.snapshot());
         let location = self.guard.location(self.model);
-        let mut scales = Scales::new(self.guard, &self.policy, version.clone(), location, mode == Mode::ForceUpdate);
+        let mut builder =
+            VerdictBuilder::new(self.guard, &self.policy, version.clone(), location, mode == Mode::ForceUpdate);
 
-        scales.add_faults(self.guard.faults(self.model, &baselines));
+        builder.add_faults(self.guard.faults(self.model, &baselines));
         let compared = changed_lock.map(|lock| (lock, true)).into_iter();
         for (old, is_the_lock) in compared.chain(self.history.iter().map(|old| (old, false))) {
             let mut changes = self.guard.compare(old.snapshot(), self.model);
             changes.extend(self.lowered_version(old, version.as_ref()));
-            scales.add_changes(old, changes, is_the_lock);
+            builder.add_changes(old, changes, is_the_lock);
         }
 
-        let mut verdict = scales.finish();
+        let mut verdict = builder.finish();
         verdict.guarded = Some(Guarded::new(self.guard.count(self.model), G::UNIT));
         verdict.summary = self.guard.summary(self.model);
         verdict.remarks.extend(self.guard.remarks(self.model, &baselines));
         if mode == Mode::Verify {
             verdict.remarks.extend(self.lock.as_ref().and_then(|lock| self.lock_remark(lock, verdict.passed())));
         }
-        let lock_text = self.lock.as_ref().filter(|_| verdict.passed()).map(|lock| lock.next_text.clone());
+        let lock_text = match &self.lock {
+            Some(lock) if verdict.passed() => Some(lock.next_text.clone()),
+            _ => None,
+        };
         Outcome { verdict, lock_text, is_lock_current: self.lock.as_ref().is_some_and(|lock| lock.is_current) }
     }
 

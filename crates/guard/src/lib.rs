@@ -8,8 +8,8 @@ mod guard;
 pub mod lock;
 mod policy;
 pub mod rules;
+mod verdict;
 mod version;
-mod weigh;
 
 pub use baseline::Baseline;
 pub use change::{Change, code};

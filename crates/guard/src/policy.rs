@@ -88,7 +88,9 @@ impl Approval {
 pub(crate) fn approval_text(change: &Change, reason: &str) -> String {
     let mut text = format!("{{rule: {}, at: {}", change.rule, yaml::flow_scalar(&change.subject));
     for (key, value) in [("from", &change.from), ("to", &change.to)] {
-        value.iter().for_each(|value| _ = write!(text, ", {key}: {}", yaml::flow_scalar(value)));
+        if let Some(value) = value {
+            _ = write!(text, ", {key}: {}", yaml::flow_scalar(value));
+        }
     }
     format!("{text}, reason: {}}}", yaml::flow_scalar(reason))
 }

@@ -50,12 +50,20 @@ impl Dtypes {
     }
 }
 
+/// MegEngine's dtypes, in the order of their numbers.
+#[rustfmt::skip]
+const PLAIN: &[&str] = &[
+    "Float32", "Uint8", "Int8", "Int16", "Int32", "IntB1", "IntB2", "IntB4", "Byte", "Float16", "UintB4", "BFloat16",
+    "Bool", "Uint16", "Complex64",
+];
+#[rustfmt::skip]
+const QUANTIZED: &[&str] = &[
+    "Quantized8Asymm", "QuantizedS32", "QuantizedS8", "Quantized4Asymm", "QuantizedS4", "QuantizedS16", "QuantizedS1",
+];
+
 impl Default for Dtypes {
     fn default() -> Self {
-        let plain =
-            "Float32 Uint8 Int8 Int16 Int32 IntB1 IntB2 IntB4 Byte Float16 UintB4 BFloat16 Bool Uint16 Complex64";
-        let quantized = "Quantized8Asymm QuantizedS32 QuantizedS8 Quantized4Asymm QuantizedS4 QuantizedS16 QuantizedS1";
-        let numbered = plain.split(' ').zip(0..).chain(quantized.split(' ').zip(100_000..));
+        let numbered = PLAIN.iter().copied().zip(0..).chain(QUANTIZED.iter().copied().zip(100_000..));
         Dtypes(numbered.map(|(name, number)| (name.to_owned(), number)).collect())
     }
 }

@@ -23,7 +23,9 @@ pub fn merge_orders<'a, T: Eq + Hash + 'a>(
 ) -> impl Iterator<Item = Option<&'a T>> {
     let mut lists: Vec<&[T]> = lists.into_iter().collect();
     let mut in_tails: FxHashMap<&T, usize> = FxHashMap::default();
-    lists.iter().flat_map(|list| list.iter().skip(1)).for_each(|later| *in_tails.entry(later).or_default() += 1);
+    for later in lists.iter().flat_map(|list| list.iter().skip(1)) {
+        *in_tails.entry(later).or_default() += 1;
+    }
     std::iter::from_fn(move || {
         lists.retain(|list| !list.is_empty());
         lists.first()?;

@@ -58,7 +58,10 @@ impl Module {
     pub fn parse(source: &Source) -> Result<Self, Diagnostic> {
         let path = source.path();
         let is_package = path.file_stem().is_some_and(|stem| stem == "__init__");
-        let name = path.parent().and_then(|folder| folder.file_name()).filter(|_| is_package).or(path.file_stem());
+        let name = match path.parent().and_then(|folder| folder.file_name()) {
+            Some(folder) if is_package => Some(folder),
+            _ => path.file_stem(),
+        };
         Self::parse_as(source, name.unwrap_or_default().to_string_lossy(), is_package)
     }
 

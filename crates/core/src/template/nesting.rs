@@ -52,7 +52,7 @@ fn tags(text: &str) -> impl Iterator<Item = Tag<'_>> {
                 Some(b'#') => offset = start + 2 + rest.find("#}")?,
                 Some(opener @ (b'{' | b'%')) => {
                     let (length, operators) = scan_tag(rest, if *opener == b'{' { b"}}" } else { b"%}" });
-                    let keyword = first_word(rest).filter(|_| *opener == b'%');
+                    let keyword = if *opener == b'%' { first_word(rest) } else { None };
                     offset = start + 2 + length;
                     if keyword == Some("raw") {
                         offset += end_of_raw(&text[offset..])?;

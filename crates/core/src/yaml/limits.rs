@@ -1,10 +1,11 @@
 //! A first pass that builds nothing, and refuses what would be costly or ambiguous to load.
 
-use std::cell::Cell;
 use std::collections::HashSet;
 use std::fmt;
 
 use serde::de::{self, DeserializeSeed, Deserializer, EnumAccess, MapAccess, SeqAccess, VariantAccess, Visitor};
+
+use crate::Budget;
 
 /// What a node costs besides its text.
 const NODE_BYTES: usize = 16;
@@ -60,12 +61,12 @@ pub(super) enum Keys {
 
 pub(super) fn check(text: &str, keys: Keys) -> Result<(), serde_yaml::Error> {
     // Without aliases, every node but the root takes at least one byte of text.
-    let budget = Cell::new((text.len() + 1) * (NODE_BYTES + 1) + MAX_ALIAS_BYTES);
+    let budget = Budget::new(usize::MAX, (text.len() + 1) * (NODE_BYTES + 1) + MAX_ALIAS_BYTES);
     Node { budget: &budget, keys, sibling_keys: None }.deserialize(serde_yaml::Deserializer::from_str(text))
 }
 
 struct Node<'a> {
-    budget: &'a Cell<usize>,
+    budget: &'a Budget,
     keys: Keys,
     /// If this node is a key, the keys before it.
     sibling_keys: Option<&'a mut HashSet<String>>,
@@ -77,12 +78,8 @@ impl Node<'_> {
     }
 
     fn spend<E: de::Error>(&self, bytes: usize) -> Result<(), E> {
-        let left =
-            self.budget.get().checked_sub(NODE_BYTES + bytes).ok_or_else(|| {
-                E::custom(format_args!("aliases expand past the limit of {} MiB", MAX_ALIAS_BYTES >> 20))
-            })?;
-        self.budget.set(left);
-        Ok(())
+        let past_limit = |_| E::custom(format_args!("aliases expand past the limit of {} MiB", MAX_ALIAS_BYTES >> 20));
+        self.budget.spend(NODE_BYTES + bytes).map_err(past_limit)
     }
 
     fn scalar<E: de::Error>(self, value: impl fmt::Display, bytes: usize) -> Result<(), E> {

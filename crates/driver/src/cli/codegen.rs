@@ -31,7 +31,9 @@ pub(super) fn run(options: &Codegen, caller: Caller<'_>) -> Result<Report> {
         report.changes.clear();
         report.printed = report.outputs().map(|path| portable(path) + "\n").collect();
     }
-    if let Some(stamp) = options.stamp.as_ref().filter(|_| report.passed()) {
+    if report.passed()
+        && let Some(stamp) = &options.stamp
+    {
         if let Some(path) = &options.depfile {
             let (text, warning) = depfile::render(stamp, &report.dependencies);
             report.add(warning);

@@ -23,7 +23,7 @@ guard_job! {
         #[serde(default)]
         #[cfg_attr(feature = "cli", arg(long, value_name = "DIR", requires = "input"))]
         python_path: Vec<PathBuf>,
-        /// Stage only the types that match, and those that they hold. A pattern is parts of a dotted name, with `*`.
+        /// Read only the types that match, and those that they hold. A pattern is parts of a dotted name, with `*`.
         #[serde(default)]
         #[cfg_attr(feature = "cli", arg(long, value_name = "PATTERN", requires = "input"))]
         only: Vec<String>,

@@ -82,10 +82,16 @@ impl Job for InspectJob {
 /// Adds `file` beside each `line` of `module`, which makes a place that a template can fail at.
 fn name_file(part: &mut Value, module: &Value, file: &str) {
     match part {
-        Value::Array(items) => items.iter_mut().for_each(|item| name_file(item, module, file)),
+        Value::Array(items) => {
+            for item in items.iter_mut() {
+                name_file(item, module, file);
+            }
+        }
         // An inherited method may be from another file.
         Value::Object(keys) if keys.get("module").is_none_or(|own| own == module) => {
-            keys.values_mut().for_each(|inner| name_file(inner, module, file));
+            for inner in keys.values_mut() {
+                name_file(inner, module, file);
+            }
             if keys.get("line").is_some_and(Value::is_number) {
                 keys.insert("file".to_owned(), file.into());
             }

@@ -19,7 +19,7 @@ pub(crate) struct ParamsJob {
     #[cfg_attr(feature = "cli", arg(required = true, value_name = "FILE"))]
     inputs: Vec<PathBuf>,
     /// What to generate. By default `c++`.
-    #[cfg_attr(feature = "cli", arg(short, long, alias = "type", value_enum))]
+    #[cfg_attr(feature = "cli", arg(short, long, visible_alias = "type", value_enum))]
     target: Option<TargetName>,
     #[cfg_attr(feature = "cli", command(flatten))]
     template: Option<TemplateOptions>,
@@ -162,7 +162,9 @@ impl ParamsJob {
         let text = definitions.render(self.target.unwrap_or(TargetName::Cpp).into(), &options)?;
         let mut outputs = vec![Output::generated(output.cloned(), text)];
         let beside_output = || output.map(|path| path.with_file_name(format!("{}.pyi", options.module)));
-        if let Some(path) = self.stub.clone().or_else(beside_output).filter(|_| self.is(TargetName::Pybind11)) {
+        if self.is(TargetName::Pybind11)
+            && let Some(path) = self.stub.clone().or_else(beside_output)
+        {
             if self.stub.is_none() && old_text(context, &path).is_some_and(|old| !is_generated(&old)) {
                 let message = format!("the stub would replace `{}`, which Lockstep did not write", path.display());
                 let error = Diagnostic::error(codes::HAND_WRITTEN, message).in_file(path);

@@ -39,7 +39,7 @@ pub(crate) struct SchemaJob {
     #[serde(default)]
     #[cfg_attr(feature = "cli", arg(long, value_name = "DIR"))]
     python_path: Vec<PathBuf>,
-    /// Stage only the types that match, and those that they hold. A pattern is parts of a dotted name, with `*`.
+    /// Read only the types that match, and those that they hold. A pattern is parts of a dotted name, with `*`.
     #[serde(default)]
     #[cfg_attr(feature = "cli", arg(long, value_name = "PATTERN"))]
     only: Vec<String>,

@@ -28,11 +28,11 @@ pub(crate) struct StubsJob {
     exclude: Vec<PathBuf>,
     /// Keep docstrings.
     #[serde(default)]
-    #[cfg_attr(feature = "cli", arg(long, alias = "docstrings"))]
+    #[cfg_attr(feature = "cli", arg(long))]
     include_docstrings: bool,
     /// Keep private names even if no stub needs them.
     #[serde(default)]
-    #[cfg_attr(feature = "cli", arg(long, alias = "private"))]
+    #[cfg_attr(feature = "cli", arg(long))]
     include_private: bool,
     /// Take types from Sphinx, NumPy and Google docstrings.
     #[serde(default)]
@@ -44,7 +44,7 @@ pub(crate) struct StubsJob {
     default_types: bool,
     /// Warn of a file that does not parse, and write the other stubs.
     #[serde(default)]
-    #[cfg_attr(feature = "cli", arg(long, alias = "ignore-errors"))]
+    #[cfg_attr(feature = "cli", arg(long))]
     keep_going: bool,
     #[cfg_attr(feature = "cli", command(flatten))]
     template: Option<TemplateOptions>,
@@ -117,9 +117,9 @@ impl StubsJob {
                 ..Outcome::default()
             });
         }
-        let text = match template.filter(|_| stub.hand_written.is_none()) {
-            Some(template) => package::with_banner(template.text(&stub)?),
-            None => stub.to_string(),
+        let text = match template {
+            Some(template) if stub.hand_written.is_none() => package::with_banner(template.text(&stub)?),
+            _ => stub.to_string(),
         };
         Ok(Output::generated(path, text).into())
     }

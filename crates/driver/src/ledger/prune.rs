@@ -81,7 +81,10 @@ impl Ledger {
     /// The output folder if there is one. Otherwise the repository that holds the manifest, or the manifest's folder.
     fn project(&self, resolver: &mut Resolver) -> PathBuf {
         let folder = resolver.resolve(self.folder());
-        repository_of(&folder).filter(|_| self.manifest.is_none()).unwrap_or(&folder).to_owned()
+        match repository_of(&folder) {
+            Some(top) if self.manifest.is_none() => top.to_owned(),
+            _ => folder,
+        }
     }
 
     /// A job may have moved to another manifest that writes to this folder.

@@ -39,11 +39,12 @@ pub(crate) fn render(report: &Report) -> String {
     });
     // The first check that asks for the most speaks for the run.
     let gravest = verdicts().find(|verdict| verdict.bump() == report.bump());
+    let required_version = gravest.and_then(|verdict| verdict.required_version.as_ref());
     let is_bad_input = report.exit_status() == 2;
     let object = json!({
         "passed": report.passed(),
         "bump": if is_bad_input { Bump::Refused } else { report.bump() },
-        "required_version": gravest.filter(|_| !is_bad_input).and_then(|verdict| verdict.required_version.as_ref()),
+        "required_version": if is_bad_input { None } else { required_version },
         "findings": broken_rules.chain(stale_files).collect::<Value>(),
         "diagnostics": others.map(|other| describe(report, other, json!({ "code": other.code() }))).collect::<Value>(),
         "checks": checks.collect::<Value>(),

@@ -66,5 +66,8 @@ fn double(number: f64) -> (Operand, String) {
 fn dtype_named(path: &str, dtypes: &Dtypes) -> Option<Operand> {
     let mut segments = path.rsplit("::");
     let (name, owner) = (segments.next()?, segments.next()?);
-    dtypes.number(name).filter(|_| owner == DTYPE_ENUM).map(Operand::Dtype)
+    if owner != DTYPE_ENUM {
+        return None;
+    }
+    dtypes.number(name).map(Operand::Dtype)
 }

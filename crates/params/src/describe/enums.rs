@@ -35,7 +35,9 @@ impl EnumTable {
         let (param, listed) = (param.to_owned(), Vec::with_capacity(members.len()));
         let model = Enum { name: text, param, doc, is_bits, members: listed, aliases: Vec::new(), location };
         let mut table = EnumTable { model, by_name: HashMap::new(), by_value: HashMap::new(), mask: 0 };
-        members.iter().try_for_each(|member| table.add_member(member, constants))?;
+        for member in members.iter() {
+            table.add_member(member, constants)?;
+        }
         table.mask = table.model.mask();
         if is_bits {
             table.check_every_bit_has_a_name()?;
@@ -117,10 +119,10 @@ impl EnumTable {
 
     /// The member that has a value, unless values are combinations.
     pub(super) fn member_name(&self, value: u32) -> Option<&str> {
-        self.by_value
-            .get(&value)
-            .filter(|_| !self.model.is_bits)
-            .map(|&position| self.model.members[position].name.as_str())
+        if self.model.is_bits {
+            return None;
+        }
+        self.by_value.get(&value).map(|&position| self.model.members[position].name.as_str())
     }
 
     /// The names in a choice that `pick` accepts. A number gives those of the members that it picks.

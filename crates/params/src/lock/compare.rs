@@ -148,8 +148,11 @@ impl<'a> Comparison<'a> {
         let (param, field) = uses[0];
         let model = self.definitions.enum_of(field);
         // A dtype has no line of its own. Nor is an enum at fault when a field switches to it from another.
-        let is_edited = model.is_some_and(|_| old_key == new_key);
-        let fallback = model.filter(|_| is_edited).map_or(&field.location, |model| &model.location);
+        let is_edited = model.is_some() && old_key == new_key;
+        let fallback = match model {
+            Some(model) if is_edited => &model.location,
+            _ => &field.location,
+        };
         let place = |member: &'a Member| if is_edited { &member.location } else { fallback };
         let names: Vec<(&str, u32, &Location)> = match model {
             Some(model) => model.members.iter().chain(&model.aliases).map(|m| (&*m.name, m.value, place(m))).collect(),

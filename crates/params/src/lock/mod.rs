@@ -9,7 +9,6 @@ use std::collections::{BTreeMap, HashSet};
 use indexmap::IndexMap;
 use lockstep_core::yaml::{self, Step};
 use lockstep_core::{Bump, Diagnostic, Finding, Location, Result, Source, Span, Template, Verdict, sha256_hex};
-use lockstep_guard::Guard;
 use serde::{Deserialize, Serialize};
 
 pub use self::guard::ParamsGuard;
@@ -121,11 +120,6 @@ impl Lock {
             }
         }
         Ok(Lock { contents, source: Some(source.clone()) })
-    }
-
-    /// The lock as YAML, with its banner and checksum.
-    pub fn to_yaml(&self) -> Result<String, Diagnostic> {
-        Ok(lockstep_guard::lock::seal(ParamsGuard::BANNER, &self.checksum(), &self.body()?))
     }
 
     /// The SHA-256 of the contents as compact JSON, with the keys of every object sorted.

@@ -107,11 +107,19 @@ fn keywords(definitions: &Definitions) -> Diagnostics {
     let mut checked_enums = std::collections::HashSet::new();
     for param in definitions.params.iter().filter(|param| !param.is_legacy) {
         check(&param.name, &param.location);
-        param.constants.iter().for_each(|constant| check(&constant.name, &constant.location));
+        for constant in &param.constants {
+            check(&constant.name, &constant.location);
+        }
         for field in &param.fields {
-            field.enum_name.iter().chain([&field.name]).for_each(|name| check(name, &field.location));
-            if let Some(model) = definitions.enum_of(field).filter(|_| checked_enums.insert(&field.enum_key)) {
-                model.members.iter().for_each(|member| check(&member.name, &member.location));
+            for name in field.enum_name.iter().chain([&field.name]) {
+                check(name, &field.location);
+            }
+            if let Some(model) = definitions.enum_of(field)
+                && checked_enums.insert(&field.enum_key)
+            {
+                for member in &model.members {
+                    check(&member.name, &member.location);
+                }
             }
         }
     }

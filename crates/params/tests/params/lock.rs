@@ -24,7 +24,7 @@ const BREAKS: [(&str, &str); 9] = [
 ];
 
 fn yaml(text: &str) -> String {
-    Lock::new(&evaluate(text).unwrap()).to_yaml().unwrap()
+    crate::lock_text(&evaluate(text).unwrap())
 }
 
 fn broken_rules(old: &str, new: &str) -> Vec<&'static str> {

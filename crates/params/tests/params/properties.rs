@@ -26,7 +26,7 @@ proptest! {
     #[test]
     fn a_lock_reads_back_and_passes_exactly_the_same_fields(old in fields(), new in fields()) {
         let definitions = evaluate(&description(&old)).unwrap();
-        let lock = Lock::parse(&Source::new("test.yaml", Lock::new(&definitions).to_yaml().unwrap())).unwrap();
+        let lock = Lock::parse(&Source::new("test.yaml", crate::lock_text(&definitions))).unwrap();
         prop_assert_eq!(&lock, &Lock::new(&definitions));
         prop_assert!(lock.check(&definitions).passed());
         prop_assert_eq!(lock.check(&evaluate(&description(&new)).unwrap()).passed(), old == new);

@@ -39,7 +39,10 @@ pub(super) struct Enumeration {
 
 impl Enumeration {
     pub(super) fn bare_value(&self, name: &str) -> Option<&Value> {
-        self.by_name.get(name).filter(|_| self.is_open).map(|(_, value)| value)
+        if !self.is_open {
+            return None;
+        }
+        self.by_name.get(name).map(|(_, value)| value)
     }
 
     fn has_base(&self, names: &[&str]) -> bool {
@@ -136,7 +139,7 @@ impl Constants<'_> {
         let mut last: Option<(Expr, Value)> = None;
         for entry in self.project.enum_entries(class) {
             let refuse = |code, message: &str| Err(site.error(code, entry.span, format!("`{}` {message}", entry.name)));
-            let Some(expr) = entry.value.as_ref().filter(|_| !entry.is_conditional) else {
+            let (Some(expr), false) = (&entry.value, entry.is_conditional) else {
                 let code = if entry.is_conditional { codes::CONDITIONAL_DEFINITION } else { codes::BAD_ENUM_VALUE };
                 return refuse(code, "needs an assignment of its own that always runs");
             };
@@ -169,7 +172,7 @@ impl Constants<'_> {
         let is_custom = order.iter().any(|it| enum_base(it).is_some() && is_other(it))
             || self.project.lookup(class, "_generate_next_value_").is_some();
         let message = "this `auto()` depends on `_generate_next_value_`, which is not run";
-        let next = self.open(class).next(name).filter(|_| !is_custom);
+        let next = if is_custom { None } else { self.open(class).next(name) };
         next.ok_or_else(|| site.error(codes::BAD_ENUM_VALUE, expr.span, message))
     }
 

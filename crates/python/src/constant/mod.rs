@@ -5,7 +5,7 @@ mod enums;
 mod names;
 mod value;
 
-use lockstep_core::{Diagnostic, Span};
+use lockstep_core::{Budget, Diagnostic, Exhausted, Span};
 use rustc_hash::FxHashMap;
 
 pub use self::calls::{Initial, Slot};
@@ -36,8 +36,7 @@ pub struct Constants<'p> {
     project: &'p Project<'p>,
     records: Option<&'p dyn Records>,
     enums: FxHashMap<ClassRef, Enumeration>,
-    steps_left: usize,
-    depth: usize,
+    budget: Budget,
 }
 
 /// Where an expression is evaluated.
@@ -57,6 +56,19 @@ impl<'m> Site<'m> {
         Diagnostic::error(code, message).at(self.module.source().at(span))
     }
 
+    fn past_limit(self, limit: Exhausted, span: Span) -> Diagnostic {
+        match limit {
+            Exhausted::Depth => {
+                let message = format!("this refers to itself, or nests past the limit of {MAX_DEPTH} levels");
+                self.error(codes::TOO_DEEP, span, message)
+            }
+            Exhausted::Steps => {
+                let message = format!("constants expand past the limit of {MAX_EXTRA_STEPS} steps");
+                self.error(codes::SCHEMA_TOO_LARGE, span, message)
+            }
+        }
+    }
+
     fn not_constant(self, span: Span) -> Diagnostic {
         let text = self.module.text(span);
         let shown = if text.len() > 60 || text.contains('\n') { "this".to_owned() } else { format!("`{text}`") };
@@ -74,7 +86,7 @@ type Outcome<T = Value> = Result<T, Diagnostic>;
 impl<'p> Constants<'p> {
     /// Values in `project`. Without `records`, only instances of dataclasses are known.
     pub fn new(project: &'p Project<'p>, records: Option<&'p dyn Records>) -> Self {
-        Constants { project, records, enums: FxHashMap::default(), steps_left: MAX_EXTRA_STEPS, depth: 0 }
+        Constants { project, records, enums: FxHashMap::default(), budget: Budget::new(MAX_DEPTH, MAX_EXTRA_STEPS) }
     }
 
     /// The value of an expression in the body of `module` or of one of its classes.
@@ -98,24 +110,17 @@ impl<'p> Constants<'p> {
 
     /// What is written out is never past the limit by itself.
     fn allow(&mut self, written: Span) {
-        self.steps_left += if self.steps_left > 0 { written.range().len() } else { 0 };
+        self.budget.grant(written.range().len());
     }
 
     fn spend(&mut self, steps: usize, site: Site<'_>, span: Span) -> Outcome<()> {
-        self.steps_left = self.steps_left.saturating_sub(steps);
-        let message = || format!("constants expand past the limit of {MAX_EXTRA_STEPS} steps");
-        if self.steps_left == 0 { Err(site.error(codes::SCHEMA_TOO_LARGE, span, message())) } else { Ok(()) }
+        self.budget.spend(steps).map_err(|limit| site.past_limit(limit, span))
     }
 
     fn nested<T>(&mut self, site: Site<'_>, span: Span, work: impl FnOnce(&mut Self) -> Outcome<T>) -> Outcome<T> {
-        self.spend(1, site, span)?;
-        if self.depth == MAX_DEPTH {
-            let message = format!("this refers to itself, or nests past the limit of {MAX_DEPTH} levels");
-            return Err(site.error(codes::TOO_DEEP, span, message));
-        }
-        self.depth += 1;
+        self.budget.enter().map_err(|limit| site.past_limit(limit, span))?;
         let result = work(self);
-        self.depth -= 1;
+        self.budget.leave();
         result
     }
 
@@ -188,8 +193,10 @@ fn of_number(number: Number) -> Option<Value> {
 
 fn unary(operator: Operator, operand: &Value) -> Option<Value> {
     // The complement of a flag depends on its enum.
-    let is_plain = operator != Operator::Invert || operand.stored() == operand;
-    of_number(arithmetic::unary(operator, &number(operand).filter(|_| is_plain)?).ok()?)
+    if operator == Operator::Invert && operand.stored() != operand {
+        return None;
+    }
+    of_number(arithmetic::unary(operator, &number(operand)?).ok()?)
 }
 
 fn binary(left: &Value, operator: Operator, right: &Value) -> Option<Value> {

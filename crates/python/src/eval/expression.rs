@@ -189,7 +189,12 @@ impl<'a> Machine<'a> {
             Value::Container(Kind::List | Kind::Dict, _) => {
                 Err(self.error(format!("a {} cannot be a key", key.type_name())))
             }
-            Value::Container(..) => self.elements(key)?.iter().try_for_each(|item| self.check_key(&item.value, depth)),
+            Value::Container(..) => {
+                for item in self.elements(key)?.iter() {
+                    self.check_key(&item.value, depth)?;
+                }
+                Ok(())
+            }
             _ => Ok(()),
         }
     }
@@ -203,9 +208,13 @@ impl<'a> Machine<'a> {
         }
         // Nothing can capture a variable, so putting the old values back is as good as a scope.
         let mut names = Vec::new();
-        loops.iter().for_each(|clause| bound_names(&clause.target, &mut names));
+        for clause in loops.iter() {
+            bound_names(&clause.target, &mut names);
+        }
         self.spend_steps(names.len())?;
-        names.iter().try_for_each(|name| self.spend_reading(name))?;
+        for name in &names {
+            self.spend_reading(name)?;
+        }
         let hidden: Vec<_> = names.into_iter().map(|name| (name, self.variables.get(name).cloned())).collect();
         let mut items = Vec::new();
         let outcome = self.collect(loops, element, &mut items);
@@ -224,7 +233,7 @@ impl<'a> Machine<'a> {
             items.push(self.item(value)?);
             return Ok(());
         };
-        self.for_each(&clause.target, &clause.iter, &mut |machine| {
+        self.run_loop(&clause.target, &clause.iter, &mut |machine| {
             for condition in &clause.ifs {
                 if !machine.test(condition)? {
                     return Ok(());

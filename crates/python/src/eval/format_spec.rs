@@ -126,7 +126,9 @@ impl Spec {
         let mut head: String = sign.into_iter().chain(prefix.chars()).collect();
         let default_align = if self.zero_padded { Align::AfterSign } else { Align::Right };
         let mut body = digits.to_owned();
-        if let Some(separator) = self.grouping.filter(|_| !digits.is_empty()) {
+        if let Some(separator) = self.grouping
+            && !digits.is_empty()
+        {
             // Zeros that pad the number are grouped too.
             let pads_with_zeros = self.fill() == '0' && self.align.unwrap_or(default_align) == Align::AfterSign;
             let wanted = if pads_with_zeros { self.width.saturating_sub(head.len() + rest.len()) } else { 0 };

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use lockstep_core::{Diagnostic, Location, Source, Span};
+use lockstep_core::{Budget, Diagnostic, Location, Source, Span};
 use num_bigint::BigInt;
 use num_traits::Zero;
 use rustc_hash::FxHashMap;
@@ -107,14 +107,14 @@ pub(super) struct Machine<'a> {
     pub(super) heap: Vec<Vec<Item>>,
     /// The operation in hand, which errors point at.
     pub(super) place: Place,
-    steps: usize,
+    steps: Budget,
     bytes: usize,
 }
 
 impl<'a> Machine<'a> {
     pub(super) fn new(sources: &'a [Source], host: &'a mut dyn Host) -> Self {
         let (variables, heap, place) = Default::default();
-        Machine { sources, host, variables, heap, place, steps: 0, bytes: 0 }
+        Machine { sources, host, variables, heap, place, steps: Budget::new(usize::MAX, MAX_STEPS), bytes: 0 }
     }
 
     pub(super) fn point_at(&mut self, node: &impl Ranged) {
@@ -145,8 +145,7 @@ impl<'a> Machine<'a> {
     }
 
     pub(super) fn spend_steps(&mut self, steps: usize) -> Outcome<()> {
-        self.steps = self.steps.saturating_add(steps);
-        if self.steps > MAX_STEPS {
+        if self.steps.spend(steps).is_err() {
             return Err(self.past_limit(format!("evaluation ran past the limit of {MAX_STEPS} steps")));
         }
         Ok(())

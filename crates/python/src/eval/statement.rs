@@ -29,7 +29,10 @@ impl<'a> Machine<'a> {
     }
 
     fn execute_all(&mut self, statements: &'a [Stmt]) -> Outcome<()> {
-        statements.iter().try_for_each(|statement| self.execute(statement))
+        for statement in statements {
+            self.execute(statement)?;
+        }
+        Ok(())
     }
 
     fn execute(&mut self, statement: &'a Stmt) -> Outcome<()> {
@@ -40,7 +43,10 @@ impl<'a> Machine<'a> {
             Stmt::Expr(statement) => self.evaluate(&statement.value).map(drop),
             Stmt::Assign(assign) => {
                 let value = self.evaluate(&assign.value)?;
-                assign.targets.iter().try_for_each(|target| self.assign(target, value.clone()))
+                for target in &assign.targets {
+                    self.assign(target, value.clone())?;
+                }
+                Ok(())
             }
             Stmt::AnnAssign(ast::StmtAnnAssign { target, value: Some(value), .. }) => {
                 let value = self.evaluate(value)?;
@@ -48,7 +54,7 @@ impl<'a> Machine<'a> {
             }
             Stmt::AugAssign(assign) => self.update(assign),
             Stmt::For(repeat) => {
-                self.for_each(&repeat.target, &repeat.iter, &mut |machine| machine.execute_all(&repeat.body))?;
+                self.run_loop(&repeat.target, &repeat.iter, &mut |machine| machine.execute_all(&repeat.body))?;
                 self.execute_all(&repeat.orelse)
             }
             Stmt::If(branch) => {
@@ -101,7 +107,7 @@ impl<'a> Machine<'a> {
         Ok(())
     }
 
-    pub(super) fn for_each(
+    pub(super) fn run_loop(
         &mut self,
         target: &'a Expr,
         iterable: &'a Expr,
@@ -143,14 +149,21 @@ impl<'a> Machine<'a> {
         if items.len() != targets.len() {
             return Err(self.error(format!("cannot unpack {} values into {} names", items.len(), targets.len())));
         }
-        targets.iter().zip(items).try_for_each(|(target, item)| self.assign(target, item.value))
+        for (target, item) in targets.iter().zip(items) {
+            self.assign(target, item.value)?;
+        }
+        Ok(())
     }
 
     /// Marks what a failed statement binds, so that later uses are not reported as errors of their own.
     fn forget_bindings(&mut self, statement: &'a Stmt) {
         let mut names: Vec<&str> = Vec::new();
         match statement {
-            Stmt::Assign(assign) => assign.targets.iter().for_each(|target| bound_names(target, &mut names)),
+            Stmt::Assign(assign) => {
+                for target in &assign.targets {
+                    bound_names(target, &mut names);
+                }
+            }
             Stmt::AnnAssign(ast::StmtAnnAssign { target, .. }) | Stmt::AugAssign(ast::StmtAugAssign { target, .. }) => {
                 bound_names(target, &mut names);
             }
@@ -163,7 +176,9 @@ impl<'a> Machine<'a> {
                 names.extend(bound.filter_map(|dotted| dotted.split('.').next()));
             }
             Stmt::For(ast::StmtFor { body, orelse, .. }) | Stmt::If(ast::StmtIf { body, orelse, .. }) => {
-                body.iter().chain(orelse).for_each(|inner| self.forget_bindings(inner));
+                for inner in body.iter().chain(orelse) {
+                    self.forget_bindings(inner);
+                }
             }
             _ => {}
         }
@@ -176,7 +191,9 @@ pub(super) fn bound_names<'a>(target: &'a Expr, names: &mut Vec<&'a str>) {
         Expr::Name(name) => names.push(&name.id),
         Expr::Starred(starred) => bound_names(&starred.value, names),
         Expr::Tuple(ast::ExprTuple { elts, .. }) | Expr::List(ast::ExprList { elts, .. }) => {
-            elts.iter().for_each(|element| bound_names(element, names));
+            for element in elts.iter() {
+                bound_names(element, names);
+            }
         }
         _ => {}
     }

@@ -81,7 +81,10 @@ impl Inspector<'_, '_> {
             let (report, is_forbidden) =
                 self.name(module, name_use.name.clone(), scope, &symbol, name_use.span, is_new_name);
             names.extend(is_new_name.then_some(report));
-            if let Some(&(_, span)) = links.last().filter(|_| is_new_chain && symbol != Symbol::Unknown) {
+            if let Some(&(_, span)) = links.last()
+                && is_new_chain
+                && symbol != Symbol::Unknown
+            {
                 let symbol = links.iter().fold(symbol, |owner, (link, _)| self.project.member(&owner, link));
                 attributes.push(self.name(module, chain, scope, &symbol, span, !is_forbidden).0);
             }
@@ -121,7 +124,9 @@ impl Inspector<'_, '_> {
         let as_written = matches!(scope, NameScope::Module | NameScope::Unknown).then_some(name.as_str());
         let spellings: Vec<_> = target.as_deref().into_iter().chain(as_written).collect();
         let forbidding = self.symbols.forbidding(&spellings);
-        if let Some(key) = forbidding.filter(|_| may_refuse) {
+        if let Some(key) = forbidding
+            && may_refuse
+        {
             let mut error = Diagnostic::error(codes::PYTHON_FORBIDDEN, format!("`{name}` is forbidden"));
             if key != name {
                 error = error.note(format!("it is `{}`, and the table forbids `{key}`", spellings[0]));

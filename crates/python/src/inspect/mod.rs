@@ -85,7 +85,9 @@ pub fn inspect(
             if functions.is_empty() {
                 return Err(not_found(module, format!("there is no function at line {line}")).into());
             }
-            functions.into_iter().for_each(|function| inspector.add_function(module, function, None));
+            for function in functions {
+                inspector.add_function(module, function, None);
+            }
         }
     }
     let Inspector { report, mut diagnostics, .. } = inspector;
@@ -151,7 +153,9 @@ impl Inspector<'_, '_> {
             Symbol::Function(home, function) => {
                 let is_it = |scope: &&FunctionScope| scope.span == function.span;
                 let found = home.scopes()?.functions().iter().filter(is_it);
-                found.for_each(|scope| self.add_function(&home, scope, receiver.as_ref()));
+                for scope in found {
+                    self.add_function(&home, scope, receiver.as_ref());
+                }
                 Ok(())
             }
             Symbol::Class(class) => self.add_within(&class.module, &[class.class.span]),

@@ -15,13 +15,13 @@ pub(super) struct SymbolTable<'a> {
 impl<'a> SymbolTable<'a> {
     pub(super) fn new(project: &Project<'_>, options: &'a Options) -> Self {
         let spellings = |(key, value): (&String, &'a String)| {
-            let builtin = crate::is_builtin(key).then(|| format!("builtins.{key}"));
-            let defined = project.resolve_absolute(key).full_name();
             // A builtin's key must not catch a global that shadows it.
-            [defined.filter(|_| builtin.is_none()), builtin.or(Some(key.clone()))]
-                .into_iter()
-                .flatten()
-                .map(|key| (key, value.as_str()))
+            let names = if crate::is_builtin(key) {
+                vec![format!("builtins.{key}")]
+            } else {
+                project.resolve_absolute(key).full_name().into_iter().chain([key.clone()]).collect()
+            };
+            names.into_iter().map(|name| (name, value.as_str()))
         };
         Self {
             mapped: options.mapped.iter().flat_map(spellings).collect(),
@@ -36,8 +36,11 @@ impl<'a> SymbolTable<'a> {
 
     /// The key that forbids the symbol that goes by `names`, or a module or class that it is in.
     pub(super) fn forbidding(&self, names: &[&str]) -> Option<&'a str> {
+        if self.forbidden.is_empty() {
+            return None;
+        }
         let prefixes = |name| std::iter::successors(Some(name), |name: &&str| Some(name.rsplit_once('.')?.0));
-        let mut candidates = names.iter().copied().filter(|_| !self.forbidden.is_empty()).flat_map(prefixes);
+        let mut candidates = names.iter().copied().flat_map(prefixes);
         candidates.find_map(|name| self.forbidden.get(name).copied())
     }
 }

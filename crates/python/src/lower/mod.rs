@@ -136,7 +136,9 @@ impl Lowering<'_> {
             }
             Node::Match(node) => {
                 let mut targets = Vec::new();
-                node.cases.iter().for_each(|case| captures(&case.pattern, &mut targets));
+                for case in &node.cases {
+                    captures(&case.pattern, &mut targets);
+                }
                 self.block(BlockKind::Match, targets, node.cases.into_iter().map(|case| case.body))
             }
             Node::Delete(node) => StmtKind::Delete(lower.all(node.targets)),
@@ -286,6 +288,8 @@ pub(crate) fn pattern_parts(pattern: &ast::Pattern) -> (Option<&str>, impl Itera
 
 fn captures(pattern: &ast::Pattern, found: &mut Vec<Expr>) {
     let (name, inner) = pattern_parts(pattern);
-    inner.for_each(|inner| captures(inner, found));
+    for inner in inner {
+        captures(inner, found);
+    }
     found.extend(name.map(|name| Expr { span: span_of(pattern), kind: ExprKind::Name(name.to_owned()) }));
 }

@@ -164,7 +164,9 @@ impl Collector {
                     self.statements(&attempt.finally);
                 }
                 StmtKind::Block(block) => {
-                    block.targets.iter().for_each(|target| self.bind_unpacked(target, statement.span.start));
+                    for target in &block.targets {
+                        self.bind_unpacked(target, statement.span.start);
+                    }
                     self.statements(&block.body);
                 }
                 StmtKind::Delete(targets) => {
@@ -236,7 +238,11 @@ impl Collector {
 pub(crate) fn for_each_name(target: &Expr, visit: &mut impl FnMut(&str, Span)) {
     match &target.kind {
         ExprKind::Name(name) => visit(name, target.span),
-        ExprKind::Tuple(items) | ExprKind::List(items) => items.iter().for_each(|item| for_each_name(item, visit)),
+        ExprKind::Tuple(items) | ExprKind::List(items) => {
+            for item in items.iter() {
+                for_each_name(item, visit);
+            }
+        }
         ExprKind::Starred(inner) => for_each_name(inner, visit),
         _ => {}
     }

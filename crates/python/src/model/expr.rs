@@ -301,25 +301,47 @@ impl Expr {
                 visit(right);
             }
             ExprKind::Tuple(items) | ExprKind::List(items) | ExprKind::Set(items) | ExprKind::Boolean(_, items) => {
-                items.iter().for_each(visit);
+                for item in items {
+                    visit(item);
+                }
             }
             ExprKind::Dict(entries) => {
-                entries.iter().flat_map(|(key, value)| key.iter().chain([value])).for_each(visit);
+                for (key, value) in entries {
+                    if let Some(key) = key {
+                        visit(key);
+                    }
+                    visit(value);
+                }
             }
             ExprKind::Call(call) => {
                 visit(&call.function);
                 let keywords = call.keywords.iter().map(|keyword| &keyword.value);
-                call.arguments.iter().chain(keywords).for_each(visit);
+                for argument in call.arguments.iter().chain(keywords) {
+                    visit(argument);
+                }
             }
             ExprKind::Compare(left, rest) => {
                 visit(left);
-                rest.iter().for_each(|(_, operand)| visit(operand));
+                for (_, operand) in rest.iter() {
+                    visit(operand);
+                }
             }
-            ExprKind::Conditional(parts) => parts.iter().for_each(visit),
-            ExprKind::Slice(parts) => parts.iter().flatten().for_each(visit),
+            ExprKind::Conditional(parts) => {
+                for part in parts.iter() {
+                    visit(part);
+                }
+            }
+            ExprKind::Slice(parts) => {
+                for part in parts.iter().flatten() {
+                    visit(part);
+                }
+            }
             ExprKind::Lambda(parameters, body) => {
                 let defaults = parameters.iter().filter_map(|parameter| parameter.default.as_ref());
-                defaults.chain([&**body]).for_each(visit);
+                for default in defaults {
+                    visit(default);
+                }
+                visit(body);
             }
         }
     }

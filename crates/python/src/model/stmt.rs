@@ -174,10 +174,16 @@ impl Stmt {
         for statement in statements {
             visit(statement);
             match &statement.kind {
-                StmtKind::If(branches) => branches.iter().for_each(|branch| Self::walk(&branch.body, visit)),
+                StmtKind::If(branches) => {
+                    for branch in branches.iter() {
+                        Self::walk(&branch.body, visit);
+                    }
+                }
                 StmtKind::Try(attempt) => {
                     Self::walk(&attempt.body, visit);
-                    attempt.handlers.iter().for_each(|handler| Self::walk(&handler.body, visit));
+                    for handler in &attempt.handlers {
+                        Self::walk(&handler.body, visit);
+                    }
                     Self::walk(&attempt.otherwise, visit);
                     Self::walk(&attempt.finally, visit);
                 }

@@ -146,7 +146,9 @@ impl Project<'_> {
                 StmtKind::Try(attempt) => {
                     let handlers = attempt.handlers.iter().map(|handler| &handler.body);
                     let bodies = [&attempt.body, &attempt.otherwise, &attempt.finally].into_iter().chain(handlers);
-                    bodies.for_each(|body| self.add_annotated(class, body, true, all));
+                    for body in bodies {
+                        self.add_annotated(class, body, true, all);
+                    }
                 }
                 StmtKind::Block(block) => self.add_annotated(class, &block.body, true, all),
                 _ => {}
@@ -210,11 +212,14 @@ impl Project<'_> {
                 return;
             }
             let has_slots = self.dataclass_decorator(base).and_then(|it| it.flag("slots")) == Some(true);
-            let table = self.own_table(base).filter(|_| has_slots);
-            if table.is_some_and(|table| table.get(&attribute).is_some_and(|it| it.role == Role::Field)) {
+            if has_slots
+                && self
+                    .own_table(base)
+                    .is_some_and(|table| table.get(&attribute).is_some_and(|it| it.role == Role::Field))
+            {
                 return;
             }
-            let value = self.own_value(base, &field.name).filter(|_| attribute == field.name);
+            let value = if attribute == field.name { self.own_value(base, &field.name) } else { None };
             // `field()` leaves only its plain default behind.
             let left = |value: Expr| self.specifier(base, &value).map_or(Some(&value), |(_, [it, _])| it).cloned();
             field.default = value.and_then(left);

@@ -68,7 +68,10 @@ impl Project<'_> {
             if let Some(inner) = call.arguments.first().filter(|inner| inner.as_call().is_some() && room > 0) {
                 self.follow(module, inner, resolve, (outer.clone(), room / 2), found);
             }
-            expr = call.arguments.first().filter(|_| is_partial).unwrap_or(&call.function);
+            expr = match call.arguments.first() {
+                Some(wrapped) if is_partial => wrapped,
+                _ => &call.function,
+            };
         }
         decorator.target = resolve(expr);
         let (home, inner): (_, Arc<[Expr]>) = match &decorator.target {

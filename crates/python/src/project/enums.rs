@@ -76,7 +76,9 @@ impl Project<'_> {
                 visit(&function.name, function.name_span, None);
             }
             StmtKind::Block(block) => {
-                block.targets.iter().for_each(|it| for_each_name(it, &mut |name, span| visit(name, span, None)));
+                for it in &block.targets {
+                    for_each_name(it, &mut |name, span| visit(name, span, None));
+                }
             }
             _ => {}
         }

@@ -44,7 +44,9 @@ impl Writes {
     }
 
     fn statements(&mut self, statements: &[Stmt], context: Context) {
-        statements.iter().for_each(|statement| self.statement(statement, context));
+        for statement in statements.iter() {
+            self.statement(statement, context);
+        }
     }
 
     fn arm(&mut self, body: &[Stmt], is_fallback: bool, context: Context) {
@@ -56,7 +58,11 @@ impl Writes {
         let span = statement.span;
         let mut bind = |name: &str, binding| self.add(name, span, Some(binding), context);
         match &statement.kind {
-            StmtKind::Import(all) => all.iter().for_each(|one| bind(one.bound_name(), Binding::Import(one.clone()))),
+            StmtKind::Import(all) => {
+                for one in all.iter() {
+                    bind(one.bound_name(), Binding::Import(one.clone()));
+                }
+            }
             StmtKind::TypeAlias(alias) => bind(&alias.name, Binding::TypeAlias(alias.clone())),
             StmtKind::Function(function) => bind(&function.name, Binding::Function(function.clone())),
             StmtKind::Class(class) => bind(&class.name, Binding::Class(class.clone())),
@@ -74,21 +80,29 @@ impl Writes {
                 }
             }
             StmtKind::Delete(targets) => {
-                targets.iter().for_each(|it| for_each_name(it, &mut |name, _| self.add(name, span, None, context)));
+                for it in targets.iter() {
+                    for_each_name(it, &mut |name, _| self.add(name, span, None, context));
+                }
             }
             StmtKind::If(branches) => {
                 let is_for_checkers = branches[0].test.as_ref().and_then(value_when_type_checking).is_some();
-                branches.iter().for_each(|branch| self.arm(&branch.body, is_for_checkers, context));
+                for branch in branches.iter() {
+                    self.arm(&branch.body, is_for_checkers, context);
+                }
             }
             StmtKind::Try(attempt) => {
                 self.arm(&attempt.body, false, context);
-                attempt.handlers.iter().for_each(|handler| self.arm(&handler.body, true, context));
+                for handler in &attempt.handlers {
+                    self.arm(&handler.body, true, context);
+                }
                 self.arm(&attempt.otherwise, false, context);
                 self.statements(&attempt.finally, context);
             }
             StmtKind::Block(block) => {
                 let context = Context { in_loop: context.in_loop || block.kind != BlockKind::With, ..context };
-                block.targets.iter().for_each(|target| self.unpack(target, target.span, context));
+                for target in &block.targets {
+                    self.unpack(target, target.span, context);
+                }
                 self.statements(&block.body, context);
             }
             _ => {}

@@ -100,7 +100,7 @@ impl Search<'_, '_> {
             }
             StmtKind::AugAssign(target, operator, value) if is_list(target) => {
                 let value = self.strings(module, value, (name, list));
-                (value.filter(|_| matches!(operator, Operator::Add | Operator::BitOr)), None)
+                if matches!(operator, Operator::Add | Operator::BitOr) { (value, None) } else { (None, None) }
             }
             StmtKind::Import(imports) => {
                 let Some(import) = imports.iter().rfind(|import| import.bound_name() == name) else { return };
@@ -117,7 +117,9 @@ impl Search<'_, '_> {
             },
             _ => return,
         };
-        removed.iter().filter(|_| always_runs).for_each(|name| _ = list.names.shift_remove(name));
+        if always_runs && let Some(name) = &removed {
+            list.names.shift_remove(name);
+        }
         let names = added.iter().flat_map(|added| added.names.iter().cloned()).collect();
         list.edits.push(AllEdit { span: statement.span, added: names, removed });
         list.extend(added);
@@ -177,9 +179,10 @@ impl Search<'_, '_> {
             ExprKind::Name(name) if name == current.0 => return Some(current.1.clone()),
             ExprKind::Name(name) => {
                 let binding = module.bindings().at(name, expr.span.start)?;
-                return self
-                    .list_variable(module, name, expr.span.start)
-                    .filter(|_| !matches!(binding, Binding::Other(_)));
+                if matches!(binding, Binding::Other(_)) {
+                    return None;
+                }
+                return self.list_variable(module, name, expr.span.start);
             }
             ExprKind::Attribute(owner, name) => {
                 let Symbol::Module(owner) = self.expr(module, module.frames(), owner) else { return None };

@@ -40,7 +40,9 @@ impl<'a> Project<'a> {
     /// Makes `copy` stand in for the file at `original`, and look there for the imports that are not around it.
     pub fn stand_in(&self, copy: &Module, original: &Path) {
         self.by_path.get_or(self.place(original).path.as_path(), Arc::default).get_or_init(|| Ok(copy.clone()));
-        self.nearby.iter().for_each(|nearby| _ = nearby.originals.lock().insert(copy.clone(), original.to_owned()));
+        if let Some(nearby) = &self.nearby {
+            nearby.originals.lock().insert(copy.clone(), original.to_owned());
+        }
     }
 }
 
@@ -57,7 +59,7 @@ impl Nearby {
             let depth = inside + ancestors[inside..].iter().take_while(|folder| is_package(folder)).count();
             let names = identity.iter().rev().take(depth).map(|name| name.to_string_lossy().into_owned());
             let packages = Vec::from_iter(names).into_iter().rev().collect();
-            let above = identity.ancestors().nth(depth).filter(|_| depth > 0);
+            let above = if depth > 0 { identity.ancestors().nth(depth) } else { None };
             let between = project.roots.iter().filter_map(|root| above?.strip_prefix(loader.identity(root)).ok());
             let nearest = between.min_by_key(|rest| rest.components().count()).into_iter().flatten();
             let namespaces = nearest.map(|name| name.to_string_lossy().into_owned()).collect();

@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use lockstep_core::Diagnostic;
+use lockstep_core::{Budget, Diagnostic};
 
 use super::{ClassRef, Member, Project};
 use crate::lower::{Frames, Owner};
@@ -109,8 +109,7 @@ impl<'a> Project<'a> {
             trail: Vec::new(),
             open: Vec::new(),
             open_classes: Vec::new(),
-            depth: 0,
-            steps: 0,
+            budget: Budget::new(MAX_DEPTH, MAX_STEPS),
             cuts: 0,
             follows_stars: true,
         }
@@ -139,8 +138,7 @@ pub(crate) struct Search<'p, 'a> {
     /// The bindings being followed, each by its module and offset.
     pub(super) open: Vec<(Module, u32)>,
     pub(super) open_classes: Vec<ClassRef>,
-    depth: usize,
-    steps: usize,
+    budget: Budget,
     /// How often it has stopped at a limit, or at a class that derives from itself.
     pub(super) cuts: usize,
     pub(super) follows_stars: bool,
@@ -160,24 +158,19 @@ impl Search<'_, '_> {
 
     /// Counts a step, and says whether the search may take it.
     pub(super) fn step(&mut self) -> bool {
-        self.steps += 1;
-        let may_go_on = self.depth < MAX_DEPTH && self.steps <= MAX_STEPS;
-        if !may_go_on {
-            self.cuts += 1;
-            let message = format!("this leads through more than {MAX_DEPTH} imports and aliases");
-            self.doubt.get_or_insert(Diagnostic::error(codes::TOO_DEEP, message));
-        }
-        may_go_on
+        self.deeper(|_| ()).is_some()
     }
 
     /// Runs `work`, unless the search has gone too far.
     pub(super) fn deeper<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> Option<T> {
-        if !self.step() {
+        if self.budget.enter().is_err() {
+            self.cuts += 1;
+            let message = format!("this leads through more than {MAX_DEPTH} imports and aliases");
+            self.doubt.get_or_insert(Diagnostic::error(codes::TOO_DEEP, message));
             return None;
         }
-        self.depth += 1;
         let result = work(self);
-        self.depth -= 1;
+        self.budget.leave();
         Some(result)
     }
 
@@ -373,7 +366,10 @@ impl Search<'_, '_> {
             Symbol::Class(class) => self.lookup(class, name).and_then(|Member { owner, binding, is_certain }| {
                 let is_exact = self.lookup != Lookup::Lenient;
                 let binding = self.settle((&owner.module, Some(&owner.class)), name, u32::MAX, Some(&binding));
-                self.binding(&owner.module, owner.frames(), name, &binding.filter(|_| is_certain || !is_exact)?)
+                if is_exact && !is_certain {
+                    return None;
+                }
+                self.binding(&owner.module, owner.frames(), name, &binding?)
             }),
             Symbol::External(owner) => Some(Symbol::External(format!("{owner}.{name}"))),
             _ => None,

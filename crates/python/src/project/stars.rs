@@ -107,7 +107,7 @@ impl Project<'_> {
             let (mut by_name, mut unindexed) = (FxHashMap::<_, Vec<_>>::default(), Vec::new());
             for (index, source) in sources.iter().enumerate() {
                 match (sources.len() > FEW).then(|| self.all_star_names(source, module)).flatten() {
-                    Some(names) => names.into_iter().for_each(|name| by_name.entry(name).or_default().push(index)),
+                    Some(names) => { for name in names { by_name.entry(name).or_default().push(index); } }
                     None => unindexed.push(index),
                 }
             }
@@ -139,7 +139,9 @@ impl Project<'_> {
                         return None;
                     }
                     names.extend(exports.names.iter().cloned());
-                    pending.extend(self.star_sources(&module).filter(|_| !exports.is_closed));
+                    if !exports.is_closed {
+                        pending.extend(self.star_sources(&module));
+                    }
                     seen.push(module);
                 }
                 _ => {}

@@ -7,12 +7,19 @@ use rustpython_parser::ast::{self, Expr, Stmt};
 use crate::syntax::span_of;
 
 /// Methods that leave a list, a set or a dict as it is.
-const READING_METHODS: &str = "copy count difference get index intersection isdisjoint issubset issuperset items keys \
-    union values";
+#[rustfmt::skip]
+const READING_METHODS: &[&str] = &[
+    "copy", "count", "difference", "get", "index", "intersection", "isdisjoint", "issubset", "issuperset", "items",
+    "keys", "union", "values",
+];
 /// Functions and methods that leave their arguments as they are.
-const READING_CALLS: &str = "Field all any bool copy debug deepcopy dict difference dumps enumerate error extend field \
-    format frozenset info int intersection isinstance issubset join len list max min print repr reversed set sorted \
-    str sum tuple union update warning zip";
+#[rustfmt::skip]
+const READING_CALLS: &[&str] = &[
+    "Field", "all", "any", "bool", "copy", "debug", "deepcopy", "dict", "difference", "dumps", "enumerate", "error",
+    "extend", "field", "format", "frozenset", "info", "int", "intersection", "isinstance", "issubset", "join", "len",
+    "list", "max", "min", "print", "repr", "reversed", "set", "sorted", "str", "sum", "tuple", "union", "update",
+    "warning", "zip",
+];
 
 /// By the name of the variable or attribute, in whichever scope. That can only make a known value unknown.
 #[derive(Debug, Default)]
@@ -45,15 +52,31 @@ impl Edits {
 
     pub(super) fn statement(&mut self, node: &Stmt, span: Span) {
         match node {
-            Stmt::Global(node) => node.names.iter().for_each(|name| self.add(name, span, EditKind::Rebinds)),
-            Stmt::Assign(node) => node.targets.iter().for_each(|target| self.assignment(target, &node.value, span)),
-            Stmt::AnnAssign(node) => node.value.iter().for_each(|value| self.assignment(&node.target, value, span)),
+            Stmt::Global(node) => {
+                for name in &node.names {
+                    self.add(name, span, EditKind::Rebinds);
+                }
+            }
+            Stmt::Assign(node) => {
+                for target in &node.targets {
+                    self.assignment(target, &node.value, span);
+                }
+            }
+            Stmt::AnnAssign(node) => {
+                if let Some(value) = &node.value {
+                    self.assignment(&node.target, value, span);
+                }
+            }
             Stmt::For(node) => self.assignment(&node.target, &node.iter, span_of(&*node.iter)),
             Stmt::AugAssign(node) => {
                 self.mutation(&node.target, span);
                 self.assignment(&node.target, &node.value, span);
             }
-            Stmt::Delete(node) => node.targets.iter().for_each(|target| self.store(target, span)),
+            Stmt::Delete(node) => {
+                for target in &node.targets {
+                    self.store(target, span);
+                }
+            }
             _ => {}
         }
     }
@@ -72,7 +95,7 @@ impl Edits {
         let span = span_of(call);
         let callee = match &*call.func {
             Expr::Attribute(method) => {
-                if !is_listed(READING_METHODS, &method.attr) {
+                if !READING_METHODS.contains(&method.attr.as_str()) {
                     self.mutation(&method.value, span);
                 }
                 &method.attr
@@ -83,9 +106,11 @@ impl Edits {
         if let ("setattr", Some(name)) = (callee, call.args.get(1).and_then(string)) {
             self.add(name, span, EditKind::Rebinds);
         }
-        if !is_listed(READING_CALLS, callee) {
+        if !READING_CALLS.contains(&callee) {
             let keywords = call.keywords.iter().filter(|keyword| keyword.arg.is_some()).map(|keyword| &keyword.value);
-            call.args.iter().chain(keywords).for_each(|argument| self.mutation(argument, span));
+            for argument in call.args.iter().chain(keywords) {
+                self.mutation(argument, span);
+            }
         }
     }
 
@@ -99,14 +124,20 @@ impl Edits {
     fn store(&mut self, target: &Expr, span: Span) {
         let (owner, name) = match target {
             Expr::Attribute(node) => (&node.value, Some(node.attr.as_str())),
-            Expr::Subscript(node) => (&node.value, string(&node.slice).filter(|_| node.value.is_call_expr())),
+            Expr::Subscript(node) if node.value.is_call_expr() => (&node.value, string(&node.slice)),
+            Expr::Subscript(node) => (&node.value, None),
             Expr::Tuple(ast::ExprTuple { elts, .. }) | Expr::List(ast::ExprList { elts, .. }) => {
-                return elts.iter().for_each(|item| self.store(item, span));
+                for item in elts {
+                    self.store(item, span);
+                }
+                return;
             }
             _ => return,
         };
         if owner.as_name_expr().is_none_or(|owner| owner.id.as_str() != "self") {
-            name.inspect(|name| self.add(name, span, EditKind::Rebinds));
+            if let Some(name) = name {
+                self.add(name, span, EditKind::Rebinds);
+            }
             self.mutation(owner, span);
         }
     }
@@ -127,21 +158,27 @@ fn holders(node: &Expr, visit: &mut dyn FnMut(&str)) {
         Expr::Subscript(node) => holders(&node.value, visit),
         Expr::Call(call) => {
             let lookup = call.func.as_attribute_expr().filter(|method| ["get", "values"].contains(&&*method.attr));
-            lookup.inspect(|method| holders(&method.value, visit));
+            if let Some(method) = lookup {
+                holders(&method.value, visit);
+            }
         }
-        Expr::IfExp(node) => [&node.body, &node.orelse].into_iter().for_each(|part| holders(part, visit)),
+        Expr::IfExp(node) => {
+            for part in [&node.body, &node.orelse] {
+                holders(part, visit);
+            }
+        }
         Expr::Tuple(ast::ExprTuple { elts: parts, .. })
         | Expr::List(ast::ExprList { elts: parts, .. })
         | Expr::Dict(ast::ExprDict { values: parts, .. })
-        | Expr::BoolOp(ast::ExprBoolOp { values: parts, .. }) => parts.iter().for_each(|part| holders(part, visit)),
+        | Expr::BoolOp(ast::ExprBoolOp { values: parts, .. }) => {
+            for part in parts.iter() {
+                holders(part, visit);
+            }
+        }
         _ => {}
     }
 }
 
 fn string(node: &Expr) -> Option<&str> {
     node.as_constant_expr()?.value.as_str().map(String::as_str)
-}
-
-fn is_listed(list: &str, name: &str) -> bool {
-    list.split(' ').any(|listed| listed == name)
 }

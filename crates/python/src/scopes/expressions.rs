@@ -12,7 +12,9 @@ use crate::{Operator, OtherExpr};
 
 impl<'a> Walker<'a> {
     pub(super) fn expressions(&mut self, nodes: impl IntoIterator<Item = &'a Expr>) {
-        nodes.into_iter().for_each(|node| self.expression(node));
+        for node in nodes {
+            self.expression(node);
+        }
     }
 
     pub(super) fn operator(&mut self, operator: Operator, operation: &impl Ranged) {
@@ -102,7 +104,9 @@ impl<'a> Walker<'a> {
                 self.expression(&node.operand);
             }
             Expr::Compare(node) => {
-                node.ops.iter().for_each(|&operator| self.operator(comparison_operator(operator), node));
+                for &operator in &node.ops {
+                    self.operator(comparison_operator(operator), node);
+                }
                 self.expressions([&*node.left].into_iter().chain(&node.comparators));
             }
             Expr::IfExp(node) => self.expressions([&*node.body, &*node.test, &*node.orelse]),

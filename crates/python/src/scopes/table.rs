@@ -109,7 +109,9 @@ impl Table {
             Some(binder)
         };
         for (index, scope) in self.scopes.iter().enumerate() {
-            scope.mentioned.iter().for_each(|name| _ = capture(&self, index, name));
+            for name in &scope.mentioned {
+                capture(&self, index, name);
+            }
         }
         for (scope, mut name_use) in std::mem::take(&mut self.uses) {
             let Some(function) = self.scopes[scope].function else { continue };

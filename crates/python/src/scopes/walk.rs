@@ -94,7 +94,9 @@ impl<'a> Walker<'a> {
     }
 
     fn statements(&mut self, nodes: &'a [ast::Stmt]) {
-        nodes.iter().for_each(|node| self.statement(node));
+        for node in nodes.iter() {
+            self.statement(node);
+        }
     }
 
     fn statement(&mut self, node: &'a ast::Stmt) {
@@ -127,7 +129,9 @@ impl<'a> Walker<'a> {
                 self.defaults(args);
                 self.type_parameters(name, type_params);
                 let annotations = all_parameters(args).filter_map(|parameter| parameter.annotation.as_deref());
-                annotations.chain(returns.as_deref()).for_each(|annotation| self.annotation(annotation));
+                for annotation in annotations.chain(returns.as_deref()) {
+                    self.annotation(annotation);
+                }
                 self.enter_function(Header { name: &qualname, span, parameters: args, is_async, is_method });
                 self.statements(body);
             }
@@ -185,7 +189,9 @@ impl<'a> Walker<'a> {
                 self.statements(body);
                 for ast::ExceptHandler::ExceptHandler(handler) in handlers {
                     self.expressions(handler.type_.as_deref());
-                    handler.name.iter().for_each(|name| self.declare(name, Declaration::Variable));
+                    if let Some(name) = &handler.name {
+                        self.declare(name, Declaration::Variable);
+                    }
                     self.statements(&handler.body);
                 }
                 self.statements(orelse);
@@ -199,7 +205,9 @@ impl<'a> Walker<'a> {
                 }
             }
             Stmt::Global(node) if outer != 0 => {
-                node.names.iter().for_each(|name| self.declare(name, Declaration::Global))
+                for name in &node.names {
+                    self.declare(name, Declaration::Global);
+                }
             }
             Stmt::Nonlocal(node) => {
                 for name in &node.names {
@@ -263,7 +271,9 @@ impl<'a> Walker<'a> {
         self.push_inner_scope(ScopeKind::Annotation, "");
         let scope = self.scope;
         let parameters: Vec<_> = nodes.iter().map(|node| newer::type_parameter(node, self.text)).collect();
-        parameters.iter().for_each(|parameter| self.declare(parameter.name, Declaration::Variable));
+        for parameter in parameters.iter() {
+            self.declare(parameter.name, Declaration::Variable);
+        }
         self.push_inner_scope(ScopeKind::Annotation, &format!("<generic parameters of {owner}>."));
         self.expressions(parameters.iter().flat_map(|parameter| parameter.bound.into_iter().chain(parameter.default)));
         self.scope = scope;
@@ -277,8 +287,12 @@ impl<'a> Walker<'a> {
     pub(super) fn enter_function(&mut self, header: Header<'_>) {
         self.push_scope(ScopeKind::Function, Some(self.table.functions.len()), format!("{}.<locals>.", header.name));
         let list = header.parameters;
-        all_parameters(list).for_each(|parameter| self.declare(&parameter.arg, Declaration::Variable));
-        if let Some(first) = list.posonlyargs.first().or(list.args.first()).filter(|_| header.is_method) {
+        for parameter in all_parameters(list) {
+            self.declare(&parameter.arg, Declaration::Variable);
+        }
+        if let Some(first) = list.posonlyargs.first().or(list.args.first())
+            && header.is_method
+        {
             self.declare(&first.def.arg, Declaration::Receiver);
         }
         self.table.functions.push(FunctionScope {
@@ -304,8 +318,12 @@ impl<'a> Walker<'a> {
             _ => {}
         }
         let (capture, inner) = pattern_parts(node);
-        capture.iter().for_each(|name| self.declare(name, Declaration::Variable));
-        inner.for_each(|inner| self.pattern(inner));
+        if let Some(name) = capture {
+            self.declare(name, Declaration::Variable);
+        }
+        for inner in inner {
+            self.pattern(inner);
+        }
     }
 }
 

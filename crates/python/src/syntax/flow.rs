@@ -10,7 +10,7 @@ pub(super) fn falls_through(text: &str, tokens: &[Token], notes: &[Note]) -> boo
     let catches_all = |case| matches!(header(case), [pattern] if pattern.kind == Kind::Name);
     let mut blocks = notes.iter().filter_map(Note::as_block).peekable();
     let mut goes_on = !notes.iter().any(|it| matches!(it, Note::Return(_) | Note::Raise(_) | Note::Break | Note::Stop));
-    while let Some(first) = blocks.next().filter(|_| goes_on) {
+    while goes_on && let Some(first) = blocks.next() {
         let mut clause = |kind| blocks.next_if(|block| block.kind == kind);
         // `any` would stop early, and leave clauses behind.
         let mut any_passes = |kind| std::iter::from_fn(|| clause(kind)).map(passes).max() == Some(true);

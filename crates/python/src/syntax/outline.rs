@@ -153,6 +153,8 @@ impl Outliner<'_> {
 
     fn mark_docstring(&mut self, first: usize) {
         let docstring = self.docstring_at(first).unwrap_or_default();
-        self.tokens[docstring].iter_mut().for_each(|token| token.kind = Kind::DocString);
+        for token in self.tokens[docstring].iter_mut() {
+            token.kind = Kind::DocString;
+        }
     }
 }

@@ -85,7 +85,10 @@ impl Reader<'_> {
                 let Symbol::Variable(home, name, Binding::Assign(assign)) = self.project.resolve(module, test) else {
                     return None;
                 };
-                self.test(&home, assign.value.as_ref().filter(|_| home.bindings().all(&name).len() == 1)?)
+                if home.bindings().all(&name).len() != 1 {
+                    return None;
+                }
+                self.test(&home, assign.value.as_ref()?)
             }
         }
     }

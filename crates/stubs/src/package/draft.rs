@@ -86,7 +86,9 @@ impl Draft {
         let declarer = Declarer { project, index, options, module, names: Names::new(project, module, &scope) };
         let mut drafter = Drafter { declarer, openness, all: all.as_ref(), listed: &listed, entries: Vec::new() };
         drafter.dunder_all(&scope);
-        scope.definitions.iter().for_each(|definition| drafter.definition(definition));
+        for definition in &scope.definitions {
+            drafter.definition(definition);
+        }
         drafter.any_name();
         let (sys, incomplete) = (drafter.declarer.names.sys(), drafter.declarer.names.incomplete());
         drafter.added_imports();
@@ -206,7 +208,7 @@ impl Drafter<'_> {
             ignore(&mut comment, "import");
         }
         let line = ImportLine { origin: Origin::as_written(import), alias: import.alias.clone(), comment };
-        let source = self.declarer.module.absolute_module(import).filter(|_| !import.is_star());
+        let source = if import.is_star() { None } else { self.declarer.module.absolute_module(import) };
         let demands = source.zip(import.name.as_ref()).map(|(source, name)| demand(&source, name, false));
         self.push(Entry {
             path: definition.path.clone(),

@@ -61,8 +61,11 @@ fn with_star_importers(project: &Project<'_>, modules: &[&Module], mut pending: 
     };
     let mut reached = FxHashSet::default();
     while let Some(name) = pending.pop() {
-        let next = importers.remove(&name).filter(|_| !lists_its_names(&name)).unwrap_or_default();
-        pending.extend(next.iter().map(|module| module.name().to_owned()));
+        if let Some(next) = importers.remove(&name)
+            && !lists_its_names(&name)
+        {
+            pending.extend(next.iter().map(|module| module.name().to_owned()));
+        }
         reached.insert(name);
     }
     reached

@@ -62,8 +62,12 @@ impl Linker<'_> {
         if !entry.path.is_empty() {
             self.use_sys(number);
         }
-        uses.iter().for_each(|name| _ = self.find(number, name));
-        demands.into_iter().for_each(|demand| self.demand(demand));
+        for name in uses.iter() {
+            self.find(number, name);
+        }
+        for demand in demands {
+            self.demand(demand);
+        }
     }
 
     fn use_sys(&mut self, number: usize) {

@@ -31,9 +31,9 @@ impl Definition {
     /// Whether it now stands for `new` too. If not, it is emptied unless the two can stand side by side.
     pub(super) fn absorbs(&mut self, new: &Rebinding<'_>) -> bool {
         self.flags.is_for_checkers &= new.flags.is_for_checkers;
-        let effect = self.kinship(new).unwrap_or_else(|| {
+        let effect = self.effect_of_continuation(new).unwrap_or_else(|| {
             self.flags.has_substitute |= !matches!(new.binding, Binding::Import(_));
-            self.rivalry(new)
+            self.effect_of_conflict(new)
         });
         match &effect {
             Effect::Joins => self.bindings.push(new.binding.clone()),
@@ -45,7 +45,7 @@ impl Definition {
     }
 
     /// The effect of a binding that belongs with this definition, if `new` does.
-    fn kinship(&self, new: &Rebinding<'_>) -> Option<Effect> {
+    fn effect_of_continuation(&self, new: &Rebinding<'_>) -> Option<Effect> {
         let is_overload = |function: &Function| has_decorator(function, &["overload"]);
         let is_plain = |import: &Import| import.name.is_none() && import.alias.is_none();
         let in_its_branch = || if self.path == *new.path { Effect::Joins } else { Effect::StandsBeside };
@@ -70,7 +70,7 @@ impl Definition {
     }
 
     /// Which of two unrelated bindings is declared.
-    fn rivalry(&self, new: &Rebinding<'_>) -> Effect {
+    fn effect_of_conflict(&self, new: &Rebinding<'_>) -> Effect {
         let (first, is_narrower) = (&self.bindings[0], new.path.len() > self.path.len());
         let is_declaration = first.is_annotation_only() && !matches!(new.binding, Binding::Class(_));
         let stays = match new.binding {

@@ -111,7 +111,9 @@ impl Walker<'_> {
             }
             match &statement.kind {
                 StmtKind::Import(imports) => {
-                    imports.iter().for_each(|one| self.bind(one.bound_name(), Binding::Import(one.clone()), flags));
+                    for one in imports.iter() {
+                        self.bind(one.bound_name(), Binding::Import(one.clone()), flags);
+                    }
                 }
                 StmtKind::Assign(assign) => {
                     for target in &assign.targets {
@@ -135,7 +137,9 @@ impl Walker<'_> {
                     self.statements(&attempt.finally, flags);
                 }
                 StmtKind::Block(block) => {
-                    block.targets.iter().for_each(|target| self.unpack(target, flags));
+                    for target in &block.targets {
+                        self.unpack(target, flags);
+                    }
                     self.statements(&block.body, flags);
                 }
                 StmtKind::Assert(test) if self.path.is_empty() && !flags.is_fallback => {
@@ -171,8 +175,8 @@ impl Walker<'_> {
                     flags = Flags { is_fallback: true, is_hidden: true, ..flags };
                 }
                 (_, Some(false)) => self.statements(body, Flags { is_fallback: true, is_hidden: true, ..flags }),
-                _ => match Condition::of(self.project, self.module, test).filter(|_| self.path.len() < MAX_PATH) {
-                    Some(condition) => {
+                _ => match Condition::of(self.project, self.module, test) {
+                    Some(condition) if self.path.len() < MAX_PATH => {
                         self.scope.conditions.push(condition);
                         let index = self.scope.conditions.len() - 1;
                         self.path.push((index, true));
@@ -180,7 +184,7 @@ impl Walker<'_> {
                         self.path.pop();
                         self.path.push((index, false));
                     }
-                    None => {
+                    _ => {
                         flags.is_conditional = true;
                         self.statements(body, flags);
                         flags.is_fallback = true;
@@ -212,7 +216,9 @@ impl Walker<'_> {
             None => self.by_name.entry(name.to_owned()).or_default(),
         };
         let overlaps = |path: &Path| path.starts_with(&self.path) || self.path.starts_with(path);
-        for &index in earlier.iter().rev().take(MAX_PATH).filter(|_| name != "*") {
+        // One star import does not replace another.
+        let compared = if name == "*" { 0 } else { MAX_PATH };
+        for &index in earlier.iter().rev().take(compared) {
             let old = &mut definitions[index];
             flags.has_substitute |= matches!(old.bindings.first(), Some(Binding::Assign(_)));
             if !old.bindings.is_empty()

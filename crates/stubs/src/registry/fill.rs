@@ -144,7 +144,9 @@ impl Form {
                 if !stub.is_empty() && !stub.ends_with('\n') {
                     stub.push('\n');
                 }
-                imports.iter().for_each(|import| push_indented(stub, import, ""));
+                for import in imports.iter() {
+                    push_indented(stub, import, "");
+                }
                 done = place.max(done);
             }
             stub.push_str(&text[done..end]);

@@ -172,7 +172,7 @@ impl Builder<'_, '_> {
             self.names.enter(Some(&field.owner), generic.map(|it| it.name.clone()).collect());
             let kind = if field.kw_only { ParameterKind::KeywordOnly } else { ParameterKind::PositionalOrKeyword };
             let module = &field.owner.module;
-            let default = field.default.as_ref().filter(|_| field.default_module == *module);
+            let default = if field.default_module == *module { field.default.as_ref() } else { None };
             let mut parameter = self.parameter(module, &field.name, kind, Some(&field.annotation), default);
             if field.default_factory.is_some() || (field.default.is_some() && default.is_none()) {
                 parameter.default = Some("...".to_owned());

@@ -9,8 +9,12 @@ use crate::imports::{self, Added, Located, Origin, locate, split_head};
 use crate::print::{Namer, Printer};
 
 /// The names of `typing` that a return type in the options may use without an import anywhere.
-const TYPING: &str = "Any AsyncIterable AsyncIterator Awaitable Callable Dict FrozenSet Generator Iterable Iterator \
-    List Literal Mapping NoReturn Optional Self Sequence Set Tuple Type Union";
+#[rustfmt::skip]
+const TYPING: &[&str] = &[
+    "Any", "AsyncIterable", "AsyncIterator", "Awaitable", "Callable", "Dict", "FrozenSet", "Generator", "Iterable",
+    "Iterator", "List", "Literal", "Mapping", "NoReturn", "Optional", "Self", "Sequence", "Set", "Tuple", "Type",
+    "Union",
+];
 
 pub(super) struct Names<'a> {
     project: &'a Project<'a>,
@@ -106,7 +110,8 @@ impl<'a> Names<'a> {
             return local.clone();
         }
         // `import a.b` may stand beside the `.pyi.in`'s own `import a`.
-        let (form, methods) = (self.form.filter(|_| !wanted.contains('.')), &self.methods);
+        let form = if wanted.contains('.') { None } else { self.form };
+        let methods = &self.methods;
         let local =
             self.added.add(origin, wanted, &|name| methods.contains(name) || form.is_some_and(|it| it.binds(name)));
         self.meanings.entry(wanted.to_owned()).or_insert((meaning, local.clone()));
@@ -189,7 +194,7 @@ impl Namer for OptionNames<'_, '_> {
         }
         Some(match dotted.rsplit_once('.') {
             Some((module, name)) => self.names.import(Origin::module(module), module, module.to_owned()) + "." + name,
-            None if TYPING.split_whitespace().any(|name| name == dotted) => self.names.standard("typing", dotted),
+            None if TYPING.contains(&dotted) => self.names.standard("typing", dotted),
             None => {
                 self.names.undefined.push(dotted.to_owned());
                 dotted.to_owned()

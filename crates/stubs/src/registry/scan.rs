@@ -100,7 +100,11 @@ impl Scanner<'_> {
                 }
             }
             StmtKind::Expr(expr) => self.called(module, expr),
-            StmtKind::Assign(assign) => assign.value.iter().for_each(|value| self.called(module, value)),
+            StmtKind::Assign(assign) => {
+                if let Some(value) = &assign.value {
+                    self.called(module, value);
+                }
+            }
             _ => {}
         });
     }

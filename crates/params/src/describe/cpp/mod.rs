@@ -5,6 +5,8 @@
 mod literal;
 mod operand;
 
+use lockstep_core::Budget;
+
 use self::literal::{number, numeric_limit, of_type, standard_name};
 pub(super) use self::operand::Operand;
 use self::operand::apply;
@@ -19,8 +21,8 @@ type Checked<T> = Result<T, String>;
 
 /// The value of `text`, where `lookup` gives the values of names.
 pub(super) fn evaluate(text: &str, lookup: &dyn Fn(&str) -> Option<Operand>) -> Checked<Operand> {
-    let mut parser = Parser { rest: text, lookup };
-    let value = parser.binary(0, 0)?;
+    let mut parser = Parser { rest: text, lookup, budget: Budget::new(MAX_NESTING + 1, usize::MAX) };
+    let value = parser.binary(0)?;
     match parser.rest.trim_ascii().chars().next() {
         None => Ok(value),
         Some(extra) => Err(format!("unexpected `{}`", extra.escape_debug())),
@@ -30,6 +32,7 @@ pub(super) fn evaluate(text: &str, lookup: &dyn Fn(&str) -> Option<Operand>) -> 
 struct Parser<'a> {
     rest: &'a str,
     lookup: &'a dyn Fn(&str) -> Option<Operand>,
+    budget: Budget,
 }
 
 impl<'a> Parser<'a> {
@@ -44,34 +47,39 @@ impl<'a> Parser<'a> {
         Some(symbol)
     }
 
-    fn binary(&mut self, level: usize, depth: usize) -> Checked<Operand> {
-        let Some(symbols) = BINARY_OPERATORS.get(level) else { return self.unary(depth) };
-        let mut left = self.binary(level + 1, depth)?;
+    fn binary(&mut self, level: usize) -> Checked<Operand> {
+        let Some(symbols) = BINARY_OPERATORS.get(level) else { return self.unary() };
+        let mut left = self.binary(level + 1)?;
         while let Some(symbol) = self.eat(symbols) {
-            left = apply(left.promoted(), symbol, self.binary(level + 1, depth)?.promoted())?;
+            left = apply(left.promoted(), symbol, self.binary(level + 1)?.promoted())?;
         }
         Ok(left)
     }
 
-    fn unary(&mut self, depth: usize) -> Checked<Operand> {
-        if depth > MAX_NESTING {
-            return Err(format!("it is nested past the limit of {MAX_NESTING} levels"));
-        }
+    fn unary(&mut self) -> Checked<Operand> {
+        self.budget.enter().map_err(|_| format!("it is nested past the limit of {MAX_NESTING} levels"))?;
+        let operand = self.prefixed();
+        self.budget.leave();
+        operand
+    }
+
+    /// An operand, with any casts and signs before it.
+    fn prefixed(&mut self) -> Checked<Operand> {
         if let Some(like) = self.type_between("(", ')') {
-            return self.unary(depth + 1)?.cast(like);
+            return self.unary()?.cast(like);
         }
         if let Some(like) = self.type_between("", '(') {
-            return self.closed(depth)?.cast(like);
+            return self.closed()?.cast(like);
         }
         if let Some(like) = self.type_between("static_cast<", '>') {
             self.eat(&["("]).ok_or("`static_cast` needs parentheses")?;
-            return self.closed(depth)?.cast(like);
+            return self.closed()?.cast(like);
         }
         let Some(symbol) = self.eat(&["(", "-", "+", "~", "!"]) else { return self.atom() };
         if symbol == "(" {
-            return self.closed(depth);
+            return self.closed();
         }
-        match (symbol, self.unary(depth + 1)?.promoted()) {
+        match (symbol, self.unary()?.promoted()) {
             ("!", operand) => Ok(Operand::Bool(operand.to_double()? == 0.0)),
             ("+", operand) => operand.to_double().map(|_| operand),
             ("-", Operand::Integer(number, ty)) => ty.result(-number),
@@ -119,8 +127,8 @@ impl<'a> Parser<'a> {
     }
 
     /// What follows an opening parenthesis.
-    fn closed(&mut self, depth: usize) -> Checked<Operand> {
-        let value = self.binary(0, depth + 1)?;
+    fn closed(&mut self) -> Checked<Operand> {
+        let value = self.binary(0)?;
         self.eat(&[")"]).map(|_| value).ok_or_else(|| "a `(` is not closed".into())
     }
 

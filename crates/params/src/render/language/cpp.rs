@@ -12,14 +12,15 @@ impl Output for Cpp {
     const MEMBERS_HIDE_TYPES: bool = true;
     const MEMBER_MAY_BE_NAMED_AS_CLASS: bool = false;
 
-    fn own_names(level: Level) -> &'static [&'static str] {
+    #[rustfmt::skip]
+    fn own_names(level: Level) -> Vec<&'static str> {
         match level {
-            Level::Module => &[
-                "AnyParam ByteView DTypeEnum NAME TAG a bytes deserialize deserialize_any detail from_string serialize \
-                 std to_string visit_any",
+            Level::Module => vec![
+                "AnyParam", "ByteView", "DTypeEnum", "NAME", "TAG", "a", "bytes", "deserialize", "deserialize_any",
+                "detail", "from_string", "serialize", "std", "to_string", "visit_any",
             ],
-            Level::Param => &["ByteView DTypeEnum NAME TAG deserialize detail serialize std"],
-            Level::Enum => &[],
+            Level::Param => vec!["ByteView", "DTypeEnum", "NAME", "TAG", "deserialize", "detail", "serialize", "std"],
+            Level::Enum => vec![],
         }
     }
 

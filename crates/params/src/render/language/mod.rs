@@ -28,8 +28,8 @@ pub(super) trait Output {
     const MEMBERS_HIDE_TYPES: bool = false;
     const MEMBER_MAY_BE_NAMED_AS_CLASS: bool = true;
 
-    /// The names that the templates use at `level`, separated by spaces.
-    fn own_names(level: Level) -> &'static [&'static str];
+    /// The names that the templates use at `level`.
+    fn own_names(level: Level) -> Vec<&'static str>;
 
     /// The type of a field, or the number that an enum is stored as.
     fn scalar_type(ty: Type) -> &'static str;
@@ -79,7 +79,7 @@ pub(super) struct Reserved {
 
 impl Reserved {
     pub(super) fn new<L: Output>(level: Level) -> Self {
-        let ours = L::own_names(level).iter().flat_map(|words| words.split_whitespace()).collect();
+        let ours = L::own_names(level).into_iter().collect();
         Reserved { language: L::LANGUAGE, ours }
     }
 

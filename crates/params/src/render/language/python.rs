@@ -6,7 +6,7 @@ use super::{Level, Output};
 use crate::Type;
 
 /// What generated Python names inside a class body.
-const IN_CLASSES: &str = "bool float int self staticmethod typing typing_extensions";
+const IN_CLASSES: &[&str] = &["bool", "float", "int", "self", "staticmethod", "typing", "typing_extensions"];
 
 pub(in crate::render) struct Python;
 
@@ -14,20 +14,20 @@ impl Output for Python {
     const LANGUAGE: Language = Language::Python;
     const MEMBERS_HIDE_TYPES: bool = true;
 
-    fn own_names(level: Level) -> &'static [&'static str] {
+    #[rustfmt::skip]
+    fn own_names(level: Level) -> Vec<&'static str> {
         match level {
-            Level::Module => &[
-                IN_CLASSES,
-                "DTypeEnum OverflowError PARAMS Param ValueError bytearray bytes classmethod dataclasses deserialize_any \
-                 dict enum from_string getattr isinstance issubclass memoryview object property setattr str struct \
-                 to_string tuple type zip _declared_members _stored_value _stored_values _tag_of",
-            ],
-            Level::Param => &[IN_CLASSES, "DTypeEnum NAME TAG deserialize serialize"],
-            Level::Enum => &[
-                IN_CLASSES,
-                "as_integer_ratio bit_count bit_length conjugate denominator from_bytes imag is_integer mro name \
-                 numerator property real to_bytes value",
-            ],
+            Level::Module => [IN_CLASSES, &[
+                "DTypeEnum", "OverflowError", "PARAMS", "Param", "ValueError", "bytearray", "bytes", "classmethod",
+                "dataclasses", "deserialize_any", "dict", "enum", "from_string", "getattr", "isinstance", "issubclass",
+                "memoryview", "object", "property", "setattr", "str", "struct", "to_string", "tuple", "type", "zip",
+                "_declared_members", "_stored_value", "_stored_values", "_tag_of",
+            ]].concat(),
+            Level::Param => [IN_CLASSES, &["DTypeEnum", "NAME", "TAG", "deserialize", "serialize"]].concat(),
+            Level::Enum => [IN_CLASSES, &[
+                "as_integer_ratio", "bit_count", "bit_length", "conjugate", "denominator", "from_bytes", "imag",
+                "is_integer", "mro", "name", "numerator", "property", "real", "to_bytes", "value",
+            ]].concat(),
         }
     }
 

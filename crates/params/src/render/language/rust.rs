@@ -10,14 +10,16 @@ pub(in crate::render) struct Rust;
 impl Output for Rust {
     const LANGUAGE: Language = Language::Rust;
 
-    fn own_names(level: Level) -> &'static [&'static str] {
+    #[rustfmt::skip]
+    fn own_names(level: Level) -> Vec<&'static str> {
         match level {
-            Level::Module => &[
-                "AnyParam DTypeEnum DecodeError Default Err None Ok Option Result Some String Vec bool deserialize_any \
-                 f32 f64 generated i32 rustfmt std str u32 u64 u8 usize wire",
+            Level::Module => vec![
+                "AnyParam", "DTypeEnum", "DecodeError", "Default", "Err", "None", "Ok", "Option", "Result", "Some",
+                "String", "Vec", "bool", "deserialize_any", "f32", "f64", "generated", "i32", "rustfmt", "std", "str",
+                "u32", "u64", "u8", "usize", "wire",
             ],
-            Level::Param => &["NAME TAG default deserialize serialize"],
-            Level::Enum => &["EMPTY contains from_name from_value name value"],
+            Level::Param => vec!["NAME", "TAG", "default", "deserialize", "serialize"],
+            Level::Enum => vec!["EMPTY", "contains", "from_name", "from_value", "name", "value"],
         }
     }
 

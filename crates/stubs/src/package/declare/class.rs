@@ -70,7 +70,9 @@ impl Declarer<'_> {
 
     fn base(&mut self, class: &ClassRef, base: &Expr, invented: &mut Vec<Statement>) -> Option<String> {
         let is_tuple = matches!(callee(self.project, self.module, base).as_deref(), Some("namedtuple" | "NamedTuple"));
-        if let Some(call) = base.as_call().filter(|_| is_tuple) {
+        if let Some(call) = base.as_call()
+            && is_tuple
+        {
             let name = self.names.invent(&format!("_{}Base", class.class.name.trim_start_matches('_')));
             if let Some(tuple) = self.named_tuple(&name, call) {
                 invented.push(Statement::Class(tuple));
@@ -171,11 +173,15 @@ impl Declarer<'_> {
         };
         self.mark_override(class, &definition.name, &mut statements);
         // Python allows these in a `NamedTuple`, and mypy does not.
-        for statement in statements.iter_mut().filter(|_| kind == Kind::Tuple) {
-            match statement {
-                Statement::Class(nested) => ignore(&mut nested.comment, "misc"),
-                Statement::Variable(variable) if variable.annotation.is_none() => ignore(&mut variable.comment, "misc"),
-                _ => {}
+        if kind == Kind::Tuple {
+            for statement in &mut statements {
+                match statement {
+                    Statement::Class(nested) => ignore(&mut nested.comment, "misc"),
+                    Statement::Variable(variable) if variable.annotation.is_none() => {
+                        ignore(&mut variable.comment, "misc")
+                    }
+                    _ => {}
+                }
             }
         }
         statements

@@ -33,8 +33,10 @@ impl Declarer<'_> {
         }
         if let (Some(implementation), Some(first)) = (&definition.implementation, functions.first_mut()) {
             first.docstring = first.docstring.take().or(self.docstring(implementation.docstring));
-            for overload in functions.iter_mut().filter(|_| is_abstract(implementation) && !is_abstract(sources[0])) {
-                overload.decorators.push(self.names.external("abc.abstractmethod"));
+            if is_abstract(implementation) && !is_abstract(sources[0]) {
+                for overload in &mut functions {
+                    overload.decorators.push(self.names.external("abc.abstractmethod"));
+                }
             }
         }
         functions.into_iter().map(Statement::Function).collect()

@@ -44,13 +44,17 @@ impl<'a> Declarer<'a> {
             }
             _ => self.variable(definition, owner),
         };
-        for statement in statements.iter_mut().filter(|_| definition.flags.is_for_checkers) {
-            match statement {
-                Statement::Class(class) => class.decorators.insert(0, self.names.external("typing.type_check_only")),
-                Statement::Function(function) if function.decorators.is_empty() && owner.is_none() => {
-                    function.decorators.push(self.names.external("typing.type_check_only"));
+        if definition.flags.is_for_checkers {
+            for statement in &mut statements {
+                match statement {
+                    Statement::Class(class) => {
+                        class.decorators.insert(0, self.names.external("typing.type_check_only"))
+                    }
+                    Statement::Function(function) if function.decorators.is_empty() && owner.is_none() => {
+                        function.decorators.push(self.names.external("typing.type_check_only"));
+                    }
+                    _ => {}
                 }
-                _ => {}
             }
         }
         statements
@@ -107,7 +111,10 @@ impl<'a> Declarer<'a> {
     }
 
     pub(super) fn docstring(&self, docstring: Option<Docstring>) -> Option<String> {
-        docstring.filter(|_| self.options.docstrings).map(|docstring| crate::docstring::text(self.module, docstring))
+        if !self.options.docstrings {
+            return None;
+        }
+        Some(crate::docstring::text(self.module, docstring?))
     }
 
     /// One comment for all the `# type: ignore` on the lines of `span`.
@@ -116,7 +123,9 @@ impl<'a> Declarer<'a> {
         for written in self.module.type_ignores(span) {
             match self.module.text(*written).split_once('[') {
                 Some((_, codes)) => {
-                    codes.trim_end_matches(']').split(',').for_each(|code| ignore(&mut comment, code.trim()))
+                    for code in codes.trim_end_matches(']').split(',') {
+                        ignore(&mut comment, code.trim());
+                    }
                 }
                 None => return IGNORE.to_owned(),
             }

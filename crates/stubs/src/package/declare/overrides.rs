@@ -80,12 +80,12 @@ impl Declarer<'_> {
             }
             Some(Binding::Function(method)) if has_decorator(method, &["overload"]) => return None,
             Some(Binding::Function(method)) => Member::Method(method),
-            Some(Binding::Assign(assign)) => match assign.value.as_ref().filter(|_| assign.annotation.is_none()) {
-                Some(value) if value.head().last_name() == Some("property") => {
+            Some(Binding::Assign(assign)) => match (&assign.value, &assign.annotation) {
+                (Some(value), None) if value.head().last_name() == Some("property") => {
                     Member::Property { has_setter: value.as_call()?.argument(1, "fset").is_some() }
                 }
                 // It may be another name for a method.
-                Some(value) if value.dotted_name().is_some() && bindings.len() == 1 => {
+                (Some(value), None) if value.dotted_name().is_some() && bindings.len() == 1 => {
                     match self.project.resolve(&class.module, value) {
                         lockstep_python::Symbol::Function(..) => return None,
                         _ => Member::Variable(None),

@@ -144,8 +144,10 @@ impl Declarer<'_> {
             (Symbol::Function(_, function), _)
                 if function.name.starts_with('_') && !matches!(value.kind, ExprKind::Name(_)) =>
             {
-                let is_special = is_dunder(&function.name);
-                self.value(value).filter(|_| is_special)?
+                if !is_dunder(&function.name) {
+                    return None;
+                }
+                self.value(value)?
             }
             (Symbol::Function(..) | Symbol::Module(_) | Symbol::External(_), _) => self.value(value)?,
             _ if is_type => self.value(value)?,
@@ -171,7 +173,7 @@ impl Declarer<'_> {
             return None;
         };
         let mut function =
-            (home == *self.module).then(|| self.function(&source, Some(owner).filter(|_| kind == "classmethod")))?;
+            (home == *self.module).then(|| self.function(&source, (kind == "classmethod").then_some(owner)))?;
         function.name = name.to_owned();
         function.decorators.insert(0, self.names.external(kind));
         Some(vec![Statement::Function(function)])
@@ -220,9 +222,8 @@ impl Declarer<'_> {
         let mut arguments = vec![quoted(name)];
         for argument in call.arguments.get(1..)? {
             arguments.push(match &argument.kind {
-                _ if is_enum => {
-                    self.value(argument).filter(|_| !any_part(argument, &mut |it| it.as_name().is_some()))?
-                }
+                _ if is_enum && any_part(argument, &mut |it| it.as_name().is_some()) => return None,
+                _ if is_enum => self.value(argument)?,
                 ExprKind::Dict(entries) => {
                     let entry = |(key, value): &(Option<Expr>, Expr)| {
                         Some(format!("{}: {}", quoted(key.as_ref()?.as_str()?), self.annotation(value)))

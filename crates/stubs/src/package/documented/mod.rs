@@ -62,7 +62,9 @@ impl Documented {
             ("rtype", "") => self.results.push(whole_text()),
             ("type", name) => self.add(name, &whole_text()),
             ("param" | "parameter" | "arg" | "argument" | "key" | "keyword", typed_name) => {
-                typed_name.rsplit_once(' ').into_iter().for_each(|(ty, name)| self.add(name, ty));
+                if let Some((ty, name)) = typed_name.rsplit_once(' ') {
+                    self.add(name, ty);
+                }
             }
             _ => {}
         }
@@ -74,9 +76,13 @@ impl Documented {
         for entry in lines[..end].iter().filter(|line| !line.trim().is_empty() && margin(line) == title_margin) {
             let (names, ty) = entry.split_once(':').unwrap_or(("", entry));
             if PARAMETER_SECTIONS.contains(&title) {
-                names.split(',').for_each(|name| self.add(name, ty));
+                for name in names.split(',') {
+                    self.add(name, ty);
+                }
             } else if RESULT_SECTIONS.contains(&title) {
-                names.split(',').for_each(|_| self.results.push(ty.trim().to_owned()));
+                for _ in names.split(',') {
+                    self.results.push(ty.trim().to_owned());
+                }
             }
         }
     }
@@ -91,7 +97,9 @@ impl Documented {
             let entry_margin = lines.clone().next().map(|first| margin(first));
             for entry in lines.filter(|line| Some(margin(line)) == entry_margin) {
                 let typed_name = entry.split_once("):").and_then(|(head, _)| head.split_once('('));
-                typed_name.into_iter().for_each(|(name, ty)| self.add(name, ty));
+                if let Some((name, ty)) = typed_name {
+                    self.add(name, ty);
+                }
             }
         }
     }

@@ -7,8 +7,12 @@ use super::usage::body_tokens;
 use crate::package::meaning::{is_accessor, names_a_property};
 
 /// The decorators from outside a package that keep a result, or that a stub shows with their own effect.
-const KEEPING: &str = "abstractclassmethod abstractmethod abstractstaticmethod asynccontextmanager cache classmethod \
-    contextmanager deprecated final lru_cache no_type_check overload override singledispatchmethod staticmethod wraps";
+#[rustfmt::skip]
+const TRANSPARENT_DECORATORS: &[&str] = &[
+    "abstractclassmethod", "abstractmethod", "abstractstaticmethod", "asynccontextmanager", "cache", "classmethod",
+    "contextmanager", "deprecated", "final", "lru_cache", "no_type_check", "overload", "override",
+    "singledispatchmethod", "staticmethod", "wraps",
+];
 
 impl Query<'_> {
     pub(super) fn keeps_result(&self, module: &Module, function: &Function) -> bool {
@@ -17,7 +21,7 @@ impl Query<'_> {
 
     fn is_transparent(&self, module: &Module, decorator: &Expr) -> bool {
         let name = decorator.head().last_name().unwrap_or_default().trim_start_matches('_');
-        if names_a_property(decorator) || KEEPING.split(' ').any(|known| known == name) {
+        if names_a_property(decorator) || TRANSPARENT_DECORATORS.contains(&name) {
             return true;
         }
         let (home, wrapper) = match self.project.resolve(module, decorator.head()) {

@@ -7,30 +7,33 @@ use crate::imports::split_head;
 use crate::package::documented::{Documented, Phrase};
 
 /// A type, how many arguments it takes, and the words for it.
-const WORDS: &[(&str, usize, &str)] = &[
-    ("bool", 0, "bool boolean true false"),
-    ("int", 0, "int integer long"),
-    ("float", 0, "float double number"),
-    ("complex", 0, "complex"),
-    ("str", 0, "str string unicode"),
-    ("bytes", 0, "bytes"),
-    ("bytearray", 0, "bytearray"),
-    ("object", 0, "object"),
-    ("list", 1, "list"),
-    ("set", 1, "set"),
-    ("frozenset", 1, "frozenset"),
-    ("dict", 2, "dict dictionary"),
-    ("collections.abc.Hashable", 0, "hashable"),
-    ("collections.abc.Iterable", 1, "iterable"),
-    ("collections.abc.Iterator", 1, "iterator"),
-    ("collections.abc.Sequence", 1, "sequence"),
-    ("collections.abc.Mapping", 2, "mapping"),
+const WORDS: &[(&str, usize, &[&str])] = &[
+    ("bool", 0, &["bool", "boolean", "true", "false"]),
+    ("int", 0, &["int", "integer", "long"]),
+    ("float", 0, &["float", "double", "number"]),
+    ("complex", 0, &["complex"]),
+    ("str", 0, &["str", "string", "unicode"]),
+    ("bytes", 0, &["bytes"]),
+    ("bytearray", 0, &["bytearray"]),
+    ("object", 0, &["object"]),
+    ("list", 1, &["list"]),
+    ("set", 1, &["set"]),
+    ("frozenset", 1, &["frozenset"]),
+    ("dict", 2, &["dict", "dictionary"]),
+    ("collections.abc.Hashable", 0, &["hashable"]),
+    ("collections.abc.Iterable", 1, &["iterable"]),
+    ("collections.abc.Iterator", 1, &["iterator"]),
+    ("collections.abc.Sequence", 1, &["sequence"]),
+    ("collections.abc.Mapping", 2, &["mapping"]),
 ];
 
 impl Query<'_> {
     /// A constructor's parameters may be described by its class.
     pub(super) fn documented_parameter(&mut self, place: Place<'_>, function: &Function, name: &str) -> Type {
-        let of_class = place.class.filter(|_| function.name == "__init__").and_then(|class| class.class.docstring);
+        let of_class = match place.class {
+            Some(class) if function.name == "__init__" => class.class.docstring,
+            _ => None,
+        };
         let docstrings = [function.docstring, of_class].into_iter().flatten();
         let mut read = docstrings.filter_map(|docstring| self.documented(place.module, docstring));
         let words = read.find_map(|documented| documented.parameter(name).map(str::to_owned));
@@ -61,7 +64,7 @@ impl Query<'_> {
         let arguments = arguments.iter().map(|it| self.any_of(module, it)).collect::<Option<Vec<_>>>()?;
         let word = name.to_lowercase();
         let is_word = |known: &str| known == word || word.strip_suffix('s') == Some(known);
-        let row = WORDS.iter().find(|(.., words)| words.split(' ').any(is_word));
+        let row = WORDS.iter().find(|(.., words)| words.iter().copied().any(is_word));
         match (row, word.as_str(), arguments.len()) {
             (_, "none" | "nonetype", 0) => Some(Type::None),
             (_, "...", 0) => Some(Type::Ellipsis),

@@ -14,8 +14,10 @@ const MAX_IDLE_BYTES: usize = 400;
 
 /// Whether the docstring of a method speaks of overriding it.
 pub(super) fn invites_override(place: Place<'_>, function: &Function) -> bool {
-    let docstring = function.docstring.filter(|_| place.class.is_some()).map(|it| place.module.text(it.span));
-    docstring.is_some_and(|text| text.contains("verrid") && !text.contains("verrides"))
+    let (Some(_), Some(docstring)) = (place.class, function.docstring) else { return false };
+    let text = place.module.text(docstring.span);
+    // Without their first letter, so that either case matches.
+    text.contains("verrid") && !text.contains("verrides")
 }
 
 impl Query<'_> {

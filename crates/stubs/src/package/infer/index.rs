@@ -51,7 +51,9 @@ impl Index {
             for (name, uses) in survey.name_uses.drain() {
                 *index.uses.entry(name).or_default() |= uses;
             }
-            survey.classes.drain(..).for_each(|(class, found)| index.add_class(class, found));
+            for (class, found) in survey.classes.drain(..) {
+                index.add_class(class, found);
+            }
             index.modules.insert((*module).clone(), survey);
         }
         index.overrides = index.find_overrides();

@@ -20,7 +20,10 @@ impl Query<'_> {
 
     /// The type of a local that is read at `offset`, or `None` if `name` is not one.
     pub(super) fn local(&mut self, place: Place<'_>, name: &str, offset: u32) -> Option<Type> {
-        let function = place.function.filter(|_| self.is_local(place, name))?;
+        let function = place.function?;
+        if !self.is_local(place, name) {
+            return None;
+        }
         Some(self.follow(|this| this.local_in(place, function, name, offset)))
     }
 
@@ -31,7 +34,9 @@ impl Query<'_> {
             return self.annotation(place, &place.module.expr(annotation));
         }
         let position = function.parameters.iter().position(|parameter| parameter.name == name);
-        if let Some(position) = position.filter(|_| stores.is_empty()) {
+        if let Some(position) = position
+            && stores.is_empty()
+        {
             return self.argument(place, function, position);
         }
         // A nested function, or any other for a global, may store to it too.
@@ -40,7 +45,10 @@ impl Query<'_> {
         }
         let has_run = |store: &&Store| store.value.is_some_and(|value| value.span.end <= offset);
         let last_reset = stores.iter().rposition(|it| !it.is_conditional && !it.is_augmented && has_run(it));
-        let initial = position.filter(|_| last_reset.is_none()).map(|it| self.argument(place, function, it));
+        let initial = match (position, last_reset) {
+            (Some(position), None) => Some(self.argument(place, function, position)),
+            _ => None,
+        };
         // A later store counts only if a loop may bring it round.
         let reaching = stores[last_reset.unwrap_or(0)..]
             .iter()

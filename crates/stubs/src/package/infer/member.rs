@@ -53,10 +53,14 @@ impl<'a> Query<'a> {
         }
         let own = self.on_member(class, name, Self::undeclared);
         // A variable can be set through a base, so it has the base's type and no narrower one.
-        let of_root =
-            owners.last().filter(|_| own != Type::Unknown && self.depth == 0).map(|it| self.apart().member(it, name));
-        if let Some(ty) = of_root.filter(|ty| *ty != Type::Unknown) {
-            return ty.seen_through(&Type::Receiver(class.clone()));
+        if let Some(root) = owners.last()
+            && own != Type::Unknown
+            && self.is_at_top()
+        {
+            let ty = self.apart().member(root, name);
+            if ty != Type::Unknown {
+                return ty.seen_through(&Type::Receiver(class.clone()));
+            }
         }
         let is_agreed = own != Type::Unknown
             && owners.iter().all(|owner| self.suits_owner(&own, owner, name))

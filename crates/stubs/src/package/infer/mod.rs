@@ -16,7 +16,7 @@ mod types;
 mod usage;
 mod variable;
 
-use lockstep_core::Span;
+use lockstep_core::{Budget, Span};
 use lockstep_python::{ClassRef, Function, Module, Project};
 
 pub(super) use self::index::Index;
@@ -54,20 +54,25 @@ impl<'a> Place<'a> {
 pub(super) struct Query<'a> {
     project: &'a Project<'a>,
     index: &'a Index,
-    depth: usize,
-    steps: usize,
+    budget: Budget,
     /// The members whose types are being worked out, each by its class and name.
     open: Vec<(Span, String)>,
 }
 
 impl<'a> Query<'a> {
     pub(super) fn new(project: &'a Project<'a>, index: &'a Index) -> Self {
-        Query { project, index, depth: 0, steps: 0, open: Vec::new() }
+        Query { project, index, budget: Budget::new(MAX_DEPTH, MAX_STEPS), open: Vec::new() }
     }
 
     /// A question on the side, with steps of its own.
     fn apart(&self) -> Self {
-        Query { depth: self.depth + 1, ..Query::new(self.project, self.index) }
+        let budget = Budget::new(self.budget.depth_left().saturating_sub(1), MAX_STEPS);
+        Query { budget, ..Query::new(self.project, self.index) }
+    }
+
+    /// Whether it is still at the declaration that the question is about.
+    fn is_at_top(&self) -> bool {
+        self.budget.depth_left() == MAX_DEPTH
     }
 
     /// Whether every value of the type `narrow` is certainly one of `wide`. Unknown type arguments fit anything.
@@ -89,20 +94,16 @@ impl<'a> Query<'a> {
 
     /// Looks at another declaration, unless the question has gone too far.
     fn follow(&mut self, work: impl FnOnce(&mut Self) -> Type) -> Type {
-        if self.depth >= MAX_DEPTH || self.steps >= MAX_STEPS {
+        if self.budget.enter().is_err() {
             return Type::Unknown;
         }
-        (self.depth, self.steps) = (self.depth + 1, self.steps + 1);
         let ty = work(self);
-        self.depth -= 1;
+        self.budget.leave();
         ty
     }
 
     /// Counts work done elsewhere, and says whether there was budget for it.
     fn spend(&mut self, steps: usize) -> bool {
-        if self.depth > 0 {
-            self.steps += steps;
-        }
-        self.depth == 0 || self.steps < MAX_STEPS
+        self.is_at_top() || self.budget.spend(steps).is_ok()
     }
 }

@@ -11,7 +11,10 @@ use crate::signature::is_positional;
 
 /// The type of a literal default, if the parameter has one and no annotation.
 pub(super) fn default_type(parameter: &Parameter) -> Option<Type> {
-    let default = parameter.default.as_ref().filter(|_| parameter.annotation.is_none())?;
+    if parameter.annotation.is_some() {
+        return None;
+    }
+    let default = parameter.default.as_ref()?;
     match &default.kind {
         ExprKind::Unary(Operator::USub, operand) => operand.as_literal(),
         _ => default.as_literal(),
@@ -53,9 +56,10 @@ impl Query<'_> {
     /// The type of a parameter of the function at `place`, if it takes all that the methods it overrides take.
     pub(in crate::package) fn parameter(&mut self, place: Place<'_>, function: &Function, position: usize) -> Type {
         let own = self.own_parameter(place, function, position);
-        let Some(class) = place.class.filter(|_| own != Type::Unknown && function.name != "__init__") else {
+        let Some(class) = place.class else { return own };
+        if own == Type::Unknown || function.name == "__init__" {
             return own;
-        };
+        }
         let suits = ancestors(self.project, class).iter().all(|ancestor| {
             let Some(Binding::Function(base)) = ancestor.class.bindings.all(&function.name).first() else {
                 return true;
@@ -85,8 +89,11 @@ impl Query<'_> {
         if is_variadic || (is_method && position == 0) {
             return Type::Unknown;
         }
-        let special = || standard::special_parameter(&function.name, position).filter(|_| is_method);
-        let found = special().filter(|_| parameter.default.is_none()).unwrap_or(Type::Unknown);
+        let found = if is_method && parameter.default.is_none() {
+            standard::special_parameter(&function.name, position).unwrap_or(Type::Unknown)
+        } else {
+            Type::Unknown
+        };
         found
             .or_else(|| self.described_parameter(place, function, parameter))
             .or_else(|| self.used_parameter(place.module, parameter))

@@ -33,7 +33,8 @@ impl Query<'_> {
     /// The type that the stub gives to the result of the function at `place`.
     pub(in crate::package) fn result(&mut self, place: Place<'_>, function: &Function) -> Type {
         let of_accessor = has_decorator(function, &["setter", "deleter"]).then_some(Type::None);
-        let required = standard::special_result(&function.name).or(of_accessor).filter(|_| place.class.is_some());
+        let required =
+            if place.class.is_some() { standard::special_result(&function.name).or(of_accessor) } else { None };
         let only_raises = function.body.returns.is_empty() && !function.body.falls_through;
         match (required, place.class) {
             (Some(required), _) if only_raises && required != Type::None => Type::Unknown,
@@ -127,7 +128,7 @@ impl Query<'_> {
         }
         let overrides = self.index.overrides(class, &method.name);
         // Only the stub's own question looks through the overrides, so that questions do not multiply.
-        let can_look = overrides.is_empty() || (self.depth == 0 && overrides.len() <= MAX_OVERRIDES);
+        let can_look = overrides.is_empty() || (self.is_at_top() && overrides.len() <= MAX_OVERRIDES);
         let mut results = overrides.iter().filter_map(|other| self.apart().override_result(other, &method.name));
         can_look && results.all(|ty| self.fits(&seen(ty), own))
     }

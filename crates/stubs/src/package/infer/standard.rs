@@ -3,47 +3,72 @@
 use super::Type;
 
 /// A result, and the callables that always give it.
-const RESULTS: &[(&str, &str)] = &[
-    ("bool", "bool all any callable hasattr isinstance issubclass os.path.exists os.path.isdir os.path.isfile"),
-    ("bool", "sys.platform.startswith os.access os.isatty os.path.isabs os.path.islink math.isinf math.isnan"),
-    ("bytes", "bytes os.read os.urandom struct.pack base64.b64decode base64.b64encode base64.urlsafe_b64encode"),
-    ("bytes", "binascii.hexlify binascii.unhexlify zlib.compress zlib.decompress pickle.dumps"),
-    ("bytearray", "bytearray"),
-    ("complex", "complex"),
-    ("float", "float time.monotonic time.perf_counter time.time math.exp math.log math.sqrt random.random"),
-    ("int", "int hash id len ord os.getpid os.write os.path.getsize struct.calcsize int.from_bytes zlib.crc32"),
-    ("object", "object"),
-    ("range", "range"),
-    ("str", "str ascii bin chr format hex oct repr json.dumps os.getcwd platform.system textwrap.dedent"),
-    ("datetime.datetime", "datetime.datetime datetime.datetime.now"),
-    ("datetime.timedelta", "datetime.timedelta"),
-    ("datetime.date", "datetime.date"),
-    ("decimal.Decimal", "decimal.Decimal"),
-    ("io.BytesIO", "io.BytesIO"),
-    ("io.StringIO", "io.StringIO"),
-    ("logging.Logger", "logging.getLogger"),
-    ("pathlib.Path", "pathlib.Path"),
-    ("struct.Struct", "struct.Struct"),
-    ("asyncio.Event", "asyncio.Event"),
-    ("asyncio.Lock", "asyncio.Lock"),
-    ("threading.Condition", "threading.Condition"),
-    ("threading.Event", "threading.Event"),
-    ("threading.Lock", "threading.Lock"),
-    ("threading.RLock", "threading.RLock"),
-    ("threading.local", "threading.local"),
+#[rustfmt::skip]
+const RESULTS: &[(&str, &[&str])] = &[
+    ("bool", &[
+        "bool", "all", "any", "callable", "hasattr", "isinstance", "issubclass", "os.path.exists", "os.path.isdir",
+        "os.path.isfile",
+    ]),
+    ("bool", &[
+        "sys.platform.startswith", "os.access", "os.isatty", "os.path.isabs", "os.path.islink", "math.isinf",
+        "math.isnan",
+    ]),
+    ("bytes", &[
+        "bytes", "os.read", "os.urandom", "struct.pack", "base64.b64decode", "base64.b64encode",
+        "base64.urlsafe_b64encode",
+    ]),
+    ("bytes", &["binascii.hexlify", "binascii.unhexlify", "zlib.compress", "zlib.decompress", "pickle.dumps"]),
+    ("bytearray", &["bytearray"]),
+    ("complex", &["complex"]),
+    ("float", &[
+        "float", "time.monotonic", "time.perf_counter", "time.time", "math.exp", "math.log", "math.sqrt",
+        "random.random",
+    ]),
+    ("int", &[
+        "int", "hash", "id", "len", "ord", "os.getpid", "os.write", "os.path.getsize", "struct.calcsize",
+        "int.from_bytes", "zlib.crc32",
+    ]),
+    ("object", &["object"]),
+    ("range", &["range"]),
+    ("str", &[
+        "str", "ascii", "bin", "chr", "format", "hex", "oct", "repr", "json.dumps", "os.getcwd", "platform.system",
+        "textwrap.dedent",
+    ]),
+    ("datetime.datetime", &["datetime.datetime", "datetime.datetime.now"]),
+    ("datetime.timedelta", &["datetime.timedelta"]),
+    ("datetime.date", &["datetime.date"]),
+    ("decimal.Decimal", &["decimal.Decimal"]),
+    ("io.BytesIO", &["io.BytesIO"]),
+    ("io.StringIO", &["io.StringIO"]),
+    ("logging.Logger", &["logging.getLogger"]),
+    ("pathlib.Path", &["pathlib.Path"]),
+    ("struct.Struct", &["struct.Struct"]),
+    ("asyncio.Event", &["asyncio.Event"]),
+    ("asyncio.Lock", &["asyncio.Lock"]),
+    ("threading.Condition", &["threading.Condition"]),
+    ("threading.Event", &["threading.Event"]),
+    ("threading.Lock", &["threading.Lock"]),
+    ("threading.RLock", &["threading.RLock"]),
+    ("threading.local", &["threading.local"]),
 ];
 
 /// A result, and the methods of `str` that give it.
-const STRING_METHODS: &[(&str, &str)] = &[
-    ("str", "capitalize casefold center expandtabs format join ljust lower lstrip removeprefix removesuffix"),
-    ("str", "replace rjust rstrip strip swapcase title translate upper zfill"),
-    ("bool", "endswith isalnum isalpha isdigit isidentifier islower isspace isupper startswith"),
-    ("int", "count find index rfind rindex"),
-    ("bytes", "encode"),
+#[rustfmt::skip]
+const STRING_METHODS: &[(&str, &[&str])] = &[
+    ("str", &[
+        "capitalize", "casefold", "center", "expandtabs", "format", "join", "ljust", "lower", "lstrip", "removeprefix",
+        "removesuffix",
+    ]),
+    ("str", &["replace", "rjust", "rstrip", "strip", "swapcase", "title", "translate", "upper", "zfill"]),
+    ("bool", &[
+        "endswith", "isalnum", "isalpha", "isdigit", "isidentifier", "islower", "isspace", "isupper", "startswith",
+    ]),
+    ("int", &["count", "find", "index", "rfind", "rindex"]),
+    ("bytes", &["encode"]),
 ];
 
-fn look_up(table: &'static [(&str, &str)], name: &str) -> Type {
-    let row = table.iter().find(|(_, names)| names.contains(name) && names.split(' ').any(|known| known == name));
+fn look_up(table: &'static [(&str, &[&str])], name: &str) -> Type {
+    let row = table.iter().find(|(_, names)| names.contains(&name));
     row.map_or(Type::Unknown, |(result, _)| Type::plain(result))
 }
 
@@ -103,16 +128,23 @@ pub(super) fn element(iterable: Type) -> Type {
 
 /// Whether classes of the standard library declare a result for this method, which an override has to suit.
 pub(super) fn has_varied_result(name: &str) -> bool {
-    const METHODS: &str = "__getitem__ __iter__ __reversed__ copy decode encode fromkeys get items keys pop popitem \
-        read readinto readline readlines seek setdefault truncate update values write";
-    METHODS.split(' ').any(|method| method == name)
+    #[rustfmt::skip]
+    const METHODS: &[&str] = &[
+        "__getitem__", "__iter__", "__reversed__", "copy", "decode", "encode", "fromkeys", "get", "items", "keys",
+        "pop", "popitem", "read", "readinto", "readline", "readlines", "seek", "setdefault", "truncate", "update",
+        "values", "write",
+    ];
+    METHODS.contains(&name)
 }
 
 /// Whether a class of the standard library that is often derived from has this method.
 pub(super) fn is_common_method(name: &str) -> bool {
-    const METHODS: &str = "add append close count default discard emit extend flush format handle index insert join \
-        remove run start tell writelines";
-    has_varied_result(name) || (name.starts_with("__") && name != "__init__") || METHODS.split(' ').any(|it| it == name)
+    #[rustfmt::skip]
+    const METHODS: &[&str] = &[
+        "add", "append", "close", "count", "default", "discard", "emit", "extend", "flush", "format", "handle", "index",
+        "insert", "join", "remove", "run", "start", "tell", "writelines",
+    ];
+    has_varied_result(name) || (name.starts_with("__") && name != "__init__") || METHODS.contains(&name)
 }
 
 /// What Python passes to a special method. The receiver is at position 0.

@@ -104,7 +104,9 @@ impl Survey {
         methods.sort_by_key(|method| method.name != "__init__");
         let mut attributes = Attributes::default();
         for method in &methods {
-            method.body.attributes.iter().for_each(|it| attributes.add(class.module.text(it.name), method, *it));
+            for it in &method.body.attributes {
+                attributes.add(class.module.text(it.name), method, *it);
+            }
         }
         let uses = attribute_uses(&class, &methods);
         self.note_stored_parameters(&class.module, &methods, &uses);
@@ -118,11 +120,16 @@ impl Survey {
 
     /// After `self.a = name`, what is done with `self.a` is done with the parameter `name`.
     fn note_stored_parameters(&mut self, module: &Module, methods: &[&Arc<Function>], uses: &FxHashMap<String, Uses>) {
-        for method in methods.iter().filter(|_| !uses.is_empty()) {
+        if uses.is_empty() {
+            return;
+        }
+        for method in methods {
             let parameters: FxHashSet<&str> = with_literal_default(method).map(|it| &*it.name).collect();
             for store in &method.body.attributes {
                 let source = store.value.map(|value| module.text(value.span)).filter(|it| parameters.contains(it));
-                source.zip(uses.get(module.text(store.name))).into_iter().for_each(|(it, uses)| self.note(it, *uses));
+                if let Some((parameter, uses)) = source.zip(uses.get(module.text(store.name))) {
+                    self.note(parameter, *uses);
+                }
             }
         }
     }
@@ -134,7 +141,10 @@ fn attribute_uses(class: &ClassRef, methods: &[&Arc<Function>]) -> FxHashMap<Str
     let is_needed =
         methods.iter().any(|it| with_literal_default(it).next().is_some() && !it.body.attributes.is_empty())
             || !methods.iter().any(|method| is_annotated(method));
-    for method in methods.iter().filter(|_| is_needed) {
+    if !is_needed {
+        return uses;
+    }
+    for method in methods {
         let (tokens, receiver) = (body_tokens(&class.module, method), method.parameters.first().map(|it| &*it.name));
         for (index, triple) in tokens.windows(3).enumerate().filter(|(_, it)| (Some(it[0]), it[1]) == (receiver, ".")) {
             let occurrence = Occurrence { before: &tokens[..index], after: &tokens[index + 3..] };

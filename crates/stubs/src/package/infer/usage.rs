@@ -65,7 +65,11 @@ impl BitOrAssign for Uses {
     }
 }
 
-const TEXT_METHODS: &str = "encode endswith format join lower lstrip replace rstrip split startswith strip title upper";
+#[rustfmt::skip]
+const TEXT_METHODS: &[&str] = &[
+    "encode", "endswith", "format", "join", "lower", "lstrip", "replace", "rstrip", "split", "startswith", "strip",
+    "title", "upper",
+];
 /// How far back the opening of a call or a condition is looked for.
 const MAX_LOOK_BACK: usize = 60;
 
@@ -92,7 +96,7 @@ impl Occurrence<'_> {
         match (self.previous(1), self.next(1)) {
             // Another object's attribute, or the name of a keyword argument.
             (".", _) | ("(" | ",", "=") => Uses::NONE,
-            (_, ".") if TEXT_METHODS.split(' ').any(|method| method == self.next(2)) => Uses::TEXT,
+            (_, ".") if TEXT_METHODS.contains(&self.next(2)) => Uses::TEXT,
             (_, "." | "(" | "[" | "=" | "is") | ("is" | "in" | "for", _) => Uses::OTHER,
             (left, right) => operand(left, self.previous(2))
                 .into_iter()

@@ -13,13 +13,14 @@ use crate::{Approval, Baseline, Change, Guard, Numbering, Policy, Version, codes
 /// What stands for the reason in an approval that is printed to be pasted.
 const REASON_TO_FILL_IN: &str = "why it is safe";
 
-pub(crate) struct Scales<'a, G> {
+/// Collects the changes of one check, and turns them into its verdict.
+pub(crate) struct VerdictBuilder<'a, G> {
     guard: &'a G,
     policy: &'a Policy,
     version: Option<Version>,
     location: Option<Location>,
     is_forced: bool,
-    entries: IndexMap<Key, Weighed<'a>>,
+    entries: IndexMap<Key, RatedChange<'a>>,
     demands: Vec<Demand<'a>>,
     is_approval_used: Vec<bool>,
     edited_locks: Vec<Finding>,
@@ -34,7 +35,7 @@ struct Key {
     values: [Option<String>; 2],
 }
 
-struct Weighed<'a> {
+struct RatedChange<'a> {
     change: Change,
     bump: Bump,
     approval: Option<&'a Approval>,
@@ -51,7 +52,7 @@ struct Demand<'a> {
     is_exact: bool,
 }
 
-impl<'a, G: Guard> Scales<'a, G> {
+impl<'a, G: Guard> VerdictBuilder<'a, G> {
     pub(crate) fn new(
         guard: &'a G,
         policy: &'a Policy,
@@ -61,11 +62,13 @@ impl<'a, G: Guard> Scales<'a, G> {
     ) -> Self {
         let is_approval_used = vec![false; policy.approvals.len()];
         let (entries, demands, edited_locks) = Default::default();
-        Scales { guard, policy, version, location, is_forced, entries, demands, is_approval_used, edited_locks }
+        VerdictBuilder { guard, policy, version, location, is_forced, entries, demands, is_approval_used, edited_locks }
     }
 
     pub(crate) fn add_faults(&mut self, faults: Vec<Change>) {
-        faults.into_iter().for_each(|fault| _ = self.add(fault, None, None));
+        for fault in faults {
+            self.add(fault, None, None);
+        }
     }
 
     pub(crate) fn add_changes(&mut self, old: &'a Baseline<G::Snapshot>, mut changes: Vec<Change>, is_the_lock: bool) {
@@ -104,7 +107,7 @@ impl<'a, G: Guard> Scales<'a, G> {
         let values = [change.from.clone(), change.to.clone()];
         let key = Key { since: since.cloned(), rule: change.rule, message: change.message.clone(), values };
         let before = change.before.take();
-        let entry = self.entries.entry(key).or_insert(Weighed { change, bump, approval, labels: Vec::new() });
+        let entry = self.entries.entry(key).or_insert(RatedChange { change, bump, approval, labels: Vec::new() });
         entry.bump = entry.bump.max(bump);
         entry.change.before = entry.change.before.take().or(before);
         entry.labels.extend(label);
@@ -122,7 +125,9 @@ impl<'a, G: Guard> Scales<'a, G> {
         let mut verdict = Verdict::default();
         verdict.findings.append(&mut self.edited_locks);
         verdict.findings.extend(entries.into_iter().map(|(key, entry)| self.finding(key.since.as_ref(), entry)));
-        if let Some(demand) = self.highest_demand().filter(|_| verdict.bump() != Bump::Refused) {
+        if let Some(demand) = self.highest_demand()
+            && verdict.bump() != Bump::Refused
+        {
             verdict.required_version = Some(demand.required.numbers().to_vec());
             verdict.remarks.extend(self.version_mismatch(demand));
         }
@@ -153,7 +158,7 @@ impl<'a, G: Guard> Scales<'a, G> {
         if self.is_forced { Severity::Warning } else { Severity::Error }
     }
 
-    fn severity(&self, since: Option<&Version>, entry: &Weighed<'_>) -> Severity {
+    fn severity(&self, since: Option<&Version>, entry: &RatedChange<'_>) -> Severity {
         match entry.bump {
             Bump::Refused if G::CAN_FORCE_REFUSALS => self.unless_forced(),
             Bump::Refused => Severity::Error,
@@ -164,9 +169,9 @@ impl<'a, G: Guard> Scales<'a, G> {
         }
     }
 
-    fn finding(&self, since: Option<&Version>, entry: Weighed<'_>) -> Finding {
+    fn finding(&self, since: Option<&Version>, entry: RatedChange<'_>) -> Finding {
         let severity = self.severity(since, &entry);
-        let Weighed { mut change, bump, approval, labels } = entry;
+        let RatedChange { mut change, bump, approval, labels } = entry;
         let can_be_approved = bump >= Bump::Major && approval.is_none() && !is_fixed::<G>(change.rule);
         let to_paste = can_be_approved.then(|| approval_text(&change, REASON_TO_FILL_IN));
         if !labels.is_empty() {
@@ -193,7 +198,7 @@ impl<'a, G: Guard> Scales<'a, G> {
     }
 }
 
-fn open_ended_approval(Weighed { change, approval, .. }: &Weighed<'_>) -> Option<Diagnostic> {
+fn open_ended_approval(RatedChange { change, approval, .. }: &RatedChange<'_>) -> Option<Diagnostic> {
     let Approval { rule, subject, reason, .. } = approval.filter(|approval| !approval.names(change))?;
     let message =
         format!("the approval of `{rule}` at `{subject}` is open-ended, so it would cover the next break too");
