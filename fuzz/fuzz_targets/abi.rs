@@ -2,8 +2,8 @@
 #![no_main]
 
 use lockstep_guard::{Baseline, Check, Guard, Mode, Source};
-use lockstep_headers::abi::{Api, Conventions, HeaderGuard, Snapshot};
-use lockstep_headers::{MemoryLoader, Options, Platform};
+use lockstep_abi::{Api, Conventions, HeaderGuard, Snapshot};
+use lockstep_abi::{MemoryLoader, Options, Platform};
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
     let mut conventions = Conventions::default();

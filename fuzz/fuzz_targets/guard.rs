@@ -2,8 +2,8 @@
 #![no_main]
 
 use lockstep_guard::{Baseline, Check, Guard, Mode, Source};
-use lockstep_headers::abi::HeaderGuard;
-use lockstep_headers::{MemoryLoader, Options};
+use lockstep_abi::HeaderGuard;
+use lockstep_abi::{MemoryLoader, Options};
 use lockstep_params::{Definitions, Dtypes, ParamsGuard};
 use lockstep_schema::{Schema, SchemaGuard};
 

@@ -68,7 +68,7 @@ impl fmt::Debug for BindgenError {
 impl std::error::Error for BindgenError {}
 
 pub(crate) fn report(diagnostic: &Diagnostic) -> String {
-    if diagnostic.code() == lockstep_headers::codes::C_INCLUDE_NOT_FOUND {
+    if diagnostic.code() == lockstep_c::codes::C_INCLUDE_NOT_FOUND {
         let help =
             "a build script gives such flags with `clang_arg`, and whoever builds it with `BINDGEN_EXTRA_CLANG_ARGS`";
         return diagnostic.clone().help(help).render(Path::new(""), Style::Plain);

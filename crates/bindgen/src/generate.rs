@@ -35,10 +35,8 @@ impl Builder {
         let bindings = header.rust_with(&Callbacks(&self)).map_err(diagnosed)?;
         self.write_wrappers(&bindings.wrappers)?;
 
-        let warnings = header
-            .warnings()
-            .iter()
-            .filter(|it| self.record_matches || it.code() != lockstep_headers::codes::C_IDLE_PATTERN);
+        let warnings =
+            header.warnings().iter().filter(|it| self.record_matches || it.code() != lockstep_c::codes::C_IDLE_PATTERN);
         for warning in warnings.chain(&bindings.summary(8)) {
             warn(&report(warning), self.emit_diagnostics);
         }

@@ -2,17 +2,13 @@
 //!
 //! Crates define the other constants by hand, so binding those too would break them. The values are C's.
 
-use std::cell::RefCell;
-
+use lockstep_c::lex::{Kind, Symbol, Token, sym};
+use lockstep_c::unit::Value;
+use lockstep_c::{Macro, Macros, Reader};
 use lockstep_core::Diagnostic;
 use rustc_hash::FxHashMap;
 
-use crate::header::macro_value;
-use crate::lex::{Kind, Symbol, Token, sym};
-use crate::preprocess::{Macro, Macros, Preprocessor};
-use crate::select::Filter;
 use crate::style::RustStyle;
-use crate::unit::{Binding, Unit, Value};
 
 const ARITHMETIC: [Symbol; 11] = [
     sym::PLUS,
@@ -80,32 +76,14 @@ fn classify(body: &[Token], known: &Literals) -> Option<Literal> {
 }
 
 /// The value of each macro that `style` may ask for: the one that C sees after the header, or else the last it had.
-pub(crate) fn evaluate(
-    source: &mut Preprocessor<'_>,
-    unit: &RefCell<Unit>,
-    filter: &Filter,
-    style: &RustStyle,
-) -> Result<FxHashMap<Symbol, Value>, Diagnostic> {
-    let literals = find(&source.macros, |_| true);
+pub(crate) fn evaluate(reader: &mut Reader<'_>, style: &RustStyle) -> Result<FxHashMap<Symbol, Value>, Diagnostic> {
+    let literals = find(reader.macros(), |_| true);
     let mut wanted: Vec<Macro> = literals.values().map(|&(_, first)| first).collect();
     if style.computed_macros {
-        wanted.extend(source.macros.defined().filter(|found| !literals.contains_key(&found.name)));
+        wanted.extend(reader.macros().defined().filter(|found| !literals.contains_key(&found.name)));
     }
-    wanted.retain(|&found| filter.wants(&source.files, found.pos, [source.names.get(found.name)]));
+    wanted.retain(|&found| reader.is_wanted(found));
     wanted.sort_by_key(|found| found.pos);
-
-    let is_free =
-        |name| source.macros.get(name).is_none() && matches!(unit.borrow().bindings.get(name), Binding::Undeclared);
-    let undefined =
-        source.macros.all().iter().copied().filter(|found| literals.contains_key(&found.name) && is_free(found.name));
-    let undefined: FxHashMap<Symbol, Macro> = undefined.map(|found| (found.name, found)).collect();
-    undefined.values().for_each(|&last| source.macros.set(last.name, Some(last)));
-    let mut values = FxHashMap::default();
-    for name in wanted.into_iter().map(|found| found.name) {
-        if let Some(definition) = source.macros.get(name) {
-            values.extend(macro_value(source, unit, definition)?.map(|value| (name, value)));
-        }
-    }
-    undefined.keys().for_each(|&name| source.macros.set(name, None));
-    Ok(values)
+    let names: Vec<Symbol> = wanted.iter().map(|found| found.name).collect();
+    reader.last_values(&names, |name| literals.contains_key(&name))
 }

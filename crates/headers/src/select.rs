@@ -1,14 +1,9 @@
 //! Which declarations are wanted, and which types those need.
 
-use std::path::Path;
+use lockstep_c::lex::{Pos, Symbol};
+use lockstep_c::unit::{Binding, Constant, Item, Object, Origin, Shape, Type, TypedefId, Unit};
 
-use lockstep_core::Diagnostic;
-
-pub(crate) use crate::filter::Filter;
-use crate::lex::{Pos, Symbol};
-use crate::pattern::Pattern;
-use crate::unit::{Binding, Constant, Item, Object, Origin, Shape, Type, TypedefId, Unit};
-use crate::{Header, NameKind, codes};
+use crate::{Header, NameKind};
 
 /// Why a type is in the output.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -68,9 +63,9 @@ impl Follow for ByName<'_> {
         match item {
             _ if purpose == Purpose::OpenBindings && header.leaves_to_user(item) => {}
             Item::Record(id) if !header.blocks(item) => {
-                pending.extend(header.unit.records[id].fields.iter().map(|field| field.ty))
+                pending.extend(header.parsed.unit.records[id].fields.iter().map(|field| field.ty))
             }
-            Item::Typedef(id) => pending.push(header.unit.typedefs[id].target),
+            Item::Typedef(id) => pending.push(header.parsed.unit.typedefs[id].target),
             Item::Record(_) | Item::Enum(_) => {}
         }
     }
@@ -88,7 +83,7 @@ impl<'a> Selection<'a> {
     }
 
     fn by_name(header: &'a Header, purpose: Purpose) -> Self {
-        let unit = &header.unit;
+        let unit = &header.parsed.unit;
         let (mut seen, mut objects, mut pending) = (vec![false; unit.linkages.len()], Vec::new(), Vec::new());
         for object in &unit.objects {
             let kind = if unit.signature(object.ty).is_some() { NameKind::Function } else { NameKind::Variable };
@@ -116,7 +111,8 @@ impl<'a> Selection<'a> {
             let is_hidden =
                 !matches!(unit.bindings.get(constant.name), Binding::Constant(last) if last as usize == index);
             let (pos, name) = (Some(constant.site.pos), header.text(constant.name));
-            if !is_hidden && (wanted || (is_needed && !header.filter.blocks_kind(pos, NameKind::Variable, name))) {
+            if !is_hidden && (wanted || (is_needed && !header.parsed.filter.blocks_kind(pos, NameKind::Variable, name)))
+            {
                 selection.constants.push(constant);
             }
         }
@@ -172,26 +168,22 @@ impl<'a> Selection<'a> {
     }
 }
 
-/// Where a type is declared, and what it is called.
-fn identity(unit: &Unit, item: Item) -> (Option<Pos>, [Option<Symbol>; 2]) {
-    let (site, name, typedef) = match item {
-        Item::Record(id) => (unit.records[id].site, unit.records[id].tag, unit.records[id].typedef),
-        Item::Enum(id) => (Some(unit.enums[id].site), unit.enums[id].tag, unit.enums[id].typedef),
-        Item::Typedef(id) => (unit.typedefs[id].site, None, Some(id)),
-    };
-    (site.map(|site| site.pos), [name, typedef.map(|id| unit.typedefs[id].name)])
-}
-
 impl Header {
     fn wants<const N: usize>(&self, pos: Pos, kind: NameKind, names: [Option<Symbol>; N]) -> bool {
-        self.filter.wants_kind(&self.files, pos, kind, names.into_iter().flatten().map(|name| self.text(name)))
+        self.parsed.filter.wants_kind(
+            &self.parsed.files,
+            pos,
+            kind,
+            names.into_iter().flatten().map(|name| self.text(name)),
+        )
     }
 
     fn wants_item(&self, item: Item) -> bool {
-        let (pos, names) = identity(&self.unit, item);
+        let (pos, names) = self.parsed.unit.identity(item);
         let is_in_blocked_record = |id: usize| {
-            let mut parents =
-                std::iter::successors(self.unit.records[id].first_use.0, |&id| self.unit.records[id].first_use.0);
+            let mut parents = std::iter::successors(self.parsed.unit.records[id].first_use.0, |&id| {
+                self.parsed.unit.records[id].first_use.0
+            });
             parents.any(|parent| self.blocks(Item::Record(parent)))
         };
         pos.is_some_and(|pos| self.wants(pos, NameKind::Type, names))
@@ -199,48 +191,19 @@ impl Header {
     }
 
     pub(crate) fn blocks(&self, item: Item) -> bool {
-        let (pos, names) = identity(&self.unit, item);
-        names.into_iter().flatten().any(|name| self.filter.blocks_kind(pos, NameKind::Type, self.text(name)))
+        let (pos, names) = self.parsed.unit.identity(item);
+        names.into_iter().flatten().any(|name| self.parsed.filter.blocks_kind(pos, NameKind::Type, self.text(name)))
     }
 
     /// Whether Rust names a type without defining it. So it does with one that is blocked as a type or by its file, and
     /// with a blocked typedef whose record would otherwise come back under another name.
     pub(crate) fn leaves_to_user(&self, item: Item) -> bool {
-        let (pos, names) = identity(&self.unit, item);
+        let (pos, names) = self.parsed.unit.identity(item);
         let hides_record = |id: TypedefId| {
-            let target = self.unit.resolved(self.unit.typedefs[id].target);
+            let target = self.parsed.unit.resolved(self.parsed.unit.typedefs[id].target);
             matches!(target, Shape::Record(record) if !self.blocks(Item::Record(record)))
         };
-        names.into_iter().flatten().any(|name| self.filter.blocks_as(pos, NameKind::Type, self.text(name)))
+        names.into_iter().flatten().any(|name| self.parsed.filter.blocks_as(pos, NameKind::Type, self.text(name)))
             || matches!(item, Item::Typedef(id) if self.blocks(item) && hides_record(id))
-    }
-
-    /// Says when a pattern matches nothing, or when the header only includes others.
-    pub(crate) fn selection_warnings(&self, path: &Path) -> Vec<Diagnostic> {
-        let unit = &self.unit;
-        let items = (0..unit.records.len())
-            .map(Item::Record)
-            .chain(unit.items.iter().copied())
-            .map(|item| identity(unit, item));
-        let objects = unit.objects.iter().map(|object| (object.site.pos, object.name));
-        let values = objects.chain(unit.constants.iter().map(|constant| (constant.site.pos, constant.name)));
-        let declared = values.map(|(pos, name)| (Some(pos), [Some(name), None])).chain(items);
-
-        let matches_nothing = |pattern: &&Pattern| {
-            let names = declared.clone().flat_map(|(_, names)| names).flatten();
-            !names.chain(self.macros.defined().map(|found| found.name)).any(|name| pattern.matches(self.text(name)))
-        };
-        let idle = self.filter.name_patterns().filter(matches_nothing).map(|Pattern { text: pattern, .. }| {
-            Diagnostic::warning(codes::C_IDLE_PATTERN, format!("the pattern `{pattern}` matches no name"))
-                .help("a pattern is a regular expression for a whole name, such as `png_.*`")
-        });
-        let mut warnings: Vec<_> = idle.map(|warning| warning.in_file(path)).collect();
-        let mut places = declared.clone().filter_map(|(pos, _)| pos).peekable();
-        if !self.filter.has_allow_list() && places.peek().is_some() && !places.any(|pos| self.files.file_of(pos).own) {
-            let warning =
-                Diagnostic::warning(codes::C_NOTHING_DECLARED, "this header declares nothing itself").in_file(path);
-            warnings.push(warning.help("name the folder of the headers that it includes with `--also`"));
-        }
-        warnings
     }
 }

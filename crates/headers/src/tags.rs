@@ -4,8 +4,8 @@ use lockstep_core::{Diagnostic, Diagnostics};
 use rustc_hash::FxHashMap;
 
 use crate::codes;
-use crate::lex::{Comments, Files, Pos};
-use crate::unit::{Parameter, Unit};
+use lockstep_c::lex::{Comments, Files, Pos};
+use lockstep_c::unit::{Parameter, Unit};
 
 const TAGS: [&str; 4] = ["OPTIONAL", "OUT", "BUFFER", "MODIFIED"];
 

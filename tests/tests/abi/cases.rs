@@ -68,7 +68,7 @@ impl<'a> Edit<'a> {
 
 fn rule(finding: &Value) -> String {
     let [rule, bump] = ["rule", "bump"].map(|key| finding[key].as_str().unwrap());
-    let usual = lockstep_headers::abi::RULES.iter().find(|known| known.id == rule).unwrap().bump;
+    let usual = lockstep_abi::RULES.iter().find(|known| known.id == rule).unwrap().bump;
     if usual.to_string() == bump { rule.to_owned() } else { format!("{rule}:{bump}") }
 }
 

@@ -2,9 +2,9 @@
 
 use std::path::{Component, Path, PathBuf};
 
+use lockstep_abi::{Api, Conventions, HeaderGuard};
+use lockstep_c::{Options, Platform};
 use lockstep_core::{Diagnostic, Diagnostics, EntryKind, Loader, Result};
-use lockstep_headers::abi::{self, Api, Conventions, HeaderGuard};
-use lockstep_headers::{Options, Platform};
 use serde::Deserialize;
 
 use super::Context;
@@ -101,13 +101,13 @@ impl GuardJob for CheckHeaderJob {
         let api = each.into_iter().reduce(Api::and).expect("there is always a platform");
         if is_today && !self.version_macro.is_empty() && api.version().is_none() {
             let message = format!("the header does not define `{}` as a constant", self.version_macro.join("` or `"));
-            return Err(Diagnostic::error(lockstep_headers::codes::C_VERSION, message).in_file(&self.input).into());
+            return Err(Diagnostic::error(lockstep_abi::codes::C_VERSION, message).in_file(&self.input).into());
         }
         // A pattern may be for a name that is newer.
         warnings.extend(
             api.warnings()
                 .into_iter()
-                .filter(|warning| is_today || warning.code() != lockstep_headers::codes::C_IDLE_PATTERN),
+                .filter(|warning| is_today || warning.code() != lockstep_c::codes::C_IDLE_PATTERN),
         );
         Ok(api)
     }
@@ -121,9 +121,9 @@ impl CheckHeaderJob {
     fn conventions(&self) -> Conventions {
         let mut conventions = Conventions::default();
         conventions.protect = match self.protect {
-            None | Some(Protect::Both) => abi::Protect::Both,
-            Some(Protect::Binary) => abi::Protect::Binary,
-            Some(Protect::Source) => abi::Protect::Source,
+            None | Some(Protect::Both) => lockstep_abi::Protect::Both,
+            Some(Protect::Binary) => lockstep_abi::Protect::Binary,
+            Some(Protect::Source) => lockstep_abi::Protect::Source,
         };
         conventions.version_macros = self.version_macro.clone();
         conventions.moving = self.moving.clone();

@@ -12,7 +12,7 @@ use crate::codes;
 const GROUPS: &[(&str, &str, &[Rule])] = &[
     ("Schemas", "[`check-schema`](schema.md)", lockstep_schema::RULES),
     ("Params", "[`check-params`](params.md)", lockstep_params::RULES),
-    ("C headers", "[`check-header`](check-header.md)", lockstep_headers::abi::RULES),
+    ("C headers", "[`check-header`](check-header.md)", lockstep_abi::RULES),
 ];
 /// The codes that are no rules, each group with its heading.
 const CODES: &[(&str, &[&[Code]])] = &[
@@ -22,7 +22,7 @@ const CODES: &[(&str, &[&[Code]])] = &[
     ("Reading and generating schemas", &[lockstep_schema::codes::ALL]),
     ("Reading and generating params", &[lockstep_params::codes::ALL]),
     ("Stubs and registries", &[lockstep_stubs::codes::ALL]),
-    ("C headers", &[lockstep_headers::codes::ALL]),
+    ("C headers", &[lockstep_c::codes::ALL, lockstep_abi::codes::ALL, lockstep_headers::codes::ALL]),
 ];
 const WIDTH: usize = 100;
 

@@ -52,8 +52,10 @@ impl HeaderJob {
         if self.template.is_some() && self.target.is_some() {
             return Err(usage("`template` and `target` both choose what to generate: give one of them"));
         }
-        let mut all = self.reading().options(context)?;
-        all.iter_mut().try_for_each(|options| self.shape(options))?;
+        let mut all: Vec<Options> = self.reading().options(context)?.into_iter().map(Options::from).collect();
+        for options in &mut all {
+            self.shape(options)?;
+        }
         if all.iter().any(|options| options.style.is_some()) && !matches!(self.target, Some(Target::Rust)) {
             return Err(usage("bindgen's style is for Rust bindings: add `-t rust`"));
         }

@@ -2,8 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
+use lockstep_c::{Compiler, Dialect, Options, Platform};
 use lockstep_core::Diagnostic;
-use lockstep_headers::{Compiler, Dialect, Options, Platform};
 use serde::de::Error;
 use serde::{Deserialize, Deserializer};
 

@@ -1,9 +1,10 @@
 //! The flags and keys that say how to read a C header, which `header` and `check-header` share.
 
+use std::borrow::Borrow;
 use std::path::PathBuf;
 
+use lockstep_c::Options;
 use lockstep_core::{Diagnostic, Result};
-use lockstep_headers::Options;
 use serde::Deserialize;
 
 use super::Context;
@@ -149,7 +150,7 @@ impl Reading<'_> {
         }
         let mut options = Options::default();
         if let Some(Dialect::Thnn) = self.dialect {
-            options.dialect = lockstep_headers::Dialect::Thnn;
+            options.dialect = lockstep_c::Dialect::Thnn;
         }
         if let Some(name) = self.std {
             options.standard = name.parse().map_err(|message: String| usage(&message))?;
@@ -169,11 +170,11 @@ impl Reading<'_> {
 }
 
 /// Reads a header once for each platform. If there are several, an error names its own.
-pub(super) fn on_each_platform<T>(all: &[Options], read: impl Fn(&Options) -> Result<T>) -> Result<Vec<T>> {
-    let on_one = |options: &Options| {
+pub(super) fn on_each_platform<O: Borrow<Options>, T>(all: &[O], read: impl Fn(&O) -> Result<T>) -> Result<Vec<T>> {
+    let on_one = |options: &O| {
         let name_platform = |error: Diagnostic| match all.len() {
             1 => error,
-            _ => error.note(format!("this is on {}", options.platform)),
+            _ => error.note(format!("this is on {}", options.borrow().platform)),
         };
         read(options).map_err(|errors| errors.into_iter().map(name_platform).collect())
     };

@@ -20,12 +20,12 @@ pub(crate) use self::bindgen::generate as generate_styled;
 use self::left_out::LeftOut;
 use self::names::Namespace;
 use self::records::Arrangement;
-use crate::lex::{Pos, Symbol};
 use crate::select::{Selection, Use};
-use crate::unit::{
+use crate::{Dialect, Header};
+use lockstep_c::lex::{Pos, Symbol};
+use lockstep_c::unit::{
     Constant, Data, Integer, Item, Length, Object, Real, RecordId, Shape, Signature, Site, Type, TypedefId, Unit,
 };
-use crate::{Dialect, Header, codes};
 
 /// Generated source.
 #[derive(Clone, Debug)]
@@ -82,14 +82,16 @@ pub(crate) fn generate(header: &Header, language: Language) -> Result<Bindings> 
 /// Rust for each platform that the header has been read for.
 #[cfg(feature = "full")]
 pub(crate) fn generate_portable(headers: &[Header]) -> Result<Bindings> {
-    let triples: BTreeSet<&str> = headers.iter().map(|header| header.unit.target.triple).collect();
+    let triples: BTreeSet<&str> = headers.iter().map(|header| header.parsed.unit.target.triple).collect();
     if headers.is_empty() || triples.len() < headers.len() {
-        return Err(
-            Diagnostic::error(codes::C_OPTION, "bindings need at least one platform, and each only once").into()
-        );
+        return Err(Diagnostic::error(
+            lockstep_c::codes::C_OPTION,
+            "bindings need at least one platform, and each only once",
+        )
+        .into());
     }
     if headers.iter().any(|header| header.style.is_some()) {
-        let error = Diagnostic::error(codes::C_OPTION, "bindgen's style is for one platform at a time");
+        let error = Diagnostic::error(lockstep_c::codes::C_OPTION, "bindgen's style is for one platform at a time");
         return Err(error.help("make a file for each platform, or use the default style").into());
     }
     let (mut modules, mut left_out) = (Vec::new(), Vec::new());
@@ -104,14 +106,14 @@ pub(crate) fn generate_portable(headers: &[Header]) -> Result<Bindings> {
 fn refuse_thnn(header: &Header) -> Result<&Header, Diagnostic> {
     if header.dialect == Dialect::Thnn {
         let message = "a THNN header has no bindings, since its types and symbols are not known";
-        return Err(Diagnostic::error(codes::C_OPTION, message).help("use `-t json` or `--template`"));
+        return Err(Diagnostic::error(lockstep_c::codes::C_OPTION, message).help("use `-t json` or `--template`"));
     }
     Ok(header)
 }
 
 /// The names in Rust and in ctypes of a typedef from `<stdint.h>` or the like, if it means what its name says.
 pub(crate) fn standard_integer(header: &Header, id: TypedefId) -> Option<(&'static str, &'static str)> {
-    let (typedef, pointer) = (&header.unit.typedefs[id], header.unit.target.pointer);
+    let (typedef, pointer) = (&header.parsed.unit.typedefs[id], header.parsed.unit.target.pointer);
     let (rust, ctypes, size) = match header.text(typedef.name) {
         "int8_t" => ("i8", "c_int8", 1),
         "uint8_t" => ("u8", "c_uint8", 1),
@@ -125,15 +127,15 @@ pub(crate) fn standard_integer(header: &Header, id: TypedefId) -> Option<(&'stat
         "size_t" | "uintptr_t" => ("usize", "c_size_t", pointer),
         _ => return None,
     };
-    let integer = header.unit.integer(typedef.target).filter(|&integer| integer != Integer::Bool)?;
-    (header.unit.integer_size(integer) == size && header.unit.is_signed(integer) == rust.starts_with('i'))
+    let integer = header.parsed.unit.integer(typedef.target).filter(|&integer| integer != Integer::Bool)?;
+    (header.parsed.unit.integer_size(integer) == size && header.parsed.unit.is_signed(integer) == rust.starts_with('i'))
         .then_some((rust, ctypes))
 }
 
 impl<'a> Plan<'a> {
     /// One that has nothing in it yet.
     fn empty(header: &'a Header, language: Language) -> Self {
-        let unit = &header.unit;
+        let unit = &header.parsed.unit;
         Plan {
             header,
             unit,
@@ -155,7 +157,7 @@ impl<'a> Plan<'a> {
         let narrow = plan.has_supplied().then(|| Selection::without_supplied(header));
         let selection = narrow.as_ref().unwrap_or(&whole);
         // A type that the user supplies still decides how its holder is laid out and passed.
-        for &item in &header.unit.items {
+        for &item in &header.parsed.unit.items {
             if let Item::Record(id) = item
                 && whole.records[id] != Use::Unused
             {
@@ -175,7 +177,7 @@ impl<'a> Plan<'a> {
     }
 
     fn has_supplied(&self) -> bool {
-        self.language == Language::Rust && self.header.filter.has_block_list()
+        self.language == Language::Rust && self.header.parsed.filter.has_block_list()
     }
 
     /// Whether a type is named and not defined.
@@ -225,7 +227,7 @@ impl<'a> Plan<'a> {
     }
 
     fn leave_out(&mut self, what: &str, site: Site, reason: &str) {
-        let (what, reason, location) = (what.to_owned(), reason.to_owned(), self.header.files.locate(site.pos));
+        let (what, reason, location) = (what.to_owned(), reason.to_owned(), self.header.parsed.files.locate(site.pos));
         self.left_out.push((site.pos, LeftOut { what, reason, location }));
     }
 
@@ -329,13 +331,13 @@ impl<'a> Plan<'a> {
 
     /// The lines of a doc comment, with nothing in them that a compiler refuses in a comment.
     fn doc(&self, site: impl Into<Option<Site>>) -> Vec<String> {
-        let doc = site.into().and_then(|site| self.header.doc(site)).unwrap_or_default();
+        let doc = site.into().and_then(|site| self.header.parsed.doc(site)).unwrap_or_default();
         doc.lines().map(|line| line.replace(breaks_comment, " ")).collect()
     }
 
     /// The names of the macros that are not constants.
     fn unbound_macros(&self) -> Vec<&'a str> {
-        self.header.other_macros.iter().map(|definition| self.header.text(definition.name)).collect()
+        self.header.parsed.other_macros.iter().map(|definition| self.header.text(definition.name)).collect()
     }
 }
 

@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 
 use super::{Language, Name, Plan, standard_integer};
 use crate::select::{Selection, Use};
-use crate::unit::{Item, RecordId, Shape, TypedefId};
+use lockstep_c::unit::{Item, RecordId, Shape, TypedefId};
 
 /// The names that are taken in one scope.
 pub(super) struct Namespace<'a> {

@@ -1,8 +1,8 @@
 //! How to declare a record so that a language's own layout rules put each member where C does.
 
 use super::{Language, Obstacle, Plan};
-use crate::platform::Passing;
-use crate::unit::{Field, Item, Layout, Length, Real, RecordId, Shape, Type};
+use lockstep_c::platform::Passing;
+use lockstep_c::unit::{Field, Item, Layout, Length, Real, RecordId, Shape, Type};
 
 const TOO_ALIGNED: Obstacle = "alignment above that of `long double`";
 

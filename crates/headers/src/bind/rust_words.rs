@@ -1,6 +1,6 @@
 //! Rust's words for C's numbers, which both forms of Rust bindings use.
 
-use crate::unit::Integer;
+use lockstep_c::unit::Integer;
 
 /// A name that starts with `c_` is in `core::ffi`.
 pub(super) fn c_integer(integer: Integer) -> &'static str {

@@ -4,7 +4,6 @@ use lockstep_core::yaml::Step::{self, Index, Key};
 use serde_json::{Value, json};
 
 use super::{Declaration, Mistake, Overloads};
-use crate::limits;
 
 const ARGUMENTS: &str = "arguments";
 const SCHEMA_ORDER: &str = "schema_order_arguments";
@@ -22,7 +21,7 @@ pub(super) fn complete(block: Value, overloads: &Overloads, budget: &mut usize) 
     *budget = budget.saturating_sub(copied);
     if *budget == 0 {
         let message =
-            format!("the keys copied into options are past the limit of {} MiB", limits::CWRAP_COPIED_BYTES >> 20);
+            format!("the keys copied into options are past the limit of {} MiB", super::MOST_COPIED_BYTES >> 20);
         return Err(Mistake::new(&[Key("options")], message));
     }
     for option in &mut options {

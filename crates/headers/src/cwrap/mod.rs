@@ -21,7 +21,7 @@ use serde_json::{Map, Value};
 pub use overloads::Overloads;
 
 use crate::codes;
-use crate::limits;
+use lockstep_c::limits;
 
 /// One declaration. Its keys are open-ended, so it stays a JSON object.
 pub type Declaration = Map<String, Value>;
@@ -38,11 +38,16 @@ impl Mistake {
     }
 }
 
+/// Values copied from cwrap declarations into their options, as bytes of JSON.
+const MOST_COPIED_BYTES: usize = 16 << 20;
+/// Blocks in a cwrap file.
+const MOST_BLOCKS: usize = 50_000;
+
 /// The declarations of a file, each with its defaults, and with its distinct options in order of falling length.
 pub fn parse(source: &Source, overloads: &Overloads) -> Result<Vec<Declaration>> {
     yaml::check_size(source, Span::new(0, source.text().len()))?;
     let (mut declarations, mut errors) = (Vec::new(), Diagnostics::new());
-    let mut budget = limits::CWRAP_COPIED_BYTES;
+    let mut budget = MOST_COPIED_BYTES;
     for block in blocks(source) {
         let declaration = block.and_then(|block| {
             let built = defaults::complete(scalars::load(source, block)?, overloads, &mut budget);
@@ -76,8 +81,8 @@ fn blocks(source: &Source) -> Vec<Result<Span, Diagnostic>> {
             _ => {}
         }
         start += line.len();
-        if blocks.len() > limits::CWRAP_BLOCKS {
-            return vec![error(&format!("the file is past the limit of {} blocks", limits::CWRAP_BLOCKS), marker)];
+        if blocks.len() > MOST_BLOCKS {
+            return vec![error(&format!("the file is past the limit of {} blocks", MOST_BLOCKS), marker)];
         }
     }
     blocks.extend(open.map(|(marker, _)| unclosed(marker)));

@@ -2,9 +2,9 @@
 
 use super::*;
 use crate::Header;
-use crate::lex::{Kind, Symbol, Token, spell};
 use crate::select::{Selection, Use};
-use crate::unit::{self, Data, Item, Object, Origin, Shape, Site, Speller, Type, TypedefId};
+use lockstep_c::lex::{Kind, Symbol, Token, spell};
+use lockstep_c::unit::{self, Data, Item, Object, Origin, Shape, Site, Speller, Type, TypedefId};
 
 struct Builder<'a> {
     header: &'a Header,
@@ -15,8 +15,8 @@ struct Builder<'a> {
 
 impl Model {
     pub(crate) fn of(header: &Header, has_places: bool) -> Model {
-        let unit = &header.unit;
-        let speller = Speller { unit, names: &header.names, has_bool: header.has_stdbool() };
+        let unit = &header.parsed.unit;
+        let speller = Speller { unit, names: &header.parsed.names, has_bool: header.parsed.has_stdbool() };
         let builder = Builder { header, speller, selection: Selection::of(header, false), has_places };
         let objects = || builder.selection.objects.iter();
         let opaque = unit.records.iter().enumerate().filter(|&(id, record)| {
@@ -34,7 +34,7 @@ impl Model {
                 .map(|object| builder.variable(object))
                 .collect(),
             constants: builder.constants(Use::Wanted),
-            macros: header.other_macros.iter().map(|&definition| builder.other_macro(definition)).collect(),
+            macros: header.parsed.other_macros.iter().map(|&definition| builder.other_macro(definition)).collect(),
             opaque: opaque.map(|(_, record)| speller.spell(record.ty)).collect(),
             needed: Needed {
                 records: builder.records(Use::Needed),
@@ -52,19 +52,19 @@ impl Builder<'_> {
     }
 
     fn place(&self, site: Site) -> Option<Location> {
-        self.has_places.then(|| self.header.files.locate(site.pos))
+        self.has_places.then(|| self.header.parsed.files.locate(site.pos))
     }
 
     fn typedef_name(&self, id: Option<TypedefId>) -> Option<String> {
-        id.map(|id| self.name(self.header.unit.typedefs[id].name))
+        id.map(|id| self.name(self.header.parsed.unit.typedefs[id].name))
     }
 
     fn symbol(&self, object: &Object) -> Option<String> {
-        self.header.linker_symbol(object).filter(|symbol| symbol != self.header.text(object.name))
+        self.header.parsed.linker_symbol(object).filter(|symbol| symbol != self.header.text(object.name))
     }
 
     fn function(&self, object: &Object) -> Option<Function> {
-        let unit = &self.header.unit;
+        let unit = &self.header.parsed.unit;
         // An old-style declaration may be followed by one that gives the parameters.
         let prototype = unit.signature(object.ty).filter(|signature| signature.prototyped);
         let mut signature = self.signature(prototype.or(unit.signature(unit.linkages[object.linkage].ty))?);
@@ -78,7 +78,7 @@ impl Builder<'_> {
             signature,
             is_static: object.is_static,
             inline: object.is_inline,
-            doc: self.header.doc(object.site),
+            doc: self.header.parsed.doc(object.site),
             place: self.place(object.site),
         })
     }
@@ -87,9 +87,9 @@ impl Builder<'_> {
         Variable {
             name: self.name(object.name),
             symbol: self.symbol(object),
-            ty: self.type_use(self.header.unit.linkages[object.linkage].ty),
+            ty: self.type_use(self.header.parsed.unit.linkages[object.linkage].ty),
             is_static: object.is_static,
-            doc: self.header.doc(object.site),
+            doc: self.header.parsed.doc(object.site),
             place: self.place(object.site),
         }
     }
@@ -114,7 +114,7 @@ impl Builder<'_> {
     }
 
     fn type_use(&self, ty: Type) -> TypeUse {
-        let (unit, mut inner) = (&self.header.unit, ty);
+        let (unit, mut inner) = (&self.header.parsed.unit, ty);
         let signature = loop {
             match unit.shape(inner) {
                 Shape::Pointer(next) | Shape::Block(next) | Shape::Array(next, _) => inner = next,
@@ -126,7 +126,7 @@ impl Builder<'_> {
     }
 
     fn records(&self, usage: Use) -> Vec<Record> {
-        let unit = &self.header.unit;
+        let unit = &self.header.parsed.unit;
         let is_listed = |&id: &usize| self.selection.records[id] == usage && !self.header.blocks(Item::Record(id));
         let mut ids: Vec<usize> = (0..unit.records.len()).filter(is_listed).collect();
         ids.sort_by_key(|&id| unit.records[id].order);
@@ -138,7 +138,7 @@ impl Builder<'_> {
                 offset: field.width.is_none().then_some(bits / 8),
                 bit_offset: field.width.and(Some(bits)),
                 bit_width: field.width,
-                doc: record.site.and_then(|_| self.header.doc(field.site)),
+                doc: record.site.and_then(|_| self.header.parsed.doc(field.site)),
                 place: record.site.and_then(|_| self.place(field.site)),
             };
             let layout = unit.layout(unit.named_type(id))?;
@@ -149,7 +149,7 @@ impl Builder<'_> {
                 size: layout.size,
                 align: layout.align,
                 fields: unit.members(id).into_iter().map(field).collect(),
-                doc: record.site.and_then(|site| self.header.doc(site)),
+                doc: record.site.and_then(|site| self.header.parsed.doc(site)),
                 place: record.site.and_then(|site| self.place(site)),
             })
         };
@@ -157,7 +157,7 @@ impl Builder<'_> {
     }
 
     fn enums(&self, usage: Use) -> Vec<Enum> {
-        let unit = &self.header.unit;
+        let unit = &self.header.parsed.unit;
         let listed = unit
             .enums
             .iter()
@@ -169,7 +169,7 @@ impl Builder<'_> {
                 typedef: self.typedef_name(found.typedef),
                 underlying: self.speller.spell(found.underlying?.into()),
                 enumerators: found.enumerators.iter().map(|&index| self.name(unit.constants[index].name)).collect(),
-                doc: self.header.doc(found.site),
+                doc: self.header.parsed.doc(found.site),
                 place: self.place(found.site),
             })
         });
@@ -177,21 +177,22 @@ impl Builder<'_> {
     }
 
     fn typedefs(&self, usage: Use) -> Vec<Typedef> {
-        let listed = self.header.unit.typedefs.iter().zip(&self.selection.typedefs).filter(|(_, is)| **is == usage);
+        let listed =
+            self.header.parsed.unit.typedefs.iter().zip(&self.selection.typedefs).filter(|(_, is)| **is == usage);
         let typedefs = listed.map(|(typedef, _)| Typedef {
             name: self.name(typedef.name),
             ty: self.type_use(typedef.target),
-            doc: typedef.site.and_then(|site| self.header.doc(site)),
+            doc: typedef.site.and_then(|site| self.header.parsed.doc(site)),
             place: typedef.site.and_then(|site| self.place(site)),
         });
         typedefs.collect()
     }
 
     fn constants(&self, usage: Use) -> Vec<Constant> {
-        let unit = &self.header.unit;
+        let unit = &self.header.parsed.unit;
         let constant = |constant: &&unit::Constant| {
             let name = self.header.text(constant.name);
-            let is_wanted = self.header.filter.wants(&self.header.files, constant.site.pos, [name]);
+            let is_wanted = self.header.parsed.filter.wants(&self.header.parsed.files, constant.site.pos, [name]);
             let (kind, is_wanted) = match constant.origin {
                 Origin::Macro => ("macro", is_wanted),
                 Origin::Enumerator(id) => ("enumerator", is_wanted || self.selection.enums[id] == Use::Wanted),
@@ -215,24 +216,23 @@ impl Builder<'_> {
                 ty: self.speller.spell(ty),
                 value,
                 kind,
-                doc: self.header.doc(constant.site),
+                doc: self.header.parsed.doc(constant.site),
                 place: self.place(constant.site),
             })
         };
         self.selection.constants.iter().filter_map(constant).collect()
     }
 
-    fn other_macro(&self, definition: crate::preprocess::Macro) -> Macro {
-        let parameters = self.header.macros.parameters(definition);
-        let named = |&token: &Token| match token.kind {
-            Kind::Parameter => Token { symbol: parameters[token.symbol.index()].symbol, ..token },
-            _ => token,
-        };
-        let body: Vec<Token> = self.header.macros.body(definition).iter().map(named).collect();
+    fn other_macro(&self, definition: lockstep_c::Macro) -> Macro {
+        let parameters = self.header.parsed.macros.parameters(definition);
+        let mut body: Vec<Token> = self.header.parsed.macros.body(definition).to_vec();
+        for token in body.iter_mut().filter(|token| token.kind == Kind::Parameter) {
+            token.symbol = parameters[token.symbol.index()].symbol;
+        }
         Macro {
             name: self.name(definition.name),
             params: definition.function_like.then(|| parameters.iter().map(|token| self.name(token.symbol)).collect()),
-            body: spell(&body, &self.header.names),
+            body: spell(&body, &self.header.parsed.names),
         }
     }
 }

@@ -99,7 +99,7 @@ impl Hooks for () {}
 #[derive(Clone, Copy)]
 pub struct MacroDefinition<'a> {
     pub(crate) header: &'a crate::Header,
-    pub(crate) definition: crate::preprocess::Macro,
+    pub(crate) definition: lockstep_c::Macro,
 }
 
 /// What a token of a macro is.
@@ -124,18 +124,19 @@ impl<'a> MacroDefinition<'a> {
 
     /// The names of its parameters, if it is like a function.
     pub fn parameters(&self) -> Option<Vec<&'a str>> {
-        let names = self.header.macros.parameters(self.definition).iter().map(|token| self.header.text(token.symbol));
+        let names =
+            self.header.parsed.macros.parameters(self.definition).iter().map(|token| self.header.text(token.symbol));
         self.definition.function_like.then(|| names.collect())
     }
 
     /// The tokens that it stands for.
     pub fn body(&self) -> impl Iterator<Item = (TokenKind, &'a str)> {
-        use crate::lex::Kind;
+        use lockstep_c::lex::Kind;
         let (header, definition) = (self.header, self.definition);
-        header.macros.body(definition).iter().map(move |token| match token.kind {
+        header.parsed.macros.body(definition).iter().map(move |token| match token.kind {
             Kind::Parameter => (
                 TokenKind::Identifier,
-                header.text(header.macros.parameters(definition)[token.symbol.0 as usize].symbol),
+                header.text(header.parsed.macros.parameters(definition)[token.symbol.index()].symbol),
             ),
             Kind::Name if token.is_identifier() => (TokenKind::Identifier, header.text(token.symbol)),
             Kind::Name => (TokenKind::Keyword, header.text(token.symbol)),
@@ -222,8 +223,8 @@ pub struct Found<'a> {
     pub c_name: Option<&'a str>,
     /// Its name in Rust.
     pub name: &'a str,
-    pub(crate) files: &'a crate::lex::Files,
-    pub(crate) pos: Option<crate::lex::Pos>,
+    pub(crate) files: &'a lockstep_c::lex::Files,
+    pub(crate) pos: Option<lockstep_c::lex::Pos>,
 }
 
 /// What a [`Found`] item is.

@@ -5,7 +5,7 @@ use super::catalog::{Role, item_of};
 use super::file::Rank;
 use super::traits::Traits;
 use crate::style::{AliasStyle, FoundKind, Member, Trait, TypeKind};
-use crate::unit::{Item, Layout, Shape, Type, TypedefId};
+use lockstep_c::unit::{Item, Layout, Shape, Type, TypedefId};
 
 impl Writer<'_> {
     pub(super) fn write_alias(&mut self, id: TypedefId) {

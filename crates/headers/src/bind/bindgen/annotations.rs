@@ -2,7 +2,7 @@
 
 use crate::Header;
 use crate::style::{Trait, Visibility};
-use crate::unit::Site;
+use lockstep_c::unit::Site;
 
 const OPENING: &str = "<div rustbindgen";
 
@@ -36,13 +36,14 @@ pub(super) struct Annotator<'a>(Option<&'a Header>);
 
 impl<'a> Annotator<'a> {
     pub(super) fn new(header: &'a Header) -> Self {
-        let has_any = header.comments.all().iter().any(|comment| comment.text(&header.files).contains(OPENING));
+        let has_any =
+            header.parsed.comments.all().iter().any(|comment| comment.text(&header.parsed.files).contains(OPENING));
         Annotator(has_any.then_some(header))
     }
 
     pub(super) fn at(self, site: impl Into<Option<Site>>) -> Annotations {
         let mut found = Annotations::default();
-        if let Some(doc) = self.0.zip(site.into()).and_then(|(header, site)| header.doc(site)) {
+        if let Some(doc) = self.0.zip(site.into()).and_then(|(header, site)| header.parsed.doc(site)) {
             for mut tag in doc.split(OPENING).skip(1) {
                 while let Some((name, value, rest)) = attribute(tag) {
                     found.add(name, value);

@@ -7,7 +7,7 @@ use super::types::{LONGEST_DEFAULT_ARRAY, parameter_list};
 use super::{Writer, keyword};
 use crate::bind::records::Slot;
 use crate::style::Visibility;
-use crate::unit::{Field, Integer};
+use lockstep_c::unit::{Field, Integer};
 
 /// How one bit-field is reached.
 struct Access {

@@ -8,11 +8,11 @@ use super::annotations::{Annotations, Annotator};
 use super::rules::{Rules, identifier};
 use crate::bind::names::Namespace;
 use crate::bind::{Language, standard_integer};
-use crate::lex::Symbol;
 use crate::select::{Follow, Selection, Use};
 use crate::style::{AliasStyle, EnumStyle, RustStyle};
-use crate::unit::{EnumId, Item, RecordId, Shape, Site, Type, TypedefId, Unit};
 use crate::{Header, NameKind};
+use lockstep_c::lex::Symbol;
+use lockstep_c::unit::{EnumId, Item, RecordId, Shape, Site, Type, TypedefId, Unit};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Role {
@@ -99,7 +99,7 @@ impl<'a> Catalog<'a> {
         annotator: Annotator<'_>,
         used: Vec<Type>,
     ) -> Self {
-        let unit = &header.unit;
+        let unit = &header.parsed.unit;
         let mut catalog = Catalog {
             header,
             style,
@@ -120,7 +120,7 @@ impl<'a> Catalog<'a> {
 
     /// A number that no other type has.
     pub(super) fn number(&self, item: Item) -> usize {
-        let unit = &self.header.unit;
+        let unit = &self.header.parsed.unit;
         match item {
             Item::Record(id) => id,
             Item::Enum(id) => unit.records.len() + id,
@@ -149,7 +149,7 @@ impl<'a> Catalog<'a> {
 
     /// In each scope, records without a name are numbered before enums without one.
     fn add_entries(&mut self, rules: &Rules<'_>, annotator: Annotator<'_>) {
-        let unit = &self.header.unit;
+        let unit = &self.header.parsed.unit;
         let mut unnamed = vec![0; unit.records.len() + 1];
         let mut paths: Vec<String> = Vec::with_capacity(unit.records.len());
         for item in all_items(unit) {
@@ -184,7 +184,7 @@ impl<'a> Catalog<'a> {
     }
 
     fn origin(&self, item: Item) -> Origin {
-        let (header, unit) = (self.header, &self.header.unit);
+        let (header, unit) = (self.header, &self.header.parsed.unit);
         let name = |tag: Option<Symbol>, typedef: Option<TypedefId>| {
             let typedef = typedef.map(|id| &unit.typedefs[id]).filter(|typedef| typedef.target.qualifiers == 0);
             tag.or(typedef.map(|typedef| typedef.name)).map(|name| header.text(name).to_owned())
@@ -219,16 +219,16 @@ impl<'a> Catalog<'a> {
     fn choose(&mut self, used: Vec<Type>) {
         let (header, style) = (self.header, self.style);
         let used = if style.recursive { used } else { self.allowed_built_ins() };
-        let selection = Selection::reach(&header.unit, &*self, used);
+        let selection = Selection::reach(&header.parsed.unit, &*self, used);
         let replaced: FxHashSet<String> =
             self.entries.iter().filter_map(|it| it.annotations.replaces.clone()).collect();
-        for item in all_items(&header.unit) {
+        for item in all_items(&header.parsed.unit) {
             let entry = &self[item];
             let is_written = style.types
                 && selection.use_of(item) != Use::Unused
                 && !entry.annotations.hide
                 && (entry.annotations.replaces.is_some() || !replaced.contains(&entry.c_name))
-                && !header.filter.blocks_kind(entry.site.map(|site| site.pos), NameKind::Type, &entry.c_name);
+                && !header.parsed.filter.blocks_kind(entry.site.map(|site| site.pos), NameKind::Type, &entry.c_name);
             let role = if is_written { Role::Written } else { Role::Supplied };
             self.entry(item).role = match item {
                 Item::Typedef(id) if self.repeats_its_type(id) => Role::Repeat,
@@ -240,7 +240,7 @@ impl<'a> Catalog<'a> {
 
     /// The compiler's own types that the header uses and a pattern allows, such as those behind `va_list`.
     fn allowed_built_ins(&self) -> Vec<Type> {
-        let (unit, filter) = (&self.header.unit, &self.header.filter);
+        let (unit, filter) = (&self.header.parsed.unit, &self.header.parsed.filter);
         let in_use = Selection::reach(unit, &Declared(self), unit.objects.iter().map(|object| object.ty).collect());
         let is_wanted = |&item: &Item| {
             self[item].site.is_none()
@@ -256,7 +256,7 @@ impl<'a> Catalog<'a> {
     }
 
     fn repeats_its_type(&self, id: TypedefId) -> bool {
-        let (unit, target) = (&self.header.unit, self.header.unit.typedefs[id].target);
+        let (unit, target) = (&self.header.parsed.unit, self.header.parsed.unit.typedefs[id].target);
         let mut behind = [unit.shape(target), unit.resolved(target)].into_iter().filter_map(item_of);
         let is_keyword = unit.typedefs[id].site.is_none() && matches!(unit.shape(target), Shape::Real(_));
         is_keyword || behind.any(|item| self[item].name == self[Item::Typedef(id)].name)
@@ -264,7 +264,10 @@ impl<'a> Catalog<'a> {
 
     fn enumerator_names(&self, id: EnumId) -> impl Iterator<Item = &'a str> {
         let header = self.header;
-        header.unit.enums[id].enumerators.iter().map(move |&index| header.text(header.unit.constants[index].name))
+        header.parsed.unit.enums[id]
+            .enumerators
+            .iter()
+            .map(move |&index| header.text(header.parsed.unit.constants[index].name))
     }
 
     fn enum_style(&self, id: EnumId, rules: &Rules<'_>) -> EnumStyle {
@@ -278,7 +281,7 @@ impl<'a> Catalog<'a> {
 
     /// C keeps tags apart from typedefs, and Rust does not. Typedefs choose first, since C code uses their names bare.
     fn settle_clashes(&mut self) {
-        let unit = &self.header.unit;
+        let unit = &self.header.parsed.unit;
         let typedefs = (0..unit.typedefs.len()).filter(|&id| self[Item::Typedef(id)].role == Role::Written);
         let integers = typedefs.filter(|&id| matches!(unit.resolved(unit.typedefs[id].target), Shape::Integer(_)));
         let integers: rustc_hash::FxHashMap<&str, TypedefId> =
@@ -324,7 +327,7 @@ impl Follow for Declared<'_> {
     }
 
     fn push_contents(&self, item: Item, pending: &mut Vec<Type>) {
-        let unit = &self.0.header.unit;
+        let unit = &self.0.header.parsed.unit;
         match item {
             Item::Record(id) => pending.extend(unit.records[id].fields.iter().map(|field| field.ty)),
             Item::Typedef(id) => pending.push(unit.typedefs[id].target),
@@ -338,7 +341,7 @@ impl Follow for Catalog<'_> {
     const DECLARED_PARAMETERS: bool = true;
 
     fn wants(&self, item: Item) -> bool {
-        let (entry, filter, files) = (&self[item], &self.header.filter, &self.header.files);
+        let (entry, filter, files) = (&self[item], &self.header.parsed.filter, &self.header.parsed.files);
         let Some(Site { pos, .. }) = entry.site else { return false };
         let by_enumerator =
             |id| self.enumerator_names(id).any(|name| filter.allows(files, pos, NameKind::Variable, name));
@@ -353,7 +356,7 @@ impl Follow for Catalog<'_> {
     }
 
     fn push_contents(&self, item: Item, pending: &mut Vec<Type>) {
-        let (entry, unit) = (&self[item], &self.header.unit);
+        let (entry, unit) = (&self[item], &self.header.parsed.unit);
         pending.extend(&entry.inner);
         match item {
             _ if !self.style.recursive => {}

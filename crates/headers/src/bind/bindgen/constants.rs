@@ -9,19 +9,19 @@ use super::rules::{identifier, since};
 use crate::NameKind;
 use crate::bind::bytes_literal;
 use crate::bind::rust_words::{c_integer, real_literal};
-use crate::lex::Kind;
 use crate::literal_macros::{self, Literal};
-use crate::preprocess::Macro;
 use crate::style::{EnumStyle, FoundKind, MacroDefinition};
-use crate::unit::{Data, Integer, Item, Real, Shape, Site, Type, Value};
+use lockstep_c::Macro;
+use lockstep_c::lex::Kind;
+use lockstep_c::unit::{Data, Integer, Item, Real, Shape, Site, Type, Value};
 
 impl Writer<'_> {
     pub(super) fn write_macros(&mut self) {
         let (header, style, hooks) = (self.header, self.style, self.rules.hooks);
         let mut kept: Vec<Macro> = Vec::new();
-        let literals = literal_macros::find(&header.macros, |definition| {
+        let literals = literal_macros::find(&header.parsed.macros, |definition| {
             let is_visible =
-                style.predefined_macros || !(header.is_predefined(definition) || self.is_limit(definition));
+                style.predefined_macros || !(header.parsed.is_predefined(definition) || self.is_limit(definition));
             let keeps = is_visible && hooks.keeps_macro(&MacroDefinition { header, definition });
             kept.extend(keeps.then_some(definition));
             keeps
@@ -45,12 +45,13 @@ impl Writer<'_> {
 
     fn wants_macro(&self, definition: Macro) -> bool {
         let (header, name) = (self.header, identifier(self.header.text(definition.name)));
-        self.style.variables && header.filter.wants(&header.files, definition.pos, [&*name])
+        self.style.variables && header.parsed.filter.wants(&header.parsed.files, definition.pos, [&*name])
     }
 
     /// bindgen would have written it, so a user may look for it. One such as `#define PLUS +` is nobody's constant.
     fn leave_macro_out(&mut self, definition: Macro, literal: Literal) {
-        let has_operand = self.header.macros.body(definition).iter().any(|token| token.kind != Kind::Punctuation);
+        let has_operand =
+            self.header.parsed.macros.body(definition).iter().any(|token| token.kind != Kind::Punctuation);
         if has_operand && self.wants_macro(definition) {
             let reason = match literal {
                 Literal::Text => "it is no string of `char` in C",
@@ -63,7 +64,7 @@ impl Writer<'_> {
 
     /// clang defines those of its `limits.h`, `float.h` and `stdatomic.h` by predefined ones.
     fn is_limit(&self, definition: Macro) -> bool {
-        let path = self.header.files.file_of(definition.pos).source.path().as_os_str().as_encoded_bytes();
+        let path = self.header.parsed.files.file_of(definition.pos).source.path().as_os_str().as_encoded_bytes();
         path.starts_with(b"<built-in>")
             && ["limits.h", "float.h", "stdatomic.h"].iter().any(|it| path.ends_with(it.as_bytes()))
     }

@@ -8,7 +8,7 @@ use super::Writer;
 use super::file::Rank;
 use super::rules::identifier;
 use crate::style::{EnumStyle, FoundKind, TypeKind, Variant, VariantRole};
-use crate::unit::{Data, EnumId, Integer, Item, Site};
+use lockstep_c::unit::{Data, EnumId, Integer, Item, Site};
 
 struct Enumerator {
     name: String,
@@ -71,7 +71,7 @@ impl Writer<'_> {
             (Some(tag), _) => ["enum ", self.header.text(tag)].concat(),
             (None, Some(typedef)) => self.header.text(self.unit.typedefs[typedef].name).to_owned(),
             (None, None) => {
-                let place = self.header.files.locate(found.site.pos);
+                let place = self.header.parsed.files.locate(found.site.pos);
                 format!("enum (unnamed at {}:{}:{})", place.source.path().display(), place.line(), place.start().column)
             }
         }

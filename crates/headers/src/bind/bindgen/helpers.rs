@@ -59,7 +59,7 @@ impl Writer<'_> {
         let constant = if self.style.rust_minor >= since::CORE_C_TYPES { "const " } else { "" };
         for helper in self.helpers.take().into_iter().rev() {
             let name = helper.name();
-            if helper != Helper::BitFields || !self.header.filter.blocks_kind(None, NameKind::Type, &name) {
+            if helper != Helper::BitFields || !self.header.parsed.filter.blocks_kind(None, NameKind::Type, &name) {
                 let text = helper.text().replace("$name", &name).replace("$std", self.rules.std);
                 self.file.push_first(Rank::Struct, text.replace("$const ", constant));
             }

@@ -8,7 +8,7 @@ use super::records::{Draft, Part};
 use super::rules::since;
 use super::traits::Traits;
 use crate::style::{Trait, TypeKind};
-use crate::unit::Item;
+use lockstep_c::unit::Item;
 
 impl Writer<'_> {
     /// At compile time where Rust has `offset_of!`, and as a test before that.

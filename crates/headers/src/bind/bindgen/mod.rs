@@ -14,6 +14,7 @@ mod helpers;
 mod impls;
 mod loader;
 mod objects;
+mod patterns;
 mod records;
 mod rules;
 mod traits;
@@ -36,9 +37,9 @@ use self::objects::Chosen;
 use self::rules::{Rules, identifier};
 use super::{Bindings, Language, Plan};
 use crate::Header;
-use crate::lex::Pos;
 use crate::style::{Found, FoundKind, Hooks, RustStyle, TypeKind, Visibility};
-use crate::unit::{Constant, Item, Origin, Site, Type, Unit};
+use lockstep_c::lex::Pos;
+use lockstep_c::unit::{Constant, Item, Origin, Site, Type, Unit};
 
 struct Writer<'a> {
     header: &'a Header,
@@ -76,7 +77,7 @@ pub(crate) fn generate<'a>(header: &'a Header, style: &'a RustStyle, hooks: &'a 
     let (rules, annotator) = (Rules::new(style, hooks)?, Annotator::new(header));
     let objects = objects::choose(header, style, &rules, annotator);
     let statics = chosen_statics(header, style);
-    let object_types = objects.iter().flat_map(|it| [it.object.ty, header.unit.linkages[it.object.linkage].ty]);
+    let object_types = objects.iter().flat_map(|it| [it.object.ty, header.parsed.unit.linkages[it.object.linkage].ty]);
     let used: Vec<Type> = object_types.chain(statics.iter().map(|constant| constant.value.ty)).collect();
     let catalog = Catalog::new(header, style, &rules, annotator, used);
 
@@ -104,9 +105,10 @@ pub(crate) fn generate<'a>(header: &'a Header, style: &'a RustStyle, hooks: &'a 
 fn chosen_statics<'a>(header: &'a Header, style: &RustStyle) -> Vec<&'a Constant> {
     let is_chosen = |constant: &&Constant| {
         let name = identifier(header.text(constant.name));
-        header.filter.wants(&header.files, constant.site.pos, [&*name])
+        header.parsed.filter.wants(&header.parsed.files, constant.site.pos, [&*name])
     };
-    let statics = header.unit.constants.iter().filter(|constant| style.variables && constant.origin == Origin::Static);
+    let statics =
+        header.parsed.unit.constants.iter().filter(|constant| style.variables && constant.origin == Origin::Static);
     statics.filter(is_chosen).collect()
 }
 
@@ -126,7 +128,7 @@ impl<'a> Writer<'a> {
         annotator: Annotator<'a>,
         catalog: Catalog<'a>,
     ) -> Self {
-        let unit = &header.unit;
+        let unit = &header.parsed.unit;
         let variables = unit.objects.iter().filter(|object| unit.signature(object.ty).is_none()).map(|it| it.name);
         let values =
             variables.chain(unit.constants.iter().map(|it| it.name)).chain(header.macro_values.keys().copied());
@@ -167,7 +169,7 @@ impl<'a> Writer<'a> {
 
     /// The includes that lead to a place, after whether they start in the header and not on the command line.
     fn reading_order(&self, pos: Pos) -> (u8, Vec<Pos>) {
-        let files = &self.header.files;
+        let files = &self.header.parsed.files;
         let mut path: Vec<Pos> = std::iter::successors(Some(pos), |&at| files.file_of(at).included_at).collect();
         path.reverse();
         (u8::from(files.file_of(path[0]).base == 0), path)
@@ -215,14 +217,14 @@ impl<'a> Writer<'a> {
     }
 
     fn announce_type(&self, item: Item, kind: FoundKind) {
-        let (entry, files) = (&self.catalog[item], &self.header.files);
+        let (entry, files) = (&self.catalog[item], &self.header.parsed.files);
         let (c_name, pos) = (Some(&*entry.c_name).filter(|_| !entry.is_anonymous), entry.site.map(|site| site.pos));
         self.rules.hooks.found(&Found { id: self.catalog.number(item), kind, c_name, name: &entry.name, files, pos });
     }
 
     fn announce_value(&self, kind: FoundKind, c_name: &str, name: &str, site: Site) {
         let id = self.catalog.len() + self.values_found.replace(self.values_found.get() + 1);
-        let (c_name, files, pos) = (Some(c_name), &self.header.files, Some(site.pos));
+        let (c_name, files, pos) = (Some(c_name), &self.header.parsed.files, Some(site.pos));
         self.rules.hooks.found(&Found { id, kind, c_name, name, files, pos });
     }
 

@@ -8,8 +8,8 @@ use super::rules::{Rules, identifier};
 use super::types::parameter_list;
 use crate::bind::names::ascii;
 use crate::style::{FoundKind, RustStyle};
-use crate::unit::{CONST, Object, Shape, Signature, Type, Unlinkable};
 use crate::{Header, NameKind};
+use lockstep_c::unit::{CONST, Object, Shape, Signature, Type, Unlinkable};
 
 /// Functions of the C library whose types clang knows itself, without typedefs. So bindgen's `strlen` gives a `c_ulong`.
 #[rustfmt::skip]
@@ -36,7 +36,7 @@ pub(super) fn choose<'a>(
     rules: &Rules<'_>,
     annotator: Annotator<'_>,
 ) -> Vec<Chosen<'a>> {
-    let (unit, filter, files) = (&header.unit, &header.filter, &header.files);
+    let (unit, filter, files) = (&header.parsed.unit, &header.parsed.filter, &header.parsed.files);
     let (mut seen, mut inline) = (vec![false; unit.linkages.len()], vec![false; unit.linkages.len()]);
     unit.objects.iter().for_each(|object| inline[object.linkage] |= object.is_inline);
     let mut chosen = Vec::new();
@@ -175,10 +175,11 @@ impl<'a> Writer<'a> {
         match self.rules.hooks.symbol(chosen.kind, &chosen.c_name) {
             Some(exact) => Ok(format!("\u{1}{exact}")),
             None if self.unit.linkages[object.linkage].overloaded => header
+                .parsed
                 .linker_symbol(object)
                 .map(|exact| format!("\u{1}{exact}"))
                 .ok_or(Unlinkable::Overloaded.reason().into()),
-            None if self.style.exact_symbols => Ok(header.symbol(object).into_owned()),
+            None if self.style.exact_symbols => Ok(header.parsed.symbol(object).into_owned()),
             None => Ok(chosen.c_name.clone()),
         }
     }

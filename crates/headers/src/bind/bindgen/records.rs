@@ -14,7 +14,7 @@ use crate::bind::Language;
 use crate::bind::names::Namespace;
 use crate::bind::records::{Arrangement, Content, Slot, StandIn};
 use crate::style::{FoundKind, Member, TypeKind, Visibility};
-use crate::unit::{Field, Item, Layout, Length, RecordId, Shape, Type};
+use lockstep_c::unit::{Field, Item, Layout, Length, RecordId, Shape, Type};
 
 /// A record while it is being written.
 pub(super) struct Draft<'a> {

@@ -5,9 +5,10 @@ use std::borrow::Cow;
 use lockstep_core::Diagnostic;
 use lockstep_core::language::rust;
 
+use super::patterns::{Renames, Table};
 use crate::NameKind;
-use crate::pattern::{Patterns, Renames, Table};
 use crate::style::{AliasStyle, EnumStyle, Hooks, RustStyle, Trait, UnionStyle};
+use lockstep_c::Patterns;
 
 /// Releases of Rust 1, by what they brought.
 pub(super) mod since {

@@ -7,7 +7,7 @@ use super::catalog::{Role, all_items};
 use super::types::LONGEST_DEFAULT_ARRAY;
 use crate::bind::records::Content;
 use crate::style::{AliasStyle, EnumStyle, Support, Trait, TypeKind, UnionStyle};
-use crate::unit::{Field, Item, Length, RecordId, Shape, Type};
+use lockstep_c::unit::{Field, Item, Length, RecordId, Shape, Type};
 
 /// A function pointer with more parameters has no derives in bindgen, and a crate may have written its own.
 const MOST_DERIVED_PARAMETERS: usize = 12;

@@ -10,7 +10,7 @@ use super::traits::Traits;
 use crate::bind::Obstacle;
 use crate::bind::rust_words::c_integer;
 use crate::style::{AliasStyle, EnumStyle};
-use crate::unit::{CONST, EnumId, Integer, Item, Layout, Length, Parameter, Real, Shape, Signature, Type};
+use lockstep_c::unit::{CONST, EnumId, Integer, Item, Layout, Length, Parameter, Real, Shape, Signature, Type};
 
 /// The longest array that has `Default`.
 pub(super) const LONGEST_DEFAULT_ARRAY: u64 = 32;

@@ -3,8 +3,8 @@
 use std::fmt::Write;
 
 use super::Writer;
-use crate::lex::sym;
-use crate::unit::{Object, Shape, Signature, Speller, Type};
+use lockstep_c::lex::sym;
+use lockstep_c::unit::{Object, Shape, Signature, Speller, Type};
 
 impl Writer<'_> {
     /// The index of a function's only `va_list`, if another parameter can come before `...`.
@@ -26,7 +26,7 @@ impl Writer<'_> {
 
     /// With `list`, the wrapper is variadic and builds that parameter itself.
     pub(super) fn add_wrapper(&mut self, object: &Object, signature: &Signature, symbol: &str, list: Option<usize>) {
-        let speller = Speller { unit: self.unit, names: &self.header.names, has_bool: false };
+        let speller = Speller { unit: self.unit, names: &self.header.parsed.names, has_bool: false };
         // The header's own parameter names may be macros by its end.
         let arguments: Vec<String> = (0..signature.parameters.len()).map(|at| format!("__arg{at}")).collect();
         let passed = signature.parameters.iter().zip(&arguments).enumerate().filter(|&(at, _)| Some(at) != list);

@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::{TopLevel, docstring};
 use crate::bind::Plan;
-use crate::unit::{Constant, Data, Origin, Shape, Type};
+use lockstep_c::unit::{Constant, Data, Origin, Shape, Type};
 
 /// What `int` and `Enum` already have, and so a member cannot be called.
 const INHERITED: &str = "as_integer_ratio bit_count bit_length conjugate denominator from_bytes imag is_integer mro name \

@@ -6,7 +6,7 @@ use super::spelling::Pointer;
 use super::{Writer, docstring, lengths, strings};
 use crate::bind::Language;
 use crate::bind::names::Namespace;
-use crate::unit::{Length, Object, Shape, Signature, Type};
+use lockstep_c::unit::{Length, Object, Shape, Signature, Type};
 
 #[derive(Serialize)]
 pub(super) struct External<'a> {
@@ -52,7 +52,7 @@ impl<'a> Writer<'a> {
 
     fn external(&self, name: &'a str, object: &Object, types: Vec<String>, hint: String) -> External<'a> {
         // Python reads JSON's strings alike.
-        let symbol = serde_json::Value::from(self.plan.header.symbol(object)).to_string();
+        let symbol = serde_json::Value::from(self.plan.header.parsed.symbol(object)).to_string();
         External { doc: docstring(self.plan, object.site), name, symbol, types, hint, result_length: None }
     }
 

@@ -4,7 +4,7 @@ use super::Writer;
 use super::spelling::Pointer;
 use super::strings::is_char;
 use crate::bind::standard_integer;
-use crate::unit::{Integer, Shape, Signature, Type};
+use lockstep_c::unit::{Integer, Shape, Signature, Type};
 
 const BYTES: &str = "_builtins.bytes";
 const ANY: &str = "_typing.Any";

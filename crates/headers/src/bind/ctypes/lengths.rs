@@ -3,8 +3,8 @@
 
 use super::strings::is_string;
 use crate::bind::Plan;
-use crate::lex::Symbol;
-use crate::unit::{CONST, Shape, Signature, Type};
+use lockstep_c::lex::Symbol;
+use lockstep_c::unit::{CONST, Shape, Signature, Type};
 
 /// Ends of the names of strings whose neighbour, if it is a size, is that of something else.
 const LABELS: [&str; 10] = ["name", "path", "file", "url", "uri", "dir", "id", "tag", "label", "entry"];

@@ -23,7 +23,7 @@ use self::platform::Platform;
 use self::records::{Class, Record};
 use self::strings::Strings;
 use super::{Plan, bytes_literal};
-use crate::unit::{Data, Integer, Item, Site, Value};
+use lockstep_c::unit::{Data, Integer, Item, Site, Value};
 
 #[derive(Serialize)]
 struct Module<'a> {

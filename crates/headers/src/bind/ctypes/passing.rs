@@ -1,8 +1,8 @@
 //! Calls that libffi gets wrong although it knows each of their types.
 
 use crate::bind::{Language, Obstacle, Plan};
-use crate::platform::Passing;
-use crate::unit::{Length, Real, Shape, Signature, Type};
+use lockstep_c::platform::Passing;
+use lockstep_c::unit::{Length, Real, Shape, Signature, Type};
 
 /// The System V convention for x86-64, where a record of up to two words goes in registers.
 const WORD: u64 = 8;

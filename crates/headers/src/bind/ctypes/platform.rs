@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use crate::platform::Target;
+use lockstep_c::platform::Target;
 
 /// Rust's name for an operating system, and how `sys.platform` may start there.
 const SYSTEMS: [(&str, &str); 3] = [("macos", "darwin"), ("windows", "win32"), ("android", "android linux")];

@@ -7,7 +7,7 @@ use super::{Writer, docstring, lengths};
 use crate::bind::names::Namespace;
 use crate::bind::records::{Content, Slot};
 use crate::bind::{Language, Name};
-use crate::unit::{self, Integer, Length, RecordId, Shape};
+use lockstep_c::unit::{self, Integer, Length, RecordId, Shape};
 
 #[derive(Serialize)]
 pub(super) struct Class<'a> {

@@ -3,7 +3,7 @@
 use super::strings::is_char;
 use super::{Writer, lengths};
 use crate::bind::standard_integer;
-use crate::unit::{CONST, Integer, Length, Real, Shape, Signature, Type};
+use lockstep_c::unit::{CONST, Integer, Length, Real, Shape, Signature, Type};
 
 /// What a pointer is to ctypes.
 #[derive(Clone, Copy)]

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use crate::bind::Plan;
-use crate::unit::{CONST, Integer, Shape, Signature, Type, TypedefId};
+use lockstep_c::unit::{CONST, Integer, Shape, Signature, Type, TypedefId};
 
 /// Parts of the name of a function that frees its argument.
 const FREEING: [&str; 6] = ["free", "release", "destroy", "dispose", "dealloc", "unref"];

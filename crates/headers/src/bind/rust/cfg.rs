@@ -1,7 +1,7 @@
 //! `cfg` predicates that pick some of the platforms of a file.
 
 use crate::Platform;
-use crate::platform::Target;
+use lockstep_c::platform::Target;
 
 /// One bit for each of the file's platforms.
 pub(super) type PlatformSet = u64;

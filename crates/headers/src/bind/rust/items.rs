@@ -8,8 +8,8 @@ use lockstep_core::language::rust::doc_comment;
 use super::{records, types};
 use crate::bind::Plan;
 use crate::bind::records::Content;
-use crate::platform::Target;
-use crate::unit::{CONST, Item, Object, RESTRICT, Shape, Site, Type};
+use lockstep_c::platform::Target;
+use lockstep_c::unit::{CONST, Item, Object, RESTRICT, Shape, Site, Type};
 
 /// Items of one kind, end to end.
 #[derive(Default)]
@@ -122,7 +122,7 @@ fn externs(plan: &Plan<'_>) -> BTreeMap<&'static str, Section> {
 }
 
 fn write_extern(plan: &Plan<'_>, name: &str, object: &Object, out: &mut String) {
-    let (linkage, symbol) = (&plan.unit.linkages[object.linkage], plan.header.symbol(object));
+    let (linkage, symbol) = (&plan.unit.linkages[object.linkage], plan.header.parsed.symbol(object));
     write_doc(plan, object.site, "        ", out);
     if symbol != name {
         _ = writeln!(out, "        #[link_name = {symbol:?}]");

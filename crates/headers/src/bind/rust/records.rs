@@ -7,7 +7,7 @@ use super::types::{spell, write_type};
 use crate::bind::names::Namespace;
 use crate::bind::records::{Arrangement, Content, Slot};
 use crate::bind::{Language, Name, Plan};
-use crate::unit::{Field, Integer, Item, RecordId};
+use lockstep_c::unit::{Field, Integer, Item, RecordId};
 
 const OPAQUE_BODY: &str = " {
         _opaque: [u8; 0],

@@ -5,7 +5,7 @@ use std::fmt::Write;
 use crate::bind::names::legal;
 use crate::bind::rust_words::{c_integer, real_literal};
 use crate::bind::{Language, Plan, bytes_literal, standard_integer};
-use crate::unit::{CONST, Constant, Data, Integer, Length, Origin, Real, Shape, Signature, Type};
+use lockstep_c::unit::{CONST, Constant, Data, Integer, Length, Origin, Real, Shape, Signature, Type};
 
 const VOID: &str = "core::ffi::c_void";
 

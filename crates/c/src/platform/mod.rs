@@ -1,0 +1,57 @@
+//! The platforms: their sizes, their predefined macros, their C libraries, and the headers that a compiler would bring.
+
+mod compiler;
+mod library;
+mod macros;
+mod standard;
+mod table;
+mod target;
+mod triple;
+
+pub use compiler::Compiler;
+pub(crate) use library::SystemFolders;
+pub use standard::Standard;
+pub use table::Platform;
+pub use target::{Cfg, Convention, Decoration, FloatFormat, LongDouble, Passing, Target};
+pub(crate) use target::{Enums, RecordRules, VaList};
+
+use self::target::Intrinsics;
+
+impl Platform {
+    /// The environment variables that are read to find its C library, unless a sysroot or a compiler is given.
+    pub fn variables(self) -> Vec<&'static str> {
+        self.target().variables()
+    }
+}
+
+impl Target {
+    /// The text of a header that belongs to the compiler and not to the C library.
+    pub(crate) fn built_in_header(&self, name: &str) -> Option<&'static str> {
+        let (is_x86, is_arm) = (self.intrinsics == Intrinsics::X86, self.intrinsics == Intrinsics::Arm);
+        Some(match name {
+            "float.h" => include_str!("include/float.h"),
+            "iso646.h" => include_str!("include/iso646.h"),
+            "limits.h" => include_str!("include/limits.h"),
+            "stdalign.h" => include_str!("include/stdalign.h"),
+            "stdarg.h" => include_str!("include/stdarg.h"),
+            "stdatomic.h" => include_str!("include/stdatomic.h"),
+            "stdbool.h" => include_str!("include/stdbool.h"),
+            "stdckdint.h" => "#define __STDC_VERSION_STDCKDINT_H__ 202311L\n",
+            "stddef.h" => include_str!("include/stddef.h"),
+            "stdint.h" => include_str!("include/stdint.h"),
+            "stdnoreturn.h" => include_str!("include/stdnoreturn.h"),
+            "tgmath.h" => "#include <math.h>\n#include <complex.h>\n",
+            "mm_malloc.h" if is_x86 => "#include <stdlib.h>\n",
+            "cpuid.h" | "mm3dnow.h" if is_x86 => "",
+            "arm_acle.h" if is_arm => "#include <stdint.h>\n",
+            "arm_neon.h" if is_arm => include_str!("include/arm_neon.h"),
+            _ if is_x86 && X86_INTRINSICS.contains(&name.strip_suffix("intrin.h")?) => {
+                include_str!("include/immintrin.h")
+            }
+            _ => return None,
+        })
+    }
+}
+
+const X86_INTRINSICS: [&str; 12] =
+    ["amm", "emm", "imm", "mm", "nmm", "pmm", "smm", "tmm", "wmm", "x86", "x86gpr", "xmm"];

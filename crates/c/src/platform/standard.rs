@@ -1,0 +1,44 @@
+//! The editions of C.
+
+use std::str::FromStr;
+
+/// An edition of C, with or without GNU's extensions. It is parsed from what follows `-std=`, and is `gnu17` by default.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Standard {
+    /// `__STDC_VERSION__`, which C89 does not have.
+    pub version: Option<u32>,
+    /// Names that the standard leaves to programs, such as `asm` and `linux`, are not taken.
+    pub(crate) strict: bool,
+}
+
+const C17: u32 = 201710;
+
+impl Default for Standard {
+    fn default() -> Self {
+        Standard { version: Some(C17), strict: false }
+    }
+}
+
+impl FromStr for Standard {
+    type Err = String;
+
+    fn from_str(name: &str) -> Result<Self, String> {
+        let year = ["gnu", "c", "iso9899:19", "iso9899:20"].iter().find_map(|prefix| name.strip_prefix(prefix));
+        let version = match year {
+            Some("89" | "90") => None,
+            Some("99" | "9x") => Some(199901),
+            Some("11" | "1x") => Some(201112),
+            Some("17" | "18") => Some(C17),
+            Some("23" | "24" | "2x") => Some(202311),
+            _ => return Err(format!("`{name}` is no edition of C: use c89, c99, c11, c17 or c23, or gnu89 to gnu23")),
+        };
+        Ok(Standard { version, strict: !name.starts_with("gnu") })
+    }
+}
+
+impl Standard {
+    /// Drafts of C23 have other numbers, all of them later than C17's.
+    pub(crate) fn is_c23(self) -> bool {
+        self.version > Some(C17)
+    }
+}
