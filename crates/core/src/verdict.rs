@@ -56,6 +56,12 @@ pub struct Finding {
     pub approval: Option<String>,
     /// For a break of stored data: a document that shows it.
     pub witness: Option<Witness>,
+    /// What changed, such as `Type.field`. It is empty if the finding is about the check as a whole.
+    pub subject: String,
+    /// Whether one of the project's approvals covers it.
+    pub is_approved: bool,
+    /// Whether it keeps a line of its own in a report that sums up the compatible changes.
+    pub is_always_listed: bool,
 }
 
 /// A document that one version takes, and the other refuses or misreads.
@@ -70,7 +76,15 @@ pub struct Witness {
 impl Finding {
     /// A finding whose `diagnostic` has the rule's id as its code.
     pub fn new(bump: Bump, diagnostic: Diagnostic) -> Self {
-        Finding { bump, diagnostic, approval: None, witness: None }
+        Finding {
+            bump,
+            diagnostic,
+            approval: None,
+            witness: None,
+            subject: String::new(),
+            is_approved: false,
+            is_always_listed: false,
+        }
     }
 }
 
@@ -84,6 +98,8 @@ pub struct Verdict {
     pub required_version: Option<Vec<u64>>,
     /// Remarks on the check as a whole, such as a wrong version or a stale lock. An error fails the check.
     pub remarks: Vec<Diagnostic>,
+    /// The positions, among the project's approvals, of those that match no finding.
+    pub unused_approvals: Vec<usize>,
     /// How much the check covered.
     pub guarded: Option<Guarded>,
     /// More words for the line that concludes the check, such as the platforms that it covered.

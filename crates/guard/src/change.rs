@@ -24,6 +24,7 @@ pub struct Change {
     pub(crate) location: Option<Location>,
     pub(crate) before: Option<Location>,
     pub(crate) witness: Option<Witness>,
+    pub(crate) is_always_listed: bool,
     notes: Vec<String>,
     helps: Vec<String>,
 }
@@ -41,6 +42,7 @@ impl Change {
             location: None,
             before: None,
             witness: None,
+            is_always_listed: false,
             notes: Vec::new(),
             helps: Vec::new(),
         }
@@ -74,6 +76,11 @@ impl Change {
     /// Proves the break with a document.
     pub fn witness(self, witness: Witness) -> Self {
         Change { witness: Some(witness), ..self }
+    }
+
+    /// Gives it a line of its own in a report that sums up the compatible changes.
+    pub fn always_listed(self) -> Self {
+        Change { is_always_listed: true, ..self }
     }
 
     /// Adds background.

@@ -82,7 +82,12 @@ impl<'a, G: Guard> Check<'a, G> {
             }
             Some(lock) => {
                 let baseline = Baseline::from_lock(self.guard, lock)?;
-                let is_current = matches!(&baseline.seal, Seal::Intact(old) | Seal::Absent(old) if *old == checksum);
+                let is_current = match &baseline.seal {
+                    Seal::Intact(old) | Seal::Absent(old) => {
+                        *old == checksum || self.guard.is_lock_current(baseline.snapshot(), self.model)
+                    }
+                    Seal::Unneeded | Seal::Broken(..) => false,
+                };
                 (Contents::Read(baseline), is_current)
             }
         };
@@ -120,6 +125,9 @@ impl<'a, G: Guard> Check<'a, G> {
         for (old, is_the_lock) in compared.chain(self.history.iter().map(|old| (old, false))) {
             let mut changes = self.guard.compare(old.snapshot(), self.model);
             changes.extend(self.lowered_version(old, version.as_ref()));
+            if is_the_lock {
+                changes.extend(self.guard.narrowed_scope(old.snapshot(), self.model));
+            }
             builder.add_changes(old, changes, is_the_lock);
         }
 

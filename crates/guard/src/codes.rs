@@ -4,7 +4,8 @@ lockstep_core::declare_codes! {
     /// The lock holds a merge conflict. Take the lock of the branch that you merge into, and run the check with
     /// `--update`.
     BAD_LOCK = "bad-lock";
-    /// A level or an approval names a rule that does not exist or cannot be changed, or the approval has no reason.
+    /// A level or an approval names a rule that does not exist or cannot be changed, or the approval has no reason
+    /// of its own.
     BAD_POLICY = "bad-policy";
     /// An approval matches no finding. Delete it once every version that you compare with has the change.
     UNUSED_APPROVAL = "unused-approval";

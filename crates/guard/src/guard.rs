@@ -56,6 +56,18 @@ pub trait Guard {
         false
     }
 
+    /// Whether a lock that is not what would be written today is up to date all the same, as one in an older format
+    /// may be. Only an update that the user asks for rewrites it.
+    fn is_lock_current(&self, _lock: &Self::Snapshot, _model: &Self::Model) -> bool {
+        false
+    }
+
+    /// Each option that makes this run guard less than its own lock does, as a breach of
+    /// [`SCOPE_NARROWED`](crate::rules::SCOPE_NARROWED). It is not asked about any other baseline.
+    fn narrowed_scope(&self, _lock: &Self::Snapshot, _model: &Self::Model) -> Vec<Change> {
+        Vec::new()
+    }
+
     /// Every change from `old` to `new`.
     fn compare(&self, old: &Self::Snapshot, new: &Self::Model) -> Vec<Change>;
 

@@ -16,5 +16,5 @@ pub use change::{Change, code};
 pub use check::{Check, Mode, Outcome};
 pub use guard::Guard;
 pub use lockstep_core::{Bump, Diagnostic, Finding, Location, Rule, Severity, Source, Verdict, Witness, sha256_hex};
-pub use policy::{Approval, Policy};
+pub use policy::{Approval, Policy, with_reason};
 pub use version::{Numbering, Version};

@@ -7,6 +7,9 @@ use lockstep_core::{Bump, Diagnostic, yaml};
 
 use crate::{Change, Guard, Version, codes, rules};
 
+/// What stands for the reason in an approval that is printed to be pasted.
+pub(crate) const PLACEHOLDER_REASON: &str = "why it is safe";
+
 /// What a project decides for itself.
 #[derive(Clone, Debug, Default)]
 pub struct Policy {
@@ -72,6 +75,11 @@ impl Approval {
         if reason.is_empty() {
             return Err(refuse(format!("the approval of `{rule}` at `{subject}` needs a reason")));
         }
+        if reason.trim_end_matches('.').eq_ignore_ascii_case(PLACEHOLDER_REASON) {
+            let error =
+                refuse(format!("the approval of `{rule}` at `{subject}` still has the placeholder for a reason"));
+            return Err(error.help(format!("replace `{PLACEHOLDER_REASON}` with what makes this change safe")));
+        }
         Ok(Approval { rule, subject, reason, from: None, to: None, bump: Bump::None, until: None })
     }
 
@@ -95,15 +103,21 @@ pub(crate) fn approval_text(change: &Change, reason: &str) -> String {
     format!("{text}, reason: {}}}", yaml::flow_scalar(reason))
 }
 
+/// A finding's printed approval, with `reason` in place of the placeholder.
+pub fn with_reason(printed: &str, reason: &str) -> String {
+    let start = printed.strip_suffix(&format!("{PLACEHOLDER_REASON}}}")).unwrap_or(printed);
+    format!("{start}{}}}", yaml::flow_scalar(reason))
+}
+
 pub(crate) fn is_fixed<G: Guard>(id: &str) -> bool {
-    rules::SHARED.iter().chain(G::FIXED_RULES).any(|rule| rule.id == id)
+    id != rules::SCOPE_NARROWED.id && rules::SHARED.iter().chain(G::FIXED_RULES).any(|rule| rule.id == id)
 }
 
 fn adjustable<G: Guard>(id: &str) -> Result<&'static str, Diagnostic> {
     if is_fixed::<G>(id) {
         return Err(refuse(format!("the rule `{id}` cannot be changed or approved")));
     }
-    let ids = || G::RULES.iter().map(|rule| rule.id);
+    let ids = || G::RULES.iter().chain([&rules::SCOPE_NARROWED]).map(|rule| rule.id);
     let unknown = || refuse(format!("there is no {} rule `{id}`", G::NAME)).suggest(id, ids());
     ids().find(|known| *known == id).ok_or_else(unknown)
 }

@@ -2,8 +2,17 @@
 
 use lockstep_core::{Bump, Rule};
 
-/// The rules about versions and locks. A project can neither approve them nor give them another level.
-pub const SHARED: &[Rule] = &[VERSION_LOWERED, VERSION_MISMATCH, LOCK_MISSING, LOCK_STALE, LOCK_EDITED];
+/// The rules about versions and locks. A project can approve [`SCOPE_NARROWED`] or give it another level, and no other.
+pub const SHARED: &[Rule] = &[VERSION_LOWERED, VERSION_MISMATCH, LOCK_MISSING, LOCK_STALE, LOCK_EDITED, SCOPE_NARROWED];
+
+/// The run's options guard less than those that the lock was made with.
+pub const SCOPE_NARROWED: Rule = Rule {
+    id: "scope-narrowed",
+    bump: Bump::Refused,
+    summary: "This run's options guard less than those that the lock was made with.",
+    explanation: "Writing the lock would drop what they leave out, and a break there would then pass. Run the check \
+        with the lock's options, which is easiest from a manifest. If you mean to guard less, approve it.",
+};
 
 /// Something changed that the guard does not understand. A guard that can report it lists it among its own rules.
 pub const UNPROVEN: Rule = Rule {

@@ -7,11 +7,8 @@ use indexmap::IndexMap;
 use lockstep_core::{Bump, Diagnostic, Finding, Location, Severity, Source, Verdict};
 
 use crate::baseline::Seal;
-use crate::policy::{approval_text, is_fixed};
+use crate::policy::{PLACEHOLDER_REASON, approval_text, is_fixed};
 use crate::{Approval, Baseline, Change, Guard, Numbering, Policy, Version, codes, rules};
-
-/// What stands for the reason in an approval that is printed to be pasted.
-const REASON_TO_FILL_IN: &str = "why it is safe";
 
 /// Collects the changes of one check, and turns them into its verdict.
 pub(crate) struct VerdictBuilder<'a, G> {
@@ -132,7 +129,8 @@ impl<'a, G: Guard> VerdictBuilder<'a, G> {
             verdict.remarks.extend(self.version_mismatch(demand));
         }
         verdict.remarks.extend(open_ended);
-        verdict.remarks.extend(self.unused_approvals());
+        verdict.unused_approvals = (0..self.policy.approvals.len()).filter(|&at| !self.is_approval_used[at]).collect();
+        verdict.remarks.extend(verdict.unused_approvals.iter().map(|&at| self.unused(&self.policy.approvals[at])));
         verdict
     }
 
@@ -160,7 +158,9 @@ impl<'a, G: Guard> VerdictBuilder<'a, G> {
 
     fn severity(&self, since: Option<&Version>, entry: &RatedChange<'_>) -> Severity {
         match entry.bump {
-            Bump::Refused if G::CAN_FORCE_REFUSALS => self.unless_forced(),
+            Bump::Refused if G::CAN_FORCE_REFUSALS || entry.change.rule == rules::SCOPE_NARROWED.id => {
+                self.unless_forced()
+            }
             Bump::Refused => Severity::Error,
             Bump::None => Severity::Note,
             _ if entry.labels.is_empty() => Severity::Warning,
@@ -173,7 +173,7 @@ impl<'a, G: Guard> VerdictBuilder<'a, G> {
         let severity = self.severity(since, &entry);
         let RatedChange { mut change, bump, approval, labels } = entry;
         let can_be_approved = bump >= Bump::Major && approval.is_none() && !is_fixed::<G>(change.rule);
-        let to_paste = can_be_approved.then(|| approval_text(&change, REASON_TO_FILL_IN));
+        let to_paste = can_be_approved.then(|| approval_text(&change, PLACEHOLDER_REASON));
         if !labels.is_empty() {
             let version = since.map(|version| format!("{version} in ")).unwrap_or_default();
             change.message += &format!(" (against {version}{})", labels.join(" and "));
@@ -181,20 +181,21 @@ impl<'a, G: Guard> VerdictBuilder<'a, G> {
         if let Some(approval) = approval {
             change.message += &format!("; approved: {}", approval.reason);
         }
-        let witness = change.witness.take();
+        let (witness, subject, is_always_listed) =
+            (change.witness.take(), change.subject.clone(), change.is_always_listed);
         let mut finding = Finding::new(bump, change.into_error().with_severity(severity));
         finding.witness = witness;
         finding.approval = to_paste;
+        finding.subject = subject;
+        finding.is_approved = approval.is_some();
+        finding.is_always_listed = is_always_listed;
         finding
     }
 
-    fn unused_approvals(&self) -> impl Iterator<Item = Diagnostic> {
-        let unused = self.policy.approvals.iter().zip(&self.is_approval_used).filter(|(_, is_used)| !**is_used);
-        unused.map(|(Approval { rule, subject, .. }, _)| {
-            let message = format!("the approval of `{rule}` at `{subject}` matches no finding");
-            let note = Diagnostic::new(Severity::Note, codes::UNUSED_APPROVAL, message);
-            self.location.iter().fold(note, |note, location| note.in_file(location.source.path()))
-        })
+    fn unused(&self, Approval { rule, subject, .. }: &Approval) -> Diagnostic {
+        let message = format!("the approval of `{rule}` at `{subject}` matches no finding");
+        let note = Diagnostic::new(Severity::Note, codes::UNUSED_APPROVAL, message);
+        self.location.iter().fold(note, |note, location| note.in_file(location.source.path()))
     }
 }
 

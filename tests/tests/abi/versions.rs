@@ -42,7 +42,10 @@ fn a_version_macro_must_hold_a_version() {
 fn an_approval_covers_one_break() {
     let sandbox = sandbox!();
     sandbox.write("old.h", "struct job { int id; };\n").write("new.h", "struct job { int id; int rank; };\n");
-    let approval = findings(&sandbox, "new.h --against old.h")[0]["approval"].as_str().unwrap().to_owned();
+    let approval = findings(&sandbox, "new.h --against old.h")[0]["approval"]
+        .as_str()
+        .unwrap()
+        .replace("why it is safe", "never released");
     let approved = || sandbox.run(&["check-header", "new.h", "--against", "old.h", "--approve", &approval]);
     approved().exits(0);
     sandbox.write("new.h", "struct job { int rank; int id; };\n");

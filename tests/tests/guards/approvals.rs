@@ -9,7 +9,7 @@ const PARAMS: &str = "check-params: {inputs: [p.py]}";
 fn printed(sandbox: &Sandbox) -> String {
     let report = sandbox.run(&["codegen", "--format", "json"]).exits(1).json();
     let approvals = report["findings"].as_array().unwrap().iter().filter_map(|finding| finding["approval"].as_str());
-    approvals.collect::<Vec<_>>().join(", ")
+    approvals.collect::<Vec<_>>().join(", ").replace("why it is safe", "never stored")
 }
 
 fn approve(sandbox: &Sandbox, job: &str, approvals: &str) {
@@ -55,6 +55,10 @@ fn the_command_line_prints_a_flag_that_a_shell_takes() {
     sandbox.write("s.py", class("A", &["x: Literal['$a', 'b']"]));
     let failure = sandbox.run(&["check-schema", "s.py"]).exits(1).stderr;
     let flag = failure.lines().find_map(|line| line.split_once("add --approve")).unwrap().1;
+    let pasted =
+        sandbox.run(&["check-schema", "s.py", "--approve", "{rule: field-removed, at: A.x, reason: why it is safe}"]);
+    pasted.exits(2).says("still has the placeholder");
+    let flag = flag.replace("why it is safe", "never stored");
     let mut shell = std::process::Command::new("sh");
     shell.arg("-c").arg(format!("\"$0\" check-schema s.py --update --approve {flag}"));
     Run::of(shell.arg(sandbox.command(&[]).get_program()).current_dir(sandbox.path(""))).exits(0);

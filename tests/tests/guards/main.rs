@@ -3,6 +3,7 @@
 mod approvals;
 mod history;
 mod locks;
+mod reports;
 
 use lockstep_tests::{Sandbox, sandbox};
 

@@ -15,6 +15,9 @@ pub(super) struct Arguments {
     /// How findings and errors are reported.
     #[arg(long, global = true, value_enum, default_value_t, display_order = 100)]
     pub(super) format: Format,
+    /// Show every change in full, instead of summing up those that pass.
+    #[arg(long, global = true, display_order = 100)]
+    pub(super) verbose: bool,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, ValueEnum)]
@@ -24,6 +27,7 @@ pub(super) enum Format {
     Json,
     Github,
     Markdown,
+    Sarif,
 }
 
 #[derive(Subcommand)]

@@ -51,14 +51,15 @@ impl CommandLine {
     pub fn run(self, arguments: impl IntoIterator<Item = impl Into<OsString>>) -> ExitCode {
         let parser = Arguments::command().bin_name(self.program).after_help(self.more_help.unwrap_or_default());
         let matches = parser.try_get_matches_from(arguments.into_iter().map(Into::into));
-        let Arguments { command, format } = match matches.and_then(|matches| Arguments::from_arg_matches(&matches)) {
-            Ok(arguments) => arguments,
-            Err(usage) => {
-                _ = usage.print();
-                return ExitCode::from(if usage.use_stderr() { 2 } else { 0 });
-            }
-        };
-        let terminal = Terminal::new(format);
+        let Arguments { command, format, verbose } =
+            match matches.and_then(|matches| Arguments::from_arg_matches(&matches)) {
+                Ok(arguments) => arguments,
+                Err(usage) => {
+                    _ = usage.print();
+                    return ExitCode::from(if usage.use_stderr() { 2 } else { 0 });
+                }
+            };
+        let terminal = Terminal::new(format, verbose);
         let caller = Caller {
             program: self.program,
             manifest_flag: "",

@@ -11,16 +11,17 @@ use lockstep_core::{Diagnostic, Diagnostics, Style};
 use super::arguments::Format;
 use crate::Report;
 use crate::codes;
-use crate::report::{github, json, markdown, text};
+use crate::report::{github, json, markdown, sarif, text};
 
 pub(super) struct Terminal {
     format: Format,
+    is_verbose: bool,
     bar: Mutex<Option<ProgressBar>>,
 }
 
 impl Terminal {
-    pub(super) fn new(format: Format) -> Self {
-        Terminal { format, bar: Mutex::new(None) }
+    pub(super) fn new(format: Format, is_verbose: bool) -> Self {
+        Terminal { format, is_verbose, bar: Mutex::new(None) }
     }
 
     /// The bar draws itself only on a terminal.
@@ -41,13 +42,15 @@ impl Terminal {
         if let Some(bar) = self.bar.lock().unwrap_or_else(PoisonError::into_inner).take() {
             bar.finish_and_clear();
         }
-        let report = result.unwrap_or_else(failure);
+        let mut report = result.unwrap_or_else(failure);
+        report.is_verbose = self.is_verbose;
         let rendered = match self.format {
             Format::Text => text::render(&report, style()),
             _ if !is_check && report.diagnostics.is_empty() => String::new(),
             Format::Json => json::render(&report),
             Format::Github => github::render(&report),
             Format::Markdown => markdown::render(&report),
+            Format::Sarif => sarif::render(&report),
         };
         // A report for a program has standard output to itself, unless generated text is there.
         let is_aside = self.format == Format::Text || !report.printed.is_empty();

@@ -60,6 +60,14 @@ impl Job for ExplainJob {
     }
 }
 
+/// A rule's summary and its explanation. Any other code has its meaning for both.
+pub(crate) fn describe(id: &str) -> Option<(&'static str, &'static str)> {
+    match groups().flat_map(|(_, _, rules)| rules).find(|rule| rule.id == id) {
+        Some(rule) => Some((rule.summary, rule.explanation)),
+        None => all_codes().find(|code| code.id == id).map(|code| (code.meaning.trim(), code.meaning.trim())),
+    }
+}
+
 /// Each guard's own rules, and then those that they share.
 fn groups() -> impl Iterator<Item = (&'static str, &'static str, Vec<&'static Rule>)> {
     let own = |rules: &'static [Rule]| rules.iter().filter(|rule| !SHARED.contains(rule)).collect();

@@ -2,8 +2,9 @@
 
 use std::fmt::Write;
 
-use lockstep_core::{Bump, Diagnostic, Finding};
+use lockstep_core::{Bump, Diagnostic, Finding, Verdict};
 
+use super::listing::{Sum, is_compatible, sum_up, with_witness};
 use super::{Report, conclusion, staleness};
 
 const SECTIONS: [(&str, &[Bump]); 3] = [
@@ -11,56 +12,107 @@ const SECTIONS: [(&str, &[Bump]); 3] = [
     ("Additions and minor changes", &[Bump::Minor]),
     ("Other changes", &[Bump::None]),
 ];
+/// A section with no more compatible changes than this has a row for each.
+const FEW_CHANGES: usize = 20;
+/// GitHub drops a step's summary of more than 1 MiB. The rest is room for the last line, and for the step's own text.
+const MAX_BYTES: usize = 1000 << 10;
+
+/// The report in pieces, so that one that is too long can lose those that matter least.
+#[derive(Default)]
+struct Pieces(Vec<(Rank, String)>);
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Rank {
+    Heading,
+    Error,
+    Other,
+}
 
 pub(crate) fn render(report: &Report) -> String {
-    let mut text = String::new();
-    let place = |diagnostic: &Diagnostic| {
-        let file = diagnostic.file().map(|file| report.shown(file)).unwrap_or_default();
-        inline(&diagnostic.line().map_or(file.clone(), |line| format!("{file}:{line}")))
-    };
-    let bullet = |diagnostic: &Diagnostic| match place(diagnostic) {
-        place if place.is_empty() => format!("- {}\n", explained(diagnostic)),
-        place => format!("- {place}: {}\n", explained(diagnostic)),
-    };
-    for (path, verdict) in &report.checks {
-        _ = writeln!(text, "### {}: {}\n", inline(&report.shown(path)), conclusion(verdict));
-        let baseline = shared_baseline(&verdict.findings);
-        if let Some(baseline) = baseline {
-            _ = writeln!(text, "Changes {}.\n", inline(baseline.trim_matches([' ', '(', ')'])));
-        }
-        for (heading, bumps) in SECTIONS {
-            let mut findings = verdict.findings.iter().filter(|finding| bumps.contains(&finding.bump)).peekable();
-            if findings.peek().is_none() {
-                continue;
-            }
-            _ = writeln!(text, "#### {heading}\n\n| Bump | Rule | Change | Where |\n|---|---|---|---|");
-            for Finding { bump, diagnostic: change, .. } in findings {
-                let message = change.message().replacen(baseline.unwrap_or_default(), "", 1);
-                _ = writeln!(
-                    text,
-                    "| {bump} | `{}` | {} | {} |",
-                    change.code(),
-                    with_details(&message, change),
-                    place(change)
-                );
-            }
-            text += "\n";
-        }
-        if !verdict.remarks.is_empty() {
-            text.extend(verdict.remarks.iter().map(bullet));
-            text += "\n";
-        }
+    let mut pieces = Pieces::default();
+    let mut checks: Vec<_> = report.checks.iter().collect();
+    checks.sort_by_key(|(_, verdict)| verdict.passed());
+    for (path, verdict) in checks {
+        pieces.heading(format!("### {}: {}\n\n", inline(&report.shown(path)), conclusion(verdict)));
+        pieces.tables(report, verdict);
+        pieces.bullets(report, &verdict.remarks);
     }
     if !report.diagnostics.is_empty() {
-        text += "### Inputs\n\n";
-        text.extend(report.diagnostics.iter().map(bullet));
-        text += "\n";
+        pieces.heading("### Inputs\n\n");
+        pieces.bullets(report, &report.diagnostics);
     }
     if !report.stale().is_empty() {
-        _ = writeln!(text, "### Generated files: run `{}`\n", report.fix);
-        text.extend(report.stale().iter().map(|change| format!("- {}\n", inline(&staleness(change).1))));
+        pieces.heading(format!("### Generated files: run `{}`\n\n", report.fix));
+        pieces.0.extend(report.stale().iter().map(|it| (Rank::Error, format!("- {}\n", inline(&staleness(it).1)))));
     }
-    text
+    pieces.within_limit()
+}
+
+impl Pieces {
+    fn heading(&mut self, text: impl Into<String>) {
+        self.0.push((Rank::Heading, text.into()));
+    }
+
+    fn item(&mut self, about: &Diagnostic, text: String) {
+        self.0.push((if about.is_error() { Rank::Error } else { Rank::Other }, text));
+    }
+
+    fn tables(&mut self, report: &Report, verdict: &Verdict) {
+        let baseline = shared_baseline(&verdict.findings);
+        if let Some(baseline) = baseline {
+            self.heading(format!("Changes {}.\n\n", inline(baseline.trim_matches([' ', '(', ')']))));
+        }
+        for (heading, bumps) in SECTIONS {
+            let findings = verdict.findings.iter().filter(|finding| bumps.contains(&finding.bump));
+            let (compatible, others): (Vec<_>, Vec<_>) =
+                findings.partition(|it| is_compatible(it) && !report.is_verbose);
+            let mut rows = sum_up(&others, usize::MAX);
+            rows.extend(sum_up(&compatible, FEW_CHANGES));
+            if rows.is_empty() {
+                continue;
+            }
+            self.heading(format!("#### {heading}\n\n| Bump | Rule | Change | Where |\n|---|---|---|---|\n"));
+            for row @ Sum { first: Finding { bump, diagnostic, .. }, .. } in rows {
+                let change =
+                    explained(&row.message().replacen(baseline.unwrap_or_default(), "", 1), &with_witness(row.first));
+                let place = inline(&report.place(diagnostic).unwrap_or_default());
+                self.item(diagnostic, format!("| {bump} | `{}` | {change} | {place} |\n", diagnostic.code()));
+            }
+            self.heading("\n");
+        }
+    }
+
+    fn bullets(&mut self, report: &Report, diagnostics: &[Diagnostic]) {
+        for diagnostic in diagnostics {
+            let place = report.place(diagnostic).map(|place| inline(&place) + ": ").unwrap_or_default();
+            self.item(diagnostic, format!("- {place}{}\n", explained(diagnostic.message(), diagnostic)));
+        }
+        if !diagnostics.is_empty() {
+            self.heading("\n");
+        }
+    }
+
+    fn within_limit(mut self) -> String {
+        let mut by_rank: Vec<_> = self.0.iter_mut().collect();
+        by_rank.sort_by_key(|(rank, _)| *rank);
+        let (mut bytes, mut left_out, mut errors) = (0, 0, 0);
+        for (rank, text) in by_rank {
+            bytes += text.len();
+            if bytes > MAX_BYTES {
+                text.clear();
+                left_out += 1;
+                errors += usize::from(*rank == Rank::Error);
+            }
+        }
+        let mut text: String = self.0.into_iter().map(|(_, text)| text).collect();
+        if left_out > 0 {
+            _ = writeln!(
+                text,
+                "\n**{left_out} more lines, {errors} of them errors, are left out to stay below 1 MiB. `--format json` lists all.**"
+            );
+        }
+        text
+    }
 }
 
 /// The ` (against OLD)` that every message has, if they all have the same one. It is then said once.
@@ -71,11 +123,7 @@ fn shared_baseline(findings: &[Finding]) -> Option<&str> {
     findings.iter().all(|finding| finding.diagnostic.message().contains(baseline)).then_some(baseline)
 }
 
-fn explained(diagnostic: &Diagnostic) -> String {
-    with_details(diagnostic.message(), diagnostic)
-}
-
-fn with_details(message: &str, diagnostic: &Diagnostic) -> String {
+fn explained(message: &str, diagnostic: &Diagnostic) -> String {
     let details = diagnostic.notes().iter().chain(diagnostic.helps()).map(String::as_str);
     std::iter::once(message).chain(details).map(inline).collect::<Vec<_>>().join("<br>")
 }

@@ -1,8 +1,12 @@
 //! What a run found, and one file for each way of showing it.
 
+mod checkout;
 pub(crate) mod github;
 pub(crate) mod json;
+mod listing;
 pub(crate) mod markdown;
+#[cfg(feature = "cli")]
+pub(crate) mod sarif;
 pub(crate) mod text;
 
 use std::collections::HashSet;
@@ -36,6 +40,8 @@ pub struct Report {
     pub(crate) fix: String,
     /// Whether having written or removed a file fails the run.
     pub(crate) fails_on_change: bool,
+    /// Whether every finding is shown in full.
+    pub(crate) is_verbose: bool,
 }
 
 impl Report {
@@ -52,6 +58,7 @@ impl Report {
             dependencies: Dependencies::default(),
             fix: "lockstep codegen".into(),
             fails_on_change: false,
+            is_verbose: false,
         }
     }
 
@@ -121,6 +128,12 @@ impl Report {
     fn shown(&self, path: &Path) -> String {
         portable(&self.root.join(path))
     }
+
+    /// A diagnostic's `FILE:LINE`, or as much of that as it has.
+    fn place(&self, diagnostic: &Diagnostic) -> Option<String> {
+        let file = self.shown(diagnostic.file()?);
+        Some(diagnostic.line().map_or(file.clone(), |line| format!("{file}:{line}")))
+    }
 }
 
 impl fmt::Display for Report {
@@ -143,6 +156,14 @@ fn staleness(change: &Change) -> (&'static str, String) {
         (_, None) => (codes::ORPHANED_OUTPUT, format!("no job makes `{path}` any more")),
         _ => (codes::STALE_OUTPUT, format!("`{path}` is out of date")),
     }
+}
+
+/// A message with its notes and help, each on a line.
+fn with_details(diagnostic: &Diagnostic) -> String {
+    let mut message = diagnostic.message().to_owned();
+    message.extend(diagnostic.notes().iter().map(|note| format!("\nnote: {note}")));
+    message.extend(diagnostic.helps().iter().map(|help| format!("\nhelp: {help}")));
+    message
 }
 
 /// The first line of a stale file that differs.

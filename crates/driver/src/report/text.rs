@@ -3,8 +3,9 @@
 use std::fmt::Write;
 use std::time::Duration;
 
-use lockstep_core::{Diagnostic, Style};
+use lockstep_core::{Diagnostic, Severity, Style};
 
+use super::listing::Listing;
 use super::{Report, conclusion, staleness};
 use crate::changes::{Change, Mode};
 use crate::paths::portable;
@@ -19,15 +20,20 @@ const DIFF_TIME: Duration = Duration::from_millis(200);
 
 pub(crate) fn render(report: &Report, style: Style) -> String {
     let mut text = String::new();
-    let mut diagnostics: Vec<_> = report.diagnostics().collect();
-    if diagnostics.len() > MAX_DIAGNOSTICS {
-        diagnostics.sort_by_key(|diagnostic| !diagnostic.is_error());
-    }
-    for diagnostic in diagnostics.iter().take(MAX_DIAGNOSTICS) {
+    let Listing { in_full, summed } = Listing::of(report);
+    for diagnostic in in_full.iter().take(MAX_DIAGNOSTICS) {
         _ = writeln!(text, "{}\n", diagnostic.render(&report.root, style));
     }
-    if diagnostics.len() > MAX_DIAGNOSTICS {
-        _ = writeln!(text, "... and {} more, which `--format json` lists\n", diagnostics.len() - MAX_DIAGNOSTICS);
+    if in_full.len() > MAX_DIAGNOSTICS {
+        _ = writeln!(text, "... and {} more, which `--format json` lists\n", in_full.len() - MAX_DIAGNOSTICS);
+    }
+    for sum in &summed {
+        let place = report.place(&sum.first.diagnostic).map(|place| place + ": ").unwrap_or_default();
+        let line = Diagnostic::new(Severity::Note, sum.first.diagnostic.code(), place + &sum.message());
+        _ = writeln!(text, "{}", line.render(&report.root, style));
+    }
+    if summed.iter().any(|sum| sum.more > 0) {
+        text += "help: `--verbose` shows each change\n";
     }
     for (path, verdict) in &report.checks {
         _ = writeln!(text, "{}: {}", report.shown(path), conclusion(verdict));
