@@ -24,6 +24,11 @@ pub enum Style {
 impl Diagnostic {
     /// The text that rustc would print, with `base` put before every relative path.
     pub fn render(&self, base: &Path, style: Style) -> String {
+        self.render_with(&|path| base.join(path).display().to_string(), style)
+    }
+
+    /// The text that rustc would print, with each path as `name` gives it.
+    pub fn render_with(&self, name: &dyn Fn(&Path) -> String, style: Style) -> String {
         let level = match self.severity() {
             Severity::Error => Level::ERROR,
             Severity::Warning => Level::WARNING,
@@ -31,16 +36,16 @@ impl Diagnostic {
         };
         let mut main = Group::with_title(level.primary_title(self.message()).id(self.code()));
         if let Some(location) = self.location() {
-            main = show(main, location, base);
+            main = show(main, location, name);
         } else if let Some(file) = self.file() {
-            main = main.element(Origin::path(base.join(file).display().to_string()));
+            main = main.element(Origin::path(name(file)));
         }
         main = main.elements(self.notes().iter().map(|note| Level::NOTE.message(note)));
         main = main.elements(self.helps().iter().map(|help| Level::HELP.message(help)));
 
         let mut groups = vec![main];
         for (location, label) in self.related() {
-            groups.push(show(Group::with_title(Level::NOTE.secondary_title(label)), location, base));
+            groups.push(show(Group::with_title(Level::NOTE.secondary_title(label)), location, name));
         }
         match style {
             Style::Plain => Renderer::plain().render(&groups),
@@ -49,9 +54,9 @@ impl Diagnostic {
     }
 }
 
-fn show<'a>(group: Group<'a>, location: &'a Location, base: &Path) -> Group<'a> {
+fn show<'a>(group: Group<'a>, location: &'a Location, name: &dyn Fn(&Path) -> String) -> Group<'a> {
     let source = &location.source;
-    let path = base.join(source.path()).display().to_string();
+    let path = name(source.path());
     let Range { start, end } = source.clamp(location.span);
     let first = location.line();
     let last = source.line(location.span.end.saturating_sub(1)).max(first);

@@ -36,11 +36,9 @@ pub fn build_script(manifest: impl AsRef<Path>) -> Result<()> {
     for name in ["TARGET"].into_iter().chain(report.dependencies.variables.iter().map(String::as_str)) {
         println!("cargo::rerun-if-env-changed={name}");
     }
-    for line in report
-        .diagnostics
-        .iter()
-        .flat_map(|warning| report.render(warning).lines().map(String::from).collect::<Vec<_>>())
-    {
+    for line in report.diagnostics.iter().flat_map(|warning| {
+        report.render(warning, lockstep_core::Style::Plain).lines().map(String::from).collect::<Vec<_>>()
+    }) {
         println!("cargo::warning={line}");
     }
     Ok(())

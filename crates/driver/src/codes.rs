@@ -52,14 +52,24 @@ lockstep_core::declare_codes! {
     /// An input's path holds a character that Make and Ninja cannot both read, so the depfile makes the rule run on
     /// every build. Rename the file.
     DEPFILE_PATH = "depfile-path";
-    /// A bare `check-schema` found no guard in the manifest. Add one, or name an input.
+    /// The manifest has no guard, or an input has nothing to guard. Such a check could never fail, so it does not pass.
     NOTHING_TO_CHECK = "nothing-to-check";
+    /// `approve` cannot change a list of approvals without changing something else, as when YAML anchors share it
+    /// between jobs. Write the list out, or edit it by hand.
+    MANIFEST_NOT_EDITED = "manifest-not-edited";
     /// The ledger lists this lock, but it is gone. A new lock would accept any change, so restore it, or start anew
-    /// with `check-schema --update`.
+    /// with `check JOB --update`.
     LOCK_LOST = "lock-lost";
     /// The ledger lists a lock that no job names. If its input was renamed, rename the lock too. If its job was
-    /// removed, delete it. `check-schema --update` starts anew.
+    /// removed, delete it.
     LOCK_LEFT_BEHIND = "lock-left-behind";
+    /// The older version does not have this input, so nothing in it can be broken.
+    INPUT_NEW = "input-new";
+    /// The older version has this input at another path, and that is what it is compared with.
+    INPUT_MOVED = "input-moved";
+    /// What `--against` names cannot hold an older version of the input: it is the input itself, or git does not keep
+    /// the input. Compare with a lock.
+    NO_OLDER_VERSION = "no-older-version";
     /// A revision, or a submodule of it, cannot be read. In CI, fetch the history and the submodules first.
     GIT = "git";
     /// An older version was read with a file that today's version uses too, so a change in that file is not seen.

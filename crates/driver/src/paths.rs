@@ -69,6 +69,25 @@ pub(crate) fn relative(from: &Path, to: &Path) -> PathBuf {
         .map_or_else(|| to.to_owned(), |(up, down)| std::iter::repeat_n("..", up).collect::<PathBuf>().join(down))
 }
 
+/// A path from the working directory, as it is reached from `folder`.
+pub(crate) fn path_from(folder: &Path, path: &Path) -> PathBuf {
+    let mut resolver = Resolver::default();
+    relative(&resolver.resolve(folder), &resolver.resolve(Path::new(""))).join(path)
+}
+
+/// A path for a message: [`portable`], and with no way up from the working directory and back down to it.
+pub(crate) fn displayed(path: &Path) -> String {
+    let ups = path.components().take_while(|part| *part == Component::ParentDir).count();
+    if ups > 0
+        && let Ok(here) = std::env::current_dir()
+        && let Some(above) = here.ancestors().nth(ups)
+    {
+        let way = relative(&here, &above.join(PathBuf::from_iter(path.components().skip(ups))));
+        return if way == Path::new("") { ".".to_owned() } else { portable(&way) };
+    }
+    portable(path)
+}
+
 /// A path with forward slashes and no `.` parts, which reads the same on every system.
 pub(crate) fn portable(path: &Path) -> String {
     let plain: PathBuf = path.components().filter(|part| *part != Component::CurDir).collect();

@@ -9,7 +9,7 @@ use rayon::prelude::*;
 
 use crate::changes::File;
 use crate::codes;
-use crate::jobs::{Context, Evaluations, Job, Locks, Outcome, Output, Settings};
+use crate::jobs::{Context, Evaluations, Guarded, Job, Locks, Outcome, Output, Settings};
 use crate::ledger::Ledger;
 use crate::manifest::Manifest;
 use crate::paths::Resolver;
@@ -26,8 +26,8 @@ pub(crate) struct Plan {
     pub(crate) kept: HashSet<PathBuf>,
     /// What goes to standard output.
     pub(crate) printed: String,
-    /// For each guard that ran: its lock, and its position among the report's checks.
-    pub(crate) locks: Vec<(PathBuf, usize)>,
+    /// The guards that came to a verdict.
+    pub(crate) guards: Vec<RanGuard>,
     pub(crate) protected: Protected,
     /// Warnings that hold only if the files are written.
     pub(crate) warnings: Vec<Diagnostic>,
@@ -35,12 +35,21 @@ pub(crate) struct Plan {
     resolver: Resolver,
 }
 
+pub(crate) struct RanGuard {
+    pub(crate) job: String,
+    pub(crate) lock: PathBuf,
+    /// Its position among the report's checks.
+    pub(crate) check: usize,
+    pub(crate) moved_from: Vec<PathBuf>,
+}
+
 impl Plan {
     /// Runs the jobs. Call [`refuse_clashes`](Plan::refuse_clashes) before anything is written.
-    pub(crate) fn make(jobs: &[(&str, &dyn Job)], manifest: Option<&Manifest>, settings: Settings<'_>) -> Plan {
-        let (files, kept, printed, locks, protected, warnings, resolver) = Default::default();
+    pub(crate) fn make(jobs: &[(&str, &dyn Job)], settings: Settings<'_>) -> Plan {
+        let manifest = settings.manifest;
+        let (files, kept, printed, guards, protected, warnings, resolver) = Default::default();
         let report = Report::new(settings.root);
-        let mut plan = Plan { files, kept, printed, locks, protected, warnings, report, resolver };
+        let mut plan = Plan { files, kept, printed, guards, protected, warnings, report, resolver };
         if let Some(manifest) = manifest {
             let path = settings.root.join(manifest.source.path());
             plan.protected.inputs.insert(plan.resolver.resolve(&path));
@@ -70,7 +79,10 @@ impl Plan {
     fn add_outcome(&mut self, name: &str, job: &dyn Job, outcome: Outcome, settings: Settings<'_>) -> Vec<Diagnostic> {
         self.report.add(outcome.diagnostics);
         if let Some(check) = outcome.verdict {
-            self.locks.extend(job.guarded().map(|guarded| (guarded.lock, self.report.checks.len())));
+            if let Some(Guarded { lock, .. }) = job.guarded() {
+                let (check, moved_from) = (self.report.checks.len(), outcome.moved_from);
+                self.guards.push(RanGuard { job: name.to_owned(), lock, check, moved_from });
+            }
             self.report.checks.push(check);
         }
         self.kept.extend(outcome.kept.iter().map(|path| self.resolver.resolve(&settings.output_root().join(path))));
@@ -145,10 +157,10 @@ impl Plan {
     }
 }
 
-fn run_all<'a>(jobs: &[(&str, &dyn Job)], settings: Settings<'a>) -> Vec<(Result<Outcome>, Context<'a>)> {
+fn run_all<'a>(jobs: &[(&'a str, &dyn Job)], settings: Settings<'a>) -> Vec<(Result<Outcome>, Context<'a>)> {
     let evaluations = Arc::<Evaluations>::default();
-    let run = |(_, job): &(&str, &dyn Job)| {
-        let context = Context::new(settings, Arc::clone(&evaluations));
+    let run = |&(name, job): &(&'a str, &dyn Job)| {
+        let context = Context::new(settings, name, Arc::clone(&evaluations));
         (job.run(&context), context)
     };
     match jobs {

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::fmt::Write;
 
-use lockstep_core::{Bump, Diagnostic, yaml};
+use lockstep_core::{Bump, Diagnostic, Severity, yaml};
 
 use crate::{Change, Guard, Version, codes, rules};
 
@@ -70,16 +70,33 @@ impl Policy {
 impl Approval {
     /// Approves a breach of one of `G`'s rules at `subject`, as the finding names it.
     pub fn new<G: Guard>(rule: &str, subject: &str, reason: &str) -> Result<Self, Diagnostic> {
-        let rule = adjustable::<G>(rule)?;
-        let (subject, reason) = (subject.to_owned(), reason.trim().to_owned());
+        Self::checked(adjustable::<G>(rule)?, subject, reason)
+    }
+
+    /// Approves that `subject` is no longer guarded. `rule` must be [`GUARD_DROPPED`](rules::GUARD_DROPPED).
+    pub fn of_dropped_guard(rule: &str, subject: &str, reason: &str) -> Result<Self, Diagnostic> {
+        if rule != rules::GUARD_DROPPED.id {
+            return Err(refuse(format!("the approval of `{rule}` at `{subject}` belongs in its guard's job")));
+        }
+        Self::checked(rules::GUARD_DROPPED.id, subject, reason)
+    }
+
+    /// Refuses what is no reason. The error is the end of a sentence about the approval.
+    pub fn check_reason(reason: &str) -> Result<(), String> {
+        let reason = reason.trim().trim_end_matches('.');
         if reason.is_empty() {
-            return Err(refuse(format!("the approval of `{rule}` at `{subject}` needs a reason")));
+            return Err("needs a reason".to_owned());
         }
-        if reason.trim_end_matches('.').eq_ignore_ascii_case(PLACEHOLDER_REASON) {
-            let error =
-                refuse(format!("the approval of `{rule}` at `{subject}` still has the placeholder for a reason"));
-            return Err(error.help(format!("replace `{PLACEHOLDER_REASON}` with what makes this change safe")));
+        // The second is how the help spells the flag's value.
+        if reason.eq_ignore_ascii_case(PLACEHOLDER_REASON) || reason == "TEXT" {
+            return Err(format!("still has the placeholder `{reason}` for a reason: say what makes the change safe"));
         }
+        Ok(())
+    }
+
+    fn checked(rule: &'static str, subject: &str, reason: &str) -> Result<Self, Diagnostic> {
+        let (subject, reason) = (subject.to_owned(), reason.trim().to_owned());
+        Self::check_reason(&reason).map_err(|why| refuse(format!("the approval of `{rule}` at `{subject}` {why}")))?;
         Ok(Approval { rule, subject, reason, from: None, to: None, bump: Bump::None, until: None })
     }
 
@@ -90,6 +107,14 @@ impl Approval {
     fn has_no_values(&self) -> bool {
         self.from.is_none() && self.to.is_none()
     }
+}
+
+/// One note for the approvals at `positions`, which match nothing.
+pub(crate) fn unused_note(approvals: &[Approval], positions: &[usize]) -> Option<Diagnostic> {
+    let Approval { rule, subject, .. } = &approvals[*positions.first()?];
+    let others = if positions.len() > 1 { format!(", and nor do {} more", positions.len() - 1) } else { String::new() };
+    let message = format!("the approval of `{rule}` at `{subject}` matches no finding{others}");
+    Some(Diagnostic::new(Severity::Note, codes::UNUSED_APPROVAL, message))
 }
 
 /// The approval of `change` as one line of YAML.

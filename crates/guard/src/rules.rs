@@ -2,8 +2,17 @@
 
 use lockstep_core::{Bump, Rule};
 
-/// The rules about versions and locks. A project can approve [`SCOPE_NARROWED`] or give it another level, and no other.
-pub const SHARED: &[Rule] = &[VERSION_LOWERED, VERSION_MISMATCH, LOCK_MISSING, LOCK_STALE, LOCK_EDITED, SCOPE_NARROWED];
+/// The rules about versions, locks and what is guarded. Of these, a job can approve or adjust only [`SCOPE_NARROWED`].
+pub const SHARED: &[Rule] = &[
+    VERSION_LOWERED,
+    VERSION_MISMATCH,
+    LOCK_MISSING,
+    LOCK_STALE,
+    LOCK_EDITED,
+    SCOPE_NARROWED,
+    GUARD_DROPPED,
+    INPUT_DELETED,
+];
 
 /// The run's options guard less than those that the lock was made with.
 pub const SCOPE_NARROWED: Rule = Rule {
@@ -67,4 +76,22 @@ pub const LOCK_EDITED: Rule = Rule {
     summary: "The lock does not match its own checksum.",
     explanation: "It was edited by hand or merged, and may hide a breaking change. Restore it from version control and \
         run the check with `--update`. `--force-unsafe` accepts it as it is.",
+};
+
+/// Something that was guarded is not any more.
+pub const GUARD_DROPPED: Rule = Rule {
+    id: "guard-dropped",
+    bump: Bump::Refused,
+    summary: "The manifest no longer guards something that it did.",
+    explanation: "Any break there would pass from now on. An older manifest shows it, or a lock that no job names. If \
+        that is intended, delete the lock, and run `approve`, which records it beside the manifest's `jobs`.",
+};
+
+/// A guard's input is gone.
+pub const INPUT_DELETED: Rule = Rule {
+    id: "input-deleted",
+    bump: Bump::Refused,
+    summary: "A guard's input was deleted.",
+    explanation: "If it was moved, give the job its new path, and move its lock too. If it is gone for good, remove \
+        the job, and approve that.",
 };

@@ -7,7 +7,7 @@ use indexmap::IndexMap;
 use lockstep_core::{Bump, Diagnostic, Finding, Location, Severity, Source, Verdict};
 
 use crate::baseline::Seal;
-use crate::policy::{PLACEHOLDER_REASON, approval_text, is_fixed};
+use crate::policy::{PLACEHOLDER_REASON, approval_text, is_fixed, unused_note};
 use crate::{Approval, Baseline, Change, Guard, Numbering, Policy, Version, codes, rules};
 
 /// Collects the changes of one check, and turns them into its verdict.
@@ -130,7 +130,10 @@ impl<'a, G: Guard> VerdictBuilder<'a, G> {
         }
         verdict.remarks.extend(open_ended);
         verdict.unused_approvals = (0..self.policy.approvals.len()).filter(|&at| !self.is_approval_used[at]).collect();
-        verdict.remarks.extend(verdict.unused_approvals.iter().map(|&at| self.unused(&self.policy.approvals[at])));
+        let unused = unused_note(self.policy.approvals.as_slice(), &verdict.unused_approvals);
+        verdict
+            .remarks
+            .extend(unused.map(|note| self.location.iter().fold(note, |note, at| note.in_file(at.source.path()))));
         verdict
     }
 
@@ -190,12 +193,6 @@ impl<'a, G: Guard> VerdictBuilder<'a, G> {
         finding.is_approved = approval.is_some();
         finding.is_always_listed = is_always_listed;
         finding
-    }
-
-    fn unused(&self, Approval { rule, subject, .. }: &Approval) -> Diagnostic {
-        let message = format!("the approval of `{rule}` at `{subject}` matches no finding");
-        let note = Diagnostic::new(Severity::Note, codes::UNUSED_APPROVAL, message);
-        self.location.iter().fold(note, |note, location| note.in_file(location.source.path()))
     }
 }
 

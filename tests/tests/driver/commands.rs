@@ -37,11 +37,6 @@ fn bad_usage_exits_2() {
 }
 
 #[test]
-fn a_check_with_no_lock_to_check_says_so() {
-    project(&[]).run(&["check-schema"]).exits(0).says("no lock to check");
-}
-
-#[test]
 fn bad_input_is_reported_as_json_too() {
     let sandbox = project(&[]);
     let report = sandbox.write("model.py", "\nx = = 1").run(&["check-schema", "model.py", "--format", "json"]).exits(2);

@@ -1,6 +1,6 @@
 use lockstep_tests::{Run, Sandbox, snapshot};
 
-use crate::{class, generated, manifest, param};
+use crate::{class, edit, generated, manifest, param, run};
 
 const SCHEMA: &str = "check-schema: {input: s.py}";
 const PARAMS: &str = "check-params: {inputs: [p.py]}";
@@ -83,4 +83,58 @@ fn params_have_approvals_and_levels() {
     approve(&sandbox, PARAMS, &printed(&sandbox));
     snapshot!("approval_of_params", sandbox.run(&["codegen"]).exits(0).stderr);
     sandbox.write("p.py", param("float32")).run(&["codegen"]).exits(1);
+}
+
+#[test]
+fn approve_writes_today_s_findings_and_keeps_the_manifest_as_it_was_saved() {
+    let sandbox = generated(&[SCHEMA, PARAMS], &["x: int", "y: int"]);
+    let saved = |text: &str| format!("\u{feff}{}", text.replace('\n', "\r\n"));
+    let stale = "        - {rule: field-removed, at: A.old, reason: gone}\n";
+    let start = "# Ours, é\njobs:\n  models:\n    check-schema:\n      input: s.py  # stored\n      approve:\n";
+    let end = "\n  # Params\n  ops:\n    check-params: {inputs: [p.py]";
+    sandbox.write("codegen.yaml", saved(&format!("{start}{stale}{end}}}")));
+    sandbox.write("s.py", class("A", &["x: str", "y: str"])).write("p.py", param("uint32"));
+
+    let reason = "it's #1: done, \"really\"";
+    sandbox.run(&["approve", "--reason", reason, "--dry-run"]).exits(0).says("would write codegen.yaml");
+    sandbox.run(&["approve", "--reason", reason, "A.x"]).exits(0).says("still need an approval: 2");
+    run(&sandbox, "check").exits(1).says(&format!("approved: {reason}"));
+    run(&sandbox, "approve --reason new").exits(0).says("run `lockstep check --update`");
+    let models = "        - {rule: field-type-changed, at: A.x, from: int, to: str, reason: \"it's #1: done, \\\"really\\\"\"}\n        \
+        - {rule: field-type-changed, at: A.y, from: int, to: str, reason: new}\n";
+    let ops = ", approve: [{rule: param-field-retyped, at: Pump.rpm, from: int32, to: uint32, reason: new}]}";
+    assert_eq!(sandbox.read("codegen.yaml"), saved(&format!("{start}{models}{end}{ops}")));
+    assert_eq!(run(&sandbox, "approve --reason again").exits(0).stderr, "nothing needs an approval\n");
+    run(&sandbox, "check --update").exits(0);
+}
+
+#[test]
+fn approve_writes_nothing_without_a_reason_a_match_or_good_input() {
+    let sandbox = generated(&[SCHEMA], &["x: int"]);
+    let before = sandbox.write("s.py", class("A", &["x: str"])).read("codegen.yaml");
+    for reason in [" ", "why it is safe", "Why it is safe.", "TEXT"] {
+        sandbox.run(&["approve", "--reason", reason]).exits(2).says("bad-policy");
+    }
+    run(&sandbox, "approve --reason new B.*").exits(2).says("no finding that needs an approval matches `B.*`");
+    run(&sandbox, "approve --reason new --against git:HEAD").exits(2);
+    assert_eq!(sandbox.read("codegen.yaml"), before);
+}
+
+#[test]
+fn approve_reports_what_no_approval_ends() {
+    let sandbox = generated(&[PARAMS], &[]);
+    edit(&sandbox, "p.yaml", "int32", "float32");
+    run(&sandbox, "approve --reason new").exits(1).says("lock-edited");
+}
+
+#[test]
+fn many_breaks_take_one_command_and_are_then_summed_up() {
+    let fields = |ty| Vec::from_iter((0..300).map(|n| format!("f{n}: {ty}")));
+    let sandbox = generated(&[SCHEMA], &Vec::from_iter(fields("int").iter().map(String::as_str)));
+    sandbox.write("s.py", class("A", &Vec::from_iter(fields("str").iter().map(String::as_str))));
+    run(&sandbox, "approve --reason migrated *-changed").exits(0);
+    assert!(run(&sandbox, "check --update").exits(0).says("and 299 more approved like it").stderr.lines().count() < 6);
+    assert!(run(&sandbox, "check").exits(0).stderr.lines().count() < 10);
+    run(&sandbox, "approve --reason none").exits(0);
+    assert!(!sandbox.read("codegen.yaml").contains("migrated"));
 }

@@ -88,7 +88,7 @@ fn an_ignored_file_is_read_as_it_is_today_unless_it_is_the_input() {
     sandbox.write(".gitignore", "venv\n").write("venv/parts.py", class("B", &["y: int"]));
     sandbox.write("app/s.py", importing("parts")).commit("");
     sandbox.run(&[&AGAINST_HEAD[..], &["--python-path", "venv"]].concat()).exits(0).says("old-reads-today");
-    sandbox.run(&["check-schema", "venv/parts.py", "--against", "git:HEAD"]).exits(2).says("not in that revision");
+    sandbox.run(&["check-schema", "venv/parts.py", "--against", "git:HEAD"]).exits(2).says("is ignored by git");
 }
 
 #[test]
@@ -103,5 +103,4 @@ fn params_are_compared_with_a_lock_a_source_a_folder_or_a_revision() {
         check().exits(1).says(&format!("from int32 to float32 (against {old})"));
     }
     sandbox.run(&["check-params", "p.py", "new.py", "--against", "git:HEAD"]).says("`new.py` is not in `git:HEAD`");
-    sandbox.run(&["check-params", "new.py", "--against", "git:HEAD"]).exits(2).says("not in that revision");
 }

@@ -55,16 +55,17 @@ fn a_thrift_key_must_name_a_file_or_an_output() {
 #[test]
 fn a_lost_lock_is_an_error_until_an_update() {
     for (job, lock) in
-        [(SCHEMA, "s.yaml"), (PARAMS, "p.yaml"), ("check-schema: {input: s.py, against: [s.py]}", "s.yaml")]
+        [(SCHEMA, "s.yaml"), (PARAMS, "p.yaml"), ("check-schema: {input: s.py, against: [old.py]}", "s.yaml")]
     {
-        let sandbox = generated(&[job], &["x: int"]);
+        let sandbox = generated(&[], &["x: int"]);
+        sandbox.write("old.py", sandbox.read("s.py")).write("codegen.yaml", manifest(&[job]));
         sandbox.run(&["check-schema", "s.py", "--update"]).exits(0);
         sandbox.run(&["codegen"]).exits(0);
         fs::remove_file(sandbox.path(lock)).unwrap();
         for command in [&["codegen"][..], &["codegen", "job0"], &["codegen", "--check"], &["check-schema"]] {
             sandbox.run(command).exits(1).says("lock-lost");
         }
-        sandbox.run(&["check-schema", "--update"]).exits(0);
+        sandbox.run(&["check", "job0", "--update"]).exits(0);
         sandbox.run(&["codegen", "--check"]).exits(0);
     }
 }
@@ -87,7 +88,9 @@ fn so_is_one_that_a_new_first_input_or_a_rename_in_two_steps_leaves_behind() {
     sandbox.write("common.py", "pdef('Q')").write("p.py", param("float32"));
     sandbox.write("codegen.yaml", manifest(&["check-params: {inputs: [common.py, p.py]}"]));
     sandbox.run(&["codegen"]).exits(1).says("lock-left-behind");
-    sandbox.run(&["check-schema", "--update"]).exits(0);
+    sandbox.run(&["check", "job0", "--update"]).exits(0);
+    fs::remove_file(sandbox.path("p.yaml")).unwrap();
+    sandbox.run(&["check", "--update"]).exits(0);
     assert_eq!(sandbox.run(&["codegen"]).exits(0).stderr, "common.py: ok (no bump needed), 2 params guarded\n");
 }
 
@@ -119,5 +122,5 @@ fn the_command_that_updates_a_lock_names_the_same_manifest() {
     let sandbox = sandbox!();
     sandbox.write("my app/s.py", class("A", &["x: int"])).write("my app/jobs.yaml", manifest(&[SCHEMA]));
     let run = sandbox.run(&["check-schema", "--manifest", "my app/jobs.yaml"]).exits(1);
-    run.says("run `lockstep check-schema --update --manifest 'my app/jobs.yaml'`");
+    run.says("run `lockstep check --update --manifest 'my app/jobs.yaml'`");
 }

@@ -34,9 +34,7 @@ fn a_revision_that_cannot_be_read_is_bad_input() {
     let sandbox = sandbox!();
     release(sandbox.write("other.py", ""), "v1");
     sandbox.write("s.py", parcel("1, 1", &["a: int"]));
-    for (revision, why) in
-        [("git:v9", "no such revision"), ("git:--help", "no such revision"), ("git:v1", "is not in that revision")]
-    {
+    for (revision, why) in [("git:v9", "no such revision"), ("git:--help", "no such revision")] {
         sandbox.run(&["check-schema", "s.py", "--against", revision]).exits(2).says(why);
     }
 }

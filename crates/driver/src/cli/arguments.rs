@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
 
-use crate::jobs::{JobCommand, explain};
+use crate::jobs::{JobCommand, Update, explain};
 
 /// Keeps generated code and stored formats in step with their definitions, without running them.
 #[derive(Parser)]
@@ -32,13 +32,17 @@ pub(super) enum Format {
 
 #[derive(Subcommand)]
 pub(super) enum Command {
+    /// Run every guard of the manifest.
+    Check(Check),
+    /// Write approvals of today's breaks into the manifest, and remove those that match nothing.
+    Approve(Approve),
     /// Run the manifest's jobs, and write the files that changed.
     Codegen(Codegen),
     #[command(flatten)]
     Job(Box<JobCommand>),
     /// Explain a rule, or the code of any other message.
     Explain(explain::ExplainJob),
-    /// Write a starter codegen.yaml in this folder.
+    /// Write a codegen.yaml that guards the models, params and C headers below this folder.
     Init,
     /// Print the manifest's JSON Schema, for editors.
     ManifestSchema,
@@ -47,6 +51,48 @@ pub(super) enum Command {
         /// The shell.
         shell: clap_complete::Shell,
     },
+}
+
+#[derive(Args)]
+pub(super) struct ManifestFlag {
+    /// The manifest, instead of the nearest codegen.yaml.
+    #[arg(id = "manifest", long, value_name = "FILE")]
+    pub(super) path: Option<PathBuf>,
+}
+
+/// What `check` and `approve` compare.
+#[derive(Args)]
+pub(super) struct Comparison {
+    /// An older version to compare with as well: `git:REV`, `git:A...B`, `git:PATTERN`, or a copy of the project.
+    #[arg(long, value_name = "OLD")]
+    pub(super) against: Vec<String>,
+    #[command(flatten)]
+    pub(super) manifest: ManifestFlag,
+}
+
+#[derive(Args)]
+pub(super) struct Check {
+    /// The guards to run. By default all of them.
+    #[arg(value_name = "JOB")]
+    pub(super) jobs: Vec<String>,
+    #[command(flatten)]
+    pub(super) comparison: Comparison,
+    #[command(flatten)]
+    pub(super) update: Update,
+}
+
+#[derive(Args)]
+pub(super) struct Approve {
+    /// Approve only the findings whose job, rule or subject matches, such as `Order`, `Order.total` or `*-removed`.
+    pub(super) pattern: Option<String>,
+    /// Why the breaks are safe. Reviewers see it in the manifest.
+    #[arg(long, value_name = "TEXT")]
+    pub(super) reason: String,
+    #[command(flatten)]
+    pub(super) comparison: Comparison,
+    /// Show the change to the manifest, and write nothing.
+    #[arg(long)]
+    pub(super) dry_run: bool,
 }
 
 #[derive(Args)]
@@ -60,9 +106,8 @@ pub(super) struct Codegen {
     /// Write as usual, but exit 1 if any file was created, changed or removed. This suits a commit hook.
     #[arg(long, conflicts_with_all = ["check", "list_outputs", "stamp", "watch"])]
     pub(super) fail_on_change: bool,
-    /// The manifest, instead of the nearest codegen.yaml.
-    #[arg(long, value_name = "FILE")]
-    pub(super) manifest: Option<PathBuf>,
+    #[command(flatten)]
+    pub(super) manifest: ManifestFlag,
     /// Put outputs below this folder. Locks are then checked, and never written.
     #[arg(long, value_name = "DIR")]
     pub(super) out_dir: Option<PathBuf>,

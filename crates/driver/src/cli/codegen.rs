@@ -13,8 +13,8 @@ use crate::project::{Caller, Extras};
 use crate::{Project, Report, write};
 
 pub(super) fn run(options: &Codegen, caller: Caller<'_>) -> Result<Report> {
-    let caller = Caller { manifest_flag: &path_flag("--manifest", options.manifest.as_deref()), ..caller };
-    let mut project = options.manifest.as_ref().map_or_else(Project::find, Project::load)?.only(&options.jobs)?;
+    let caller = Caller { manifest_flag: &path_flag("--manifest", options.manifest.path.as_deref()), ..caller };
+    let mut project = options.manifest.path.as_ref().map_or_else(Project::find, Project::load)?.only(&options.jobs)?;
     if let Some(folder) = &options.out_dir {
         project = project.out_dir(folder);
     }

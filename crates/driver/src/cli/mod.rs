@@ -1,8 +1,10 @@
 //! The command line.
 
 mod arguments;
+mod check;
 mod codegen;
 mod depfile;
+mod discover;
 mod init;
 mod terminal;
 mod watch;
@@ -13,14 +15,12 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 use clap::{CommandFactory, FromArgMatches};
-use lockstep_core::Diagnostic;
 
-use self::arguments::{Arguments, Command};
+use self::arguments::{Arguments, Command, Comparison, ManifestFlag};
 use self::terminal::Terminal;
-use crate::changes::Mode;
 use crate::jobs::{Job, Request};
 use crate::project::{Caller, run_alone};
-use crate::{Project, Report, codes, manifest};
+use crate::{Report, manifest};
 
 /// All of Lockstep's commands, for a binary of your own.
 ///
@@ -50,7 +50,8 @@ impl CommandLine {
     /// Runs the command that `arguments` name. They do not include the program.
     pub fn run(self, arguments: impl IntoIterator<Item = impl Into<OsString>>) -> ExitCode {
         let parser = Arguments::command().bin_name(self.program).after_help(self.more_help.unwrap_or_default());
-        let matches = parser.try_get_matches_from(arguments.into_iter().map(Into::into));
+        let arguments: Vec<OsString> = arguments.into_iter().map(Into::into).collect();
+        let matches = parser.try_get_matches_from(&arguments);
         let Arguments { command, format, verbose } =
             match matches.and_then(|matches| Arguments::from_arg_matches(&matches)) {
                 Ok(arguments) => arguments,
@@ -67,24 +68,29 @@ impl CommandLine {
         };
         let is_check = match &command {
             Command::Job(command) => !matches!(command.request(), Request::Generate(_)),
-            other => matches!(other, Command::Codegen(_)),
+            other => matches!(other, Command::Codegen(_) | Command::Check(_) | Command::Approve(_)),
         };
-        ExitCode::from(terminal.show(dispatch(command, caller, &terminal), is_check))
+        ExitCode::from(terminal.show(dispatch(command, &arguments, caller, &terminal), is_check))
     }
 }
 
-fn dispatch(command: Command, caller: Caller<'_>, terminal: &Terminal) -> Result<Report> {
+fn dispatch(command: Command, arguments: &[OsString], caller: Caller<'_>, terminal: &Terminal) -> Result<Report> {
     let generate = |job: &dyn Job| run_alone(job, None, caller);
     match command {
+        Command::Check(options) => check::check(&options.jobs, &options.comparison, options.update.mode(), caller),
+        Command::Approve(options) => check::approve(&options, caller),
         Command::Codegen(options) if options.watch => watch::run(&options, caller, terminal),
         Command::Codegen(options) => codegen::run(&options, caller),
         Command::Job(command) => match command.request() {
             Request::Generate(job) => generate(job),
-            Request::Check(job, update) => run_alone(job, update, caller),
-            Request::CheckManifest(manifest, update) => check_locks(manifest, update, caller),
+            Request::Check(job, update) => check::check_input(job, update, arguments, caller),
+            Request::CheckManifest(path, update) => {
+                let manifest = ManifestFlag { path: path.map(Path::to_owned) };
+                check::check(&[], &Comparison { against: Vec::new(), manifest }, update, caller)
+            }
         },
         Command::Explain(job) => generate(&job),
-        Command::Init => generate(&init::InitJob),
+        Command::Init => init::run(caller),
         Command::ManifestSchema => {
             Ok(printing(format!("{:#}\n", schemars::schema_for!(manifest::Contents).as_value())))
         }
@@ -94,16 +100,6 @@ fn dispatch(command: Command, caller: Caller<'_>, terminal: &Terminal) -> Result
             Ok(printing(String::from_utf8(script)?))
         }
     }
-}
-
-fn check_locks(manifest: Option<&Path>, update: Option<Mode>, caller: Caller<'_>) -> Result<Report> {
-    let caller = Caller { manifest_flag: &codegen::path_flag("--manifest", manifest), ..caller };
-    let mut report = manifest.map_or_else(Project::find, Project::load)?.check_locks(update, caller)?;
-    if report.passed() && report.checks.is_empty() {
-        let warning = Diagnostic::warning(codes::NOTHING_TO_CHECK, "the manifest has no lock to check");
-        report.add([warning.help("add a guard, such as a `check-schema` job")]);
-    }
-    Ok(report)
 }
 
 fn printing(text: String) -> Report {

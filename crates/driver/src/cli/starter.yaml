@@ -1,6 +1,6 @@
-# Lockstep's jobs. `lockstep codegen` runs them, and `lockstep codegen --check` fails if their outputs are stale.
+# Lockstep's jobs. `lockstep check` runs the guards, and `lockstep codegen` runs the generators too.
 # A job is one command, with its flags as keys: see `lockstep COMMAND --help`. Paths are relative to this file.
-# Uncomment the jobs that you need.
+# The jobs in comments are examples.
 format: 1
 jobs:
   # schema-lock:

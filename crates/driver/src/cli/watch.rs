@@ -22,7 +22,7 @@ const RETRY: Duration = Duration::from_secs(1);
 
 /// Returns only if there is no manifest to watch.
 pub(super) fn run(options: &Codegen, caller: Caller<'_>, terminal: &Terminal) -> Result<Report> {
-    let manifest = options.manifest.clone().map_or_else(manifest::find, Ok)?;
+    let manifest = options.manifest.path.clone().map_or_else(manifest::find, Ok)?;
     let mut states = BTreeMap::from([(manifest.clone(), state(&manifest))]);
     let mut last_failure = None;
     loop {

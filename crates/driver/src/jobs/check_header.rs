@@ -77,6 +77,12 @@ impl GuardJob for CheckHeaderJob {
         &self.input
     }
 
+    fn search_folders(&self) -> Vec<&Path> {
+        // `TRIPLE=DIR` is for a platform that may not be among this run's.
+        let system = self.isystem.iter().filter(|folder| !folder.to_string_lossy().contains('='));
+        self.include.iter().chain(&self.also).chain(system).map(PathBuf::as_path).collect()
+    }
+
     fn load(
         &self,
         context: &Context<'_>,
@@ -88,7 +94,7 @@ impl GuardJob for CheckHeaderJob {
         let guard = if is_today { HeaderGuard::new(&self.conventions())? } else { self.guard() };
         let mut all = self.platforms(context)?;
         let path = match side {
-            Side::Today | Side::Revision(_) => self.input.clone(),
+            Side::Today | Side::Revision => self.input.clone(),
             Side::Copy(copy) => self.header_in(copy, loader),
         };
         for options in all.iter_mut().filter(|_| !is_today) {

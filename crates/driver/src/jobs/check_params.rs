@@ -33,6 +33,10 @@ impl GuardJob for CheckParamsJob {
         self.inputs.first().map_or(Path::new(""), PathBuf::as_path)
     }
 
+    fn inputs(&self) -> Vec<&Path> {
+        self.inputs.iter().map(PathBuf::as_path).collect()
+    }
+
     fn load(
         &self,
         _: &Context<'_>,
@@ -42,7 +46,7 @@ impl GuardJob for CheckParamsJob {
     ) -> Result<Definitions> {
         let files = match side {
             Side::Today => self.inputs.clone(),
-            Side::Revision(name) => those_that_existed(self.inputs.clone(), loader, &format!("git:{name}"), warnings),
+            Side::Revision => self.inputs.iter().filter(|input| loader.kind(input).is_some()).cloned().collect(),
             Side::Copy(folder) if loader.kind(folder) == Some(EntryKind::Folder) => {
                 let copies = self.inputs.iter().filter_map(|input| Some(folder.join(input.file_name()?)));
                 those_that_existed(copies.collect(), loader, &folder.display().to_string(), warnings)

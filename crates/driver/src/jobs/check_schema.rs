@@ -81,6 +81,14 @@ impl GuardJob for CheckSchemaJob {
         &self.input
     }
 
+    fn search_folders(&self) -> Vec<&Path> {
+        self.python_path.iter().map(PathBuf::as_path).collect()
+    }
+
+    fn unresolved_imports(schema: &Schema) -> Vec<Diagnostic> {
+        schema.unguarded().filter(|gap| gap.code() == lockstep_python::codes::UNRESOLVED_IMPORT).collect()
+    }
+
     fn load(&self, _: &Context<'_>, loader: &dyn Loader, side: Side<'_>, _: &mut Diagnostics) -> Result<Schema> {
         let mut options = LoadOptions::default();
         options.python_path.clone_from(&self.python_path);

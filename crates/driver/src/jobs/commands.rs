@@ -25,7 +25,7 @@ pub(crate) struct Update {
 }
 
 impl Update {
-    pub(super) fn mode(&self) -> Option<Mode> {
+    pub(crate) fn mode(&self) -> Option<Mode> {
         self.update.then_some(if self.dry_run { Mode::DryRun } else { Mode::Write })
     }
 }
@@ -55,13 +55,23 @@ macro_rules! commands {
                     $(Kind::$generator(job) => &**job,)*
                 }
             }
+
+            /// The job, if it is a guard with a command of its own.
+            #[cfg(feature = "cli")]
+            pub(crate) fn guard_mut(&mut self) -> Option<&mut dyn guard::HasOptions> {
+                match self {
+                    Kind::CheckSchema(job) => Some(&mut **job),
+                    $(Kind::$guard(job) => Some(&mut **job),)*
+                    _ => None,
+                }
+            }
         }
 
         #[cfg(feature = "cli")]
         #[derive(clap::Subcommand)]
         #[expect(clippy::large_enum_variant, reason = "there is one for a run, and it is boxed as a whole")]
         pub(crate) enum JobCommand {
-            /// Check a schema against its lock or history; with no input, run every guard in the manifest.
+            /// Check a schema against its lock or history; with no input, the same as `check`.
             CheckSchema {
                 #[command(flatten)]
                 job: Option<check_schema::CheckSchemaJob>,

@@ -5,7 +5,9 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use lockstep_core::{Diagnostic, FsLoader, Loader, Source};
 
-use super::{Evaluations, JobTemplate, Record, TemplateOptions, Variables};
+use super::guard::Repositories;
+use super::{Evaluations, JobTemplate, Record, TemplateOptions, shell_word};
+use crate::manifest::Manifest;
 use crate::paths::Resolver;
 
 /// Told how many of a job's files are done, and how many there are.
@@ -34,10 +36,14 @@ pub(crate) struct Settings<'a> {
     pub(crate) locks: Locks,
     /// Those of all the manifest's jobs, whether or not they are being run.
     pub(crate) records: &'a [Record],
-    /// The manifest's `vars`.
-    pub(crate) vars: Option<&'a Variables>,
+    pub(crate) manifest: Option<&'a Manifest>,
+    /// Older versions that every guard is compared with, besides its own. A folder is a copy of `root`.
+    pub(crate) against: &'a [String],
+    pub(crate) repositories: &'a Repositories,
     /// Whether the job comes from a manifest rather than the command line.
     pub(crate) in_manifest: bool,
+    /// Whether the user named the job's input in its own command, and so can give it flags.
+    pub(crate) has_flags: bool,
     /// How the user starts Lockstep, for messages that give a command: `lockstep` or `cargo xtask`.
     pub(crate) program: &'a str,
     /// What such a command needs to find this manifest, with a space before it. It is empty for the nearest one.
@@ -52,17 +58,34 @@ impl Settings<'_> {
 
     /// How to bring a lock up to date, as a line of help.
     pub(crate) fn how_to_update(&self) -> String {
-        if self.in_manifest {
-            format!("run `{} check-schema --update{}`", self.program, self.manifest_flag)
-        } else {
+        if self.has_flags {
             "run this command again with `--update`".into()
+        } else {
+            format!("run `{} check --update{}`", self.program, self.manifest_flag)
         }
+    }
+
+    /// The command that approves this run's findings.
+    pub(crate) fn approve_command(&self) -> String {
+        let mut command = format!("{} approve --reason TEXT{}", self.program, self.manifest_flag);
+        for name in self.against {
+            let from_here = if name.starts_with("git:") { name.into() } else { self.root.join(name) };
+            command += &format!(" --against {}", shell_word(&from_here.to_string_lossy()));
+        }
+        command
+    }
+
+    /// Whether one of [`against`](Settings::against) is an older version of the whole project, and not of one input.
+    pub(crate) fn is_whole_version(&self, name: &str) -> bool {
+        name.starts_with("git:") || self.root.join(name).is_dir()
     }
 }
 
 /// Jobs use their paths as the user wrote them, so that no output depends on the working directory.
 pub(crate) struct Context<'a> {
     pub(crate) settings: Settings<'a>,
+    /// The job's name in the manifest, or else empty.
+    pub(crate) job: &'a str,
     /// For inputs. No output may overwrite a file that was read through it.
     pub(crate) loader: FsLoader,
     pub(crate) lock_loader: FsLoader,
@@ -73,9 +96,10 @@ pub(crate) struct Context<'a> {
 }
 
 impl<'a> Context<'a> {
-    pub(crate) fn new(settings: Settings<'a>, evaluations: Arc<Evaluations>) -> Self {
+    pub(crate) fn new(settings: Settings<'a>, job: &'a str, evaluations: Arc<Evaluations>) -> Self {
         Context {
             settings,
+            job,
             loader: FsLoader::new(settings.root),
             lock_loader: FsLoader::new(settings.root),
             variables: Mutex::default(),

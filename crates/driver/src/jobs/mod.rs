@@ -26,7 +26,7 @@ use std::path::PathBuf;
 use lockstep_core::{Diagnostics, Result, Verdict};
 
 #[cfg(feature = "cli")]
-pub(crate) use commands::Request;
+pub(crate) use commands::{Request, Update};
 pub(crate) use context::{Context, Locks, Progress, Settings};
 pub(crate) use params::Evaluations;
 pub(crate) use template::Variables;
@@ -42,7 +42,7 @@ pub(crate) trait Job: Sync {
         false
     }
 
-    /// What the job guards, if it is one of those that a bare `check-schema` runs.
+    /// What the job guards, if it is one of those that `check` runs.
     fn guarded(&self) -> Option<Guarded> {
         None
     }
@@ -59,10 +59,14 @@ pub(crate) fn shell_word(word: &str) -> String {
     if is_plain { word.to_owned() } else { format!("'{}'", word.replace('\'', r"'\''")) }
 }
 
-/// An input, and where its lock is or would be.
+/// What a job guards, and what it compares that with.
 pub(crate) struct Guarded {
-    pub(crate) input: PathBuf,
+    /// The guard's name, such as `schema`.
+    pub(crate) kind: &'static str,
+    pub(crate) inputs: Vec<PathBuf>,
+    /// Where its lock is or would be.
     pub(crate) lock: PathBuf,
+    pub(crate) against: Vec<String>,
 }
 
 /// A generated file that holds what its input's lock leaves out, as a Thrift file holds field ids.
@@ -80,6 +84,8 @@ pub(crate) struct Outcome {
     pub(crate) diagnostics: Diagnostics,
     /// A guard's conclusion about the file that it checked. If it has not passed, no job's output is written.
     pub(crate) verdict: Option<(PathBuf, Verdict)>,
+    /// Where the older versions had a guard's inputs, if that was elsewhere.
+    pub(crate) moved_from: Vec<PathBuf>,
 }
 
 impl From<Output> for Outcome {

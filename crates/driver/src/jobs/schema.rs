@@ -75,6 +75,9 @@ impl Job for SchemaJob {
     }
 
     fn run(&self, context: &Context<'_>) -> Result<Outcome> {
+        if self.guarded().is_some() && !context.settings.against.is_empty() {
+            return self.as_guard().run(context);
+        }
         let mut options = LoadOptions::default();
         options.python_path.clone_from(&self.python_path);
         (options.only, options.exclude) = (self.only.clone(), self.exclude.clone());
@@ -105,7 +108,7 @@ impl Job for SchemaJob {
 
     fn guarded(&self) -> Option<Guarded> {
         let lock = self.output.clone().filter(|_| self.target == Some(SchemaTarget::Lock))?;
-        Some(Guarded { input: self.input.clone(), lock })
+        Some(Guarded { kind: "schema", inputs: vec![self.input.clone()], lock, against: Vec::new() })
     }
 
     fn record(&self) -> Option<Record> {
@@ -118,6 +121,13 @@ impl Job for SchemaJob {
 }
 
 impl SchemaJob {
+    /// The `check-schema` job with the same lock, which can also compare with history.
+    fn as_guard(&self) -> super::check_schema::CheckSchemaJob {
+        let SchemaJob { input, output, python_path, only, exclude, .. } = self;
+        let keys = serde_json::json!({ "input": input, "lock": output, "python-path": python_path, "only": only, "exclude": exclude });
+        serde_json::from_value(keys).expect("both jobs have these keys")
+    }
+
     fn render_options(&self) -> Result<RenderOptions> {
         let mut options = RenderOptions::default();
         (options.root, options.banner) = (self.root.clone(), self.banner.clone());

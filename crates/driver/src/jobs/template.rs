@@ -96,7 +96,7 @@ pub(crate) struct JobTemplate<'a> {
 
 impl TemplateOptions {
     pub(super) fn load(&self, context: &Context<'_>) -> Result<JobTemplate<'_>, Diagnostic> {
-        let mut variables = context.settings.vars.cloned().unwrap_or_default();
+        let mut variables = context.settings.manifest.map(|manifest| manifest.vars.clone()).unwrap_or_default();
         variables.extend(self.vars.iter().cloned());
         let template = Template::load(context.loader.clone(), &self.file)?.with_variables(&variables);
         Ok(JobTemplate { template, for_each: self.for_each.as_deref() })

@@ -36,16 +36,9 @@ impl Ledger {
         Some(error.in_file(lock).help(format!("to accept the input as it is now, with no comparison, {update}")))
     }
 
-    /// A warning for each lock that is still there, and that no job names.
-    pub(crate) fn unused_locks(&self, claimed: &HashSet<PathBuf>) -> Vec<Diagnostic> {
-        let warn = |name: &String| {
-            let warning = Diagnostic::warning(
-                codes::LOCK_LEFT_BEHIND,
-                format!("no job names the lock `{name}`, so it guards nothing"),
-            );
-            warning.in_file(name).help("delete it if that is intended")
-        };
-        self.unclaimed(claimed).filter(|name| self.folder().join(name).exists()).map(warn).collect()
+    /// The locks that are still there, and that no job names.
+    pub(crate) fn unused_locks(&self, claimed: &HashSet<PathBuf>) -> impl Iterator<Item = &String> {
+        self.unclaimed(claimed).filter(|name| self.folder().join(name).exists())
     }
 
     fn unclaimed(&self, claimed: &HashSet<PathBuf>) -> impl Iterator<Item = &String> {
@@ -53,17 +46,18 @@ impl Ledger {
         self.locks.iter().filter(move |name| !claimed.contains(&resolver.resolve(&self.folder().join(name))))
     }
 
-    /// Forgets every lock that is gone. With `unclaimed_too`, it also forgets those that are not `claimed`.
-    pub(crate) fn forget_locks(&mut self, claimed: &HashSet<PathBuf>, unclaimed_too: bool) {
-        let unclaimed: HashSet<_> = self.unclaimed(claimed).filter(|_| unclaimed_too).cloned().collect();
-        let folder = self.folder().to_owned();
-        self.locks.retain(|name| folder.join(name).exists() && !unclaimed.contains(name));
+    /// Forgets the locks that are gone, but for the resolved ones in `kept`.
+    pub(crate) fn forget_locks(&mut self, kept: &HashSet<PathBuf>) {
+        let (folder, mut resolver) = (self.folder().to_owned(), Resolver::default());
+        self.locks.retain(|name| folder.join(name).exists() || kept.contains(&resolver.resolve(&folder.join(name))));
     }
 
-    /// Lists those of `locks` that exist, and those among `files`.
-    pub(crate) fn record_locks<'a>(&mut self, locks: impl Iterator<Item = &'a Path>, files: &'a [File]) {
-        let existing: Vec<_> = locks.filter(|lock| self.folder().join(lock).exists()).collect();
-        let written = files.iter().filter(|file| file.is_lock).map(|file| file.path.as_path());
-        self.locks.extend(existing.into_iter().chain(written).map(portable));
+    /// Lists those of `locks` that exist, or are among `files`.
+    pub(crate) fn record_locks<'a>(&mut self, locks: impl Iterator<Item = &'a Path>, files: &[File]) {
+        for lock in locks {
+            if self.folder().join(lock).exists() || files.iter().any(|file| file.path == lock) {
+                self.locks.insert(portable(lock));
+            }
+        }
     }
 }

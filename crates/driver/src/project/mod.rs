@@ -1,5 +1,8 @@
 //! A manifest, and the runs that can be made of it.
 
+#[cfg(feature = "cli")]
+mod approve;
+mod dropped;
 mod run;
 
 use std::path::{Path, PathBuf};
@@ -14,6 +17,7 @@ use crate::changes::Mode;
 use crate::codes;
 use crate::jobs::{Guarded, Job, Record};
 use crate::manifest::{self, Manifest};
+use crate::paths::path_from;
 use crate::report::Report;
 
 /// The jobs of one manifest.
@@ -25,6 +29,10 @@ pub struct Project {
     guarded: Vec<Guarded>,
     records: Vec<Record>,
     selected: Vec<String>,
+    /// Older versions for every guard, with paths from the manifest's folder.
+    against: Vec<String>,
+    /// Whether the selected guards were named by their input, in their own command.
+    has_flags: bool,
     out_dir: Option<PathBuf>,
     target: Option<String>,
 }
@@ -35,9 +43,18 @@ impl Project {
     /// Reads a manifest.
     pub fn load(manifest: impl AsRef<Path>) -> Result<Project> {
         let manifest = Manifest::load(manifest.as_ref())?;
-        let guarded = manifest.jobs.values().filter_map(|kind| kind.job().guarded()).collect();
+        let guarded = manifest.guards().map(|(_, guarded)| guarded).collect();
         let records = manifest.jobs.values().filter_map(|kind| kind.job().record()).collect();
-        Ok(Project { manifest, guarded, records, selected: Vec::new(), out_dir: None, target: None })
+        Ok(Project {
+            manifest,
+            guarded,
+            records,
+            selected: Vec::new(),
+            against: Vec::new(),
+            has_flags: false,
+            out_dir: None,
+            target: None,
+        })
     }
 
     /// Reads the nearest `codegen.yaml` in the working directory or above it.
@@ -82,6 +99,55 @@ impl Project {
         self.generate(Mode::Check, LIBRARY, Extras::default())
     }
 
+    /// Where the paths of the manifest's jobs start.
+    pub(crate) fn root(&self) -> &Path {
+        &self.manifest.root
+    }
+
+    /// Compares every guard with these older versions too. Their paths start at the working directory.
+    pub(crate) fn against(mut self, names: &[String]) -> Project {
+        self.against = names.iter().map(|name| baseline_from(self.root(), name)).collect();
+        self
+    }
+
+    /// Selects the guards that a command with `named`'s inputs stands for, and says whether there are any.
+    ///
+    /// A lock of the user's choice can serve only one of them.
+    #[cfg(feature = "cli")]
+    pub(crate) fn select_guards_of(&mut self, named: &Guarded, names_lock: bool) -> bool {
+        let mut resolver = crate::paths::Resolver::default();
+        let mut found = Vec::new();
+        for (name, kind) in &mut self.manifest.jobs {
+            let (Some(guarded), Some(_)) = (kind.job().guarded(), kind.guard_mut()) else { continue };
+            let own: Vec<_> =
+                guarded.inputs.iter().map(|input| resolver.resolve(&self.manifest.root.join(input))).collect();
+            if guarded.kind == named.kind && named.inputs.iter().all(|input| own.contains(&resolver.resolve(input))) {
+                let has_that_lock =
+                    resolver.resolve(&self.manifest.root.join(&guarded.lock)) == resolver.resolve(&named.lock);
+                found.push((!has_that_lock, name.clone()));
+            }
+        }
+        if names_lock {
+            found.sort_by_key(|(has_other_lock, _)| *has_other_lock);
+            found.truncate(1);
+        }
+        self.selected = found.into_iter().map(|(_, name)| name).collect();
+        self.has_flags = true;
+        !self.selected.is_empty()
+    }
+
+    /// Changes the selected guards by the flags of their command, and says whether each still has its own lock.
+    #[cfg(feature = "cli")]
+    pub(crate) fn apply_flags(&mut self, flags: &clap::ArgMatches) -> Result<bool> {
+        for name in &self.selected {
+            if let Some(guard) = self.manifest.jobs[name].guard_mut() {
+                guard.apply_flags(flags)?;
+            }
+        }
+        let claimed = self.claimed_locks();
+        Ok(self.manifest.guards().all(|(_, guarded)| claimed.contains(&self.resolve(&guarded.lock))))
+    }
+
     fn jobs(&self) -> impl Iterator<Item = (&str, &dyn Job)> {
         self.manifest.jobs.iter().map(|(name, kind)| (name.as_str(), kind.job()))
     }
@@ -89,4 +155,9 @@ impl Project {
     fn is_selected(&self, job: &str) -> bool {
         self.selected.is_empty() || self.selected.iter().any(|name| name == job)
     }
+}
+
+/// A value of `--against` as a job in the folder `root` would write it.
+pub(crate) fn baseline_from(root: &Path, name: &str) -> String {
+    if name.starts_with("git:") { name.to_owned() } else { path_from(root, name.as_ref()).display().to_string() }
 }

@@ -9,7 +9,8 @@ use lockstep_core::Diagnostic;
 use super::Project;
 use crate::changes::{Change, File, Mode, current_text};
 use crate::codes;
-use crate::jobs::{Job, Locks, Progress, Settings};
+use crate::jobs::guard::Repositories;
+use crate::jobs::{Job, Locks, Progress, Settings, shell_word};
 use crate::ledger::Ledger;
 use crate::paths::{Resolver, is_stream};
 use crate::plan::Plan;
@@ -35,7 +36,9 @@ pub(crate) struct Extras<'a> {
 
 impl Project {
     pub(crate) fn generate(&self, mode: Mode, caller: Caller<'_>, extras: Extras<'_>) -> Result<Report> {
-        let settings = self.settings(if self.out_dir.is_none() { Locks::Follow } else { Locks::Verify }, caller);
+        let (locks, repositories) =
+            (if self.out_dir.is_none() { Locks::Follow } else { Locks::Verify }, Repositories::default());
+        let settings = self.settings(locks, caller, &repositories);
         let _turn = (mode == Mode::Write).then(|| self.take_turn()).transpose()?;
         let mut ledger = self.ledger(settings)?;
         let mut plan = self.plan(settings, |name, job| self.is_selected(name) || self.compares_with_selected(job));
@@ -50,6 +53,14 @@ impl Project {
             let warning = Diagnostic::warning(codes::NO_JOBS, "the manifest has no jobs");
             plan.report.add([warning.in_file(self.manifest.source.path())]);
         }
+        if self.out_dir.is_none() {
+            plan.report.add(ledger.unused_locks(&self.claimed_locks()).map(|name| {
+                let message = format!("no job names the lock `{name}`, so it guards nothing");
+                Diagnostic::warning(codes::LOCK_LEFT_BEHIND, message)
+                    .in_file(name)
+                    .help("delete it if that is intended")
+            }));
+        }
         if extras.holds_locks {
             self.hold_locks(&mut plan, settings)?;
         }
@@ -62,7 +73,7 @@ impl Project {
         }
         ledger.record(&plan.files);
         if self.out_dir.is_none() {
-            self.list_locks(&mut ledger, &plan, settings);
+            self.list_locks(&mut ledger, &plan);
         }
         let is_stale_if_changed = mode == Mode::Write || !ledger.only_lacks_newer_keys();
         let clashes: Vec<_> = extras.side_files.iter().filter_map(|path| plan.side_file_clash(path)).collect();
@@ -73,45 +84,74 @@ impl Project {
 
     /// Runs only the jobs that guard a lock or history.
     pub(crate) fn check_locks(&self, update: Option<Mode>, caller: Caller<'_>) -> Result<Report> {
-        let settings = self.settings(locks_for(update), caller);
+        let repositories = Repositories::default();
+        let settings = self.settings(locks_for(update), caller, &repositories);
         let _turn = (update == Some(Mode::Write)).then(|| self.take_turn()).transpose()?;
         let mut ledger = self.ledger(settings)?;
-        let mut plan = self.plan(settings, |name, job| self.is_selected(name) && job.guarded().is_some());
-        self.vet(&mut plan, &ledger, settings);
-        self.list_locks(&mut ledger, &plan, settings);
+        let plan = self.plan_guards(&ledger, settings);
+        self.list_locks(&mut ledger, &plan);
         finish(plan, Vec::new(), update.map(|_| ledger), update.unwrap_or(Mode::Check))
     }
 
-    fn take_turn(&self) -> Result<Option<std::fs::File>> {
+    /// Runs the selected guards in memory, or else all of them and the check that none was dropped.
+    pub(super) fn plan_guards(&self, ledger: &Ledger, settings: Settings<'_>) -> Plan {
+        let mut plan = self.plan(settings, |name, job| self.is_selected(name) && job.guarded().is_some());
+        self.vet(&mut plan, ledger, settings);
+        if self.selected.is_empty() && plan.report.exit_status() != 2 {
+            match self.dropped_guards(&plan, ledger, settings) {
+                Ok(verdict) if verdict.diagnostics().next().is_none() => {}
+                Ok(verdict) => plan.report.checks.push((self.manifest.source.path().to_owned(), verdict)),
+                Err(errors) => plan.report.add(errors),
+            }
+        }
+        for name in self.selected.iter().filter(|name| self.manifest.jobs[*name].job().guarded().is_none()) {
+            let error = Diagnostic::error(codes::NOTHING_TO_CHECK, format!("the job `{name}` is no guard"));
+            plan.report.add([error.at(self.manifest.locate(name, None))]);
+        }
+        if self.guarded.is_empty() && plan.report.passed() {
+            let error = Diagnostic::error(codes::NOTHING_TO_CHECK, "the manifest has no guard");
+            plan.report.add([error.at(self.manifest.locate_jobs()).help("add one, such as a `check-schema` job")]);
+        }
+        plan
+    }
+
+    pub(super) fn take_turn(&self) -> Result<Option<std::fs::File>> {
         if let Some(folder) = &self.out_dir {
             std::fs::create_dir_all(folder).with_context(|| format!("cannot create `{}`", folder.display()))?;
         }
         Ok(write::take_turn(self.out_dir.as_ref().unwrap_or(&self.manifest.root)))
     }
 
-    fn settings<'a>(&'a self, locks: Locks, caller: Caller<'a>) -> Settings<'a> {
+    pub(super) fn settings<'a>(
+        &'a self,
+        locks: Locks,
+        caller: Caller<'a>,
+        repositories: &'a Repositories,
+    ) -> Settings<'a> {
         let (root, out_dir, target) = (&self.manifest.root, self.out_dir.as_deref(), self.target.as_deref());
         Settings {
             root,
             out_dir,
             target,
             records: &self.records,
-            vars: Some(&self.manifest.vars),
+            manifest: Some(&self.manifest),
+            against: &self.against,
             in_manifest: true,
-            ..alone(locks, caller)
+            has_flags: self.has_flags,
+            ..alone(locks, caller, repositories)
         }
     }
 
-    fn ledger(&self, settings: Settings<'_>) -> Result<Ledger, Diagnostic> {
+    pub(super) fn ledger(&self, settings: Settings<'_>) -> Result<Ledger, Diagnostic> {
         Ledger::load(&self.manifest.root.join(self.manifest.source.path()), settings.output_root())
     }
 
     fn plan(&self, settings: Settings<'_>, is_wanted: impl Fn(&str, &dyn Job) -> bool) -> Plan {
         let jobs: Vec<_> = self.jobs().filter(|(name, job)| is_wanted(name, *job)).collect();
-        Plan::make(&jobs, Some(&self.manifest), settings)
+        Plan::make(&jobs, settings)
     }
 
-    fn resolve(&self, path: &Path) -> PathBuf {
+    pub(super) fn resolve(&self, path: &Path) -> PathBuf {
         Resolver::default().resolve(&self.manifest.root.join(path))
     }
 
@@ -119,7 +159,7 @@ impl Project {
     fn compares_with_selected(&self, job: &dyn Job) -> bool {
         let Some(guarded) = job.guarded() else { return false };
         let mut records = self.jobs().filter(|(name, _)| self.is_selected(name)).filter_map(|(_, job)| job.record());
-        records.any(|record| self.resolve(&record.input) == self.resolve(&guarded.input))
+        records.any(|record| guarded.inputs.iter().any(|input| self.resolve(&record.input) == self.resolve(input)))
     }
 
     /// Warns of each output that holds text which no run wrote, and makes sure that it is no other job's input.
@@ -140,7 +180,7 @@ impl Project {
         Ok(())
     }
 
-    fn claimed_locks(&self) -> HashSet<PathBuf> {
+    pub(super) fn claimed_locks(&self) -> HashSet<PathBuf> {
         self.guarded.iter().map(|guarded| self.resolve(&guarded.lock)).collect()
     }
 
@@ -150,32 +190,48 @@ impl Project {
         plan.protected.locks.extend(claimed.iter().filter(|lock| lock.exists()).cloned());
         plan.protected.ledger = Some(Resolver::default().resolve(ledger.path()));
         plan.refuse_clashes(Some(&self.manifest), Some(ledger));
-        if settings.locks == Locks::Update || self.out_dir.is_some() {
+        if self.out_dir.is_some() {
             return;
         }
-        for (lock, check) in &plan.locks {
-            let (_, verdict) = &mut plan.report.checks[*check];
-            if let Some(error) = ledger.lost_lock(lock, &claimed, &settings.how_to_update()) {
+        // A lock starts anew only if the update can be meant for no other job.
+        let may_restart = settings.locks == Locks::Update && (!self.selected.is_empty() || self.guarded.len() == 1);
+        for guard in plan.guards.iter().filter(|guard| claimed.contains(&self.resolve(&guard.lock))) {
+            let (_, verdict) = &mut plan.report.checks[guard.check];
+            let restart = format!(
+                "run `{} check {} --update{}`",
+                settings.program,
+                shell_word(&guard.job),
+                settings.manifest_flag
+            );
+            let Some(error) = ledger.lost_lock(&guard.lock, &claimed, &restart) else { continue };
+            if may_restart {
+                let message =
+                    format!("the lock `{}` starts anew, and accepts the input as it is", guard.lock.display());
+                verdict.remarks.push(Diagnostic::warning(error.code(), message).in_file(&guard.lock));
+            } else {
                 verdict.remarks.retain(|remark| remark.code() != lockstep_guard::rules::LOCK_MISSING.id);
                 verdict.remarks.push(error);
             }
         }
-        if plan.report.passed() {
-            plan.report.add(ledger.unused_locks(&claimed));
-        }
     }
 
-    fn list_locks(&self, ledger: &mut Ledger, plan: &Plan, settings: Settings<'_>) {
-        // A guard that is not being run may have lost its lock.
-        if self.selected.is_empty() {
-            ledger.forget_locks(&self.claimed_locks(), settings.locks == Locks::Update);
+    fn list_locks(&self, ledger: &mut Ledger, plan: &Plan) {
+        let mut not_run = self.claimed_locks();
+        let mut locks = Vec::new();
+        for guard in &plan.guards {
+            if not_run.remove(&self.resolve(&guard.lock)) {
+                locks.push(guard.lock.as_path());
+            }
         }
-        ledger.record_locks(plan.locks.iter().map(|(lock, _)| lock.as_path()), &plan.files);
+        // A guard that is not being run may have lost its lock.
+        ledger.forget_locks(&not_run);
+        ledger.record_locks(locks.into_iter(), &plan.files);
     }
 
     /// Takes the locks out of the plan, and the existing outputs that a guard compares with.
     fn hold_locks(&self, plan: &mut Plan, settings: Settings<'_>) -> Result<()> {
-        let guarded: HashSet<_> = self.guarded.iter().map(|guarded| self.resolve(&guarded.input)).collect();
+        let guarded: HashSet<_> =
+            self.guarded.iter().flat_map(|guarded| &guarded.inputs).map(|input| self.resolve(input)).collect();
         let records = self.records.iter().filter(|record| guarded.contains(&self.resolve(&record.input)));
         let records: HashSet<_> = records.map(|record| self.resolve(&record.output)).collect();
         let is_held = |file: &mut File| file.is_lock || (records.contains(&file.resolved) && file.shown.exists());
@@ -194,14 +250,15 @@ impl Project {
 
 /// Runs one job from the command line. It keeps no ledger.
 pub(crate) fn run_alone(job: &dyn Job, update: Option<Mode>, caller: Caller<'_>) -> Result<Report> {
-    let mut plan = Plan::make(&[("", job)], None, alone(locks_for(update), caller));
+    let mut plan = Plan::make(&[("", job)], alone(locks_for(update), caller, &Repositories::default()));
     plan.refuse_clashes(None, None);
     let _turn = (!plan.files.is_empty()).then(|| write::take_turn(Path::new("")));
     finish(plan, Vec::new(), None, update.unwrap_or(Mode::Write))
 }
 
 /// The settings of a job that is in no manifest.
-fn alone(locks: Locks, Caller { program, manifest_flag, progress }: Caller<'_>) -> Settings<'_> {
+fn alone<'a>(locks: Locks, caller: Caller<'a>, repositories: &'a Repositories) -> Settings<'a> {
+    let Caller { program, manifest_flag, progress } = caller;
     let root = Path::new("");
     Settings {
         root,
@@ -209,8 +266,11 @@ fn alone(locks: Locks, Caller { program, manifest_flag, progress }: Caller<'_>) 
         target: None,
         locks,
         records: &[],
-        vars: None,
+        manifest: None,
+        against: &[],
+        repositories,
         in_manifest: false,
+        has_flags: true,
         program,
         manifest_flag,
         progress,

@@ -4,7 +4,7 @@ use lockstep_core::{Bump, Diagnostic};
 use serde_json::{Value, json};
 
 use super::{Report, first_difference, staleness};
-use crate::paths::portable;
+use crate::paths::displayed;
 
 pub(crate) fn render(report: &Report) -> String {
     let verdicts = || report.checks.iter().map(|(_, verdict)| verdict);
@@ -25,7 +25,7 @@ pub(crate) fn render(report: &Report) -> String {
         json!({
             "rule": rule, "bump": Bump::None, "approval": null, "witness": null,
             "severity": "error", "message": message,
-            "file": portable(&change.shown), "line": first_difference(change), "column": 1,
+            "file": displayed(&change.shown), "line": first_difference(change), "column": 1,
             "notes": [], "help": [format!("run `{}`", report.fix)],
         })
     });
@@ -48,7 +48,7 @@ pub(crate) fn render(report: &Report) -> String {
         "findings": broken_rules.chain(stale_files).collect::<Value>(),
         "diagnostics": others.map(|other| describe(report, other, json!({ "code": other.code() }))).collect::<Value>(),
         "checks": checks.collect::<Value>(),
-        "changed": report.changed().map(portable).collect::<Value>(),
+        "changed": report.changed().map(displayed).collect::<Value>(),
     });
     format!("{object:#}\n")
 }

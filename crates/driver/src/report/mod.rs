@@ -18,7 +18,7 @@ use lockstep_core::{Bump, Diagnostic, Span, Style, Verdict};
 use crate::changes::{Change, Mode};
 use crate::codes;
 use crate::dependencies::Dependencies;
-use crate::paths::portable;
+use crate::paths::displayed;
 
 /// What a run found and did. It displays as the command line's text.
 #[must_use = "a run that found mistakes has written nothing: see `passed`"]
@@ -35,6 +35,8 @@ pub struct Report {
     pub(crate) changes: Vec<Change>,
     pub(crate) outputs: Vec<PathBuf>,
     pub(crate) printed: String,
+    /// What the command says it did, besides writing files.
+    pub(crate) lines: Vec<String>,
     pub(crate) dependencies: Dependencies,
     /// The command that brings stale files up to date.
     pub(crate) fix: String,
@@ -55,6 +57,7 @@ impl Report {
             changes: Vec::new(),
             outputs: Vec::new(),
             printed: String::new(),
+            lines: Vec::new(),
             dependencies: Dependencies::default(),
             fix: "lockstep codegen".into(),
             fails_on_change: false,
@@ -112,8 +115,8 @@ impl Report {
         }
     }
 
-    pub(crate) fn render(&self, diagnostic: &Diagnostic) -> String {
-        diagnostic.render(&self.root, Style::Plain)
+    pub(crate) fn render(&self, diagnostic: &Diagnostic, style: Style) -> String {
+        diagnostic.render_with(&|path| self.shown(path), style)
     }
 
     fn stale(&self) -> &[Change] {
@@ -126,7 +129,7 @@ impl Report {
 
     /// A job's path, as reached from the working directory.
     fn shown(&self, path: &Path) -> String {
-        portable(&self.root.join(path))
+        Some(displayed(&self.root.join(path))).filter(|name| !name.is_empty()).unwrap_or_else(|| ".".to_owned())
     }
 
     /// A diagnostic's `FILE:LINE`, or as much of that as it has.
@@ -150,7 +153,7 @@ impl fmt::Debug for Report {
 
 /// The rule id and message for a file that a check found out of date.
 fn staleness(change: &Change) -> (&'static str, String) {
-    let path = portable(&change.shown);
+    let path = displayed(&change.shown);
     match (&change.old, &change.new) {
         (None, _) => (codes::MISSING_OUTPUT, format!("`{path}` has not been generated")),
         (_, None) => (codes::ORPHANED_OUTPUT, format!("no job makes `{path}` any more")),

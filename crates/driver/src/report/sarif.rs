@@ -83,8 +83,9 @@ fn physical_location(path: &str, region: Value) -> Value {
     json!({ "physicalLocation": { "artifactLocation": { "uri": uri(path) }, "region": region } })
 }
 
+/// In a message, single braces mark a placeholder.
 fn message(diagnostic: &Diagnostic) -> Value {
-    json!({ "text": with_details(diagnostic) })
+    json!({ "text": with_details(diagnostic).replace('{', "{{").replace('}', "}}") })
 }
 
 fn rule(id: &str) -> Value {

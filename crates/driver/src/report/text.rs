@@ -8,7 +8,7 @@ use lockstep_core::{Diagnostic, Severity, Style};
 use super::listing::Listing;
 use super::{Report, conclusion, staleness};
 use crate::changes::{Change, Mode};
-use crate::paths::portable;
+use crate::paths::displayed;
 
 const MAX_DIAGNOSTICS: usize = 500;
 const MAX_FILES: usize = 20;
@@ -22,7 +22,7 @@ pub(crate) fn render(report: &Report, style: Style) -> String {
     let mut text = String::new();
     let Listing { in_full, summed } = Listing::of(report);
     for diagnostic in in_full.iter().take(MAX_DIAGNOSTICS) {
-        _ = writeln!(text, "{}\n", diagnostic.render(&report.root, style));
+        _ = writeln!(text, "{}\n", report.render(diagnostic, style));
     }
     if in_full.len() > MAX_DIAGNOSTICS {
         _ = writeln!(text, "... and {} more, which `--format json` lists\n", in_full.len() - MAX_DIAGNOSTICS);
@@ -47,6 +47,7 @@ pub(crate) fn render(report: &Report, style: Style) -> String {
     if report.changes.len() > MAX_FILES {
         _ = writeln!(text, "... and {} more files", report.changes.len() - MAX_FILES);
     }
+    text.extend(report.lines.iter().map(|line| format!("{line}\n")));
     if !report.stale().is_empty() {
         _ = writeln!(text, "help: run `{}`", report.fix);
     } else if report.fails_on_change && !report.changes.is_empty() {
@@ -66,12 +67,12 @@ fn heading(report: &Report, change: &Change, style: Style) -> String {
         (Mode::DryRun, Some(_)) => "would write",
         (Mode::DryRun, None) => "would remove",
     };
-    format!("{verb} {}\n", portable(&change.shown))
+    format!("{verb} {}\n", displayed(&change.shown))
 }
 
 fn diff(change: &Change) -> String {
     let Some(new) = &change.new else { return String::new() };
-    let path = portable(&change.shown);
+    let path = displayed(&change.shown);
     let diff = similar::TextDiff::configure().timeout(DIFF_TIME).diff_lines(change.old.as_deref().unwrap_or(""), new);
     let whole = diff.unified_diff().context_radius(2).header(&path, &format!("{path} (generated)")).to_string();
     let mut text = String::new();

@@ -1,14 +1,15 @@
 //! The older versions that `--against` names.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::BTreeSet;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
-use lockstep_core::{Diagnostic, Diagnostics, Entry, EntryKind, FsLoader, Loader, Result};
+use lockstep_core::{Diagnostic, Diagnostics, Entry, EntryKind, FsLoader, Loader, Result, Severity, has_extension};
 use lockstep_guard::{Baseline, Guard};
 
-use super::git::Revision;
+use super::old_side::OldSide;
+use super::revision::Revision;
 use super::{Context, GuardJob, Model, Old, Side};
 use crate::codes;
 use crate::paths::portable;
@@ -16,75 +17,108 @@ use crate::paths::portable;
 /// How many of the files that two versions share a warning names.
 const FILES_NAMED: usize = 5;
 
-/// Call it right after today's version has been loaded, since it compares what each side reads.
-pub(super) fn read<J: GuardJob>(job: &J, context: &Context<'_>, warnings: &mut Diagnostics) -> Result<Vec<Old<J>>> {
-    let against = job.options().against;
-    if against.is_empty() {
-        return Ok(Vec::new());
-    }
-    let todays_files = context.loader.accesses().read.iter().map(|path| context.loader.identity(path)).collect();
-    let mut history = History { job, context, todays_files, warnings };
-    let mut errors = Diagnostics::new();
-    let baselines = against.iter().filter_map(|name| errors.keep(history.read(name))).flatten().collect();
-    errors.or_ok(baselines)
-}
-
-struct History<'a, J> {
+/// A job's older versions.
+pub(super) struct History<'a, J: GuardJob> {
     job: &'a J,
     context: &'a Context<'a>,
-    todays_files: HashSet<PathBuf>,
-    warnings: &'a mut Diagnostics,
+    today: &'a Model<J>,
+    /// The identities of the files that today's version has read.
+    todays_files: BTreeSet<PathBuf>,
+    pub(super) baselines: Vec<Old<J>>,
+    /// Warnings and notes.
+    pub(super) remarks: Diagnostics,
+    /// The old paths of the inputs that were moved.
+    pub(super) moved_from: Vec<PathBuf>,
 }
 
-impl<J: GuardJob> History<'_, J> {
-    fn read(&mut self, name: &str) -> Result<Vec<Old<J>>> {
-        if let Some(revision) = name.strip_prefix("git:") {
-            return Ok(vec![self.read_revision(name, revision)?]);
+impl<'a, J: GuardJob> History<'a, J> {
+    /// Call it right after `today` has been loaded, since it compares what each side reads.
+    pub(super) fn read(job: &'a J, context: &'a Context<'a>, today: &'a Model<J>) -> Result<Self> {
+        let (todays_files, baselines, remarks, moved_from) = Default::default();
+        let mut history = History { job, context, today, todays_files, baselines, remarks, moved_from };
+        let (own, whole_run) = (job.options().against, context.settings.against);
+        if !own.is_empty() || !whole_run.is_empty() {
+            history.todays_files.extend(context.loader.accesses().read.iter().map(|it| context.loader.identity(it)));
         }
-        let path = Path::new(name);
-        let is_source = J::SOURCE_EXTENSIONS.iter().any(|known| path.extension().is_some_and(|found| found == *known));
-        if !is_source && !self.context.settings.root.join(path).is_dir() {
-            return self.job.read_stored(self.context, path);
+        let mut errors = Diagnostics::new();
+        for name in own {
+            errors.keep(if name.starts_with("git:") { history.add_revision(name) } else { history.add_path(name) });
         }
-        let disk = Watched::new(&self.context.loader);
-        let model = self.job.load(self.context, &disk, Side::Copy(path), self.warnings)?;
-        self.warn_of_shared_files(name, &model, disk);
-        Ok(vec![Baseline::new(name, self.job.guard().source_snapshot(model))])
+        for name in whole_run.iter().filter(|name| !own.contains(name)) {
+            errors.keep(if context.settings.is_whole_version(name) {
+                history.add_revision(name)
+            } else {
+                history.add_path(name)
+            });
+        }
+        errors.or_ok(history)
     }
 
-    fn read_revision(&mut self, label: &str, name: &str) -> Result<Old<J>> {
+    /// Adds a lock, or an older copy of the input.
+    fn add_path(&mut self, name: &str) -> Result<()> {
+        let path = Path::new(name);
+        if !has_extension(path, J::SOURCE_EXTENSIONS) && !self.context.settings.root.join(path).is_dir() {
+            self.baselines.extend(self.job.read_stored(self.context, path)?);
+            return Ok(());
+        }
         let disk = Watched::new(&self.context.loader);
-        let revision = Revision::open(&disk, self.context.settings.root, self.job.input(), name)?;
-        let mut warnings = Diagnostics::new();
-        let model = self.job.load(self.context, &revision, Side::Revision(name), &mut warnings);
-        let as_of_then = |diagnostic: Diagnostic| diagnostic.at_revision(name);
-        let submodules = revision.finish();
-        let model = match model {
-            Ok(model) => model,
-            Err(errors) => return Err(submodules.into_iter().chain(errors.into_iter().map(as_of_then)).collect()),
-        };
-        self.warnings.extend(submodules.into_iter().chain(warnings.into_iter().map(as_of_then)));
-        self.warn_of_shared_files(label, &model, disk);
-        Ok(Baseline::new(label, self.job.guard().source_snapshot(model)).at_revision(name))
+        let model = self.job.load(self.context, &disk, Side::Copy(path), &mut self.remarks)?;
+        let read = disk.files();
+        if self.is_todays_version(&read) {
+            let message =
+                format!("`{name}` is today's `{}`, so it is compared with itself", portable(self.job.input()));
+            let error = Diagnostic::error(codes::NO_OLDER_VERSION, message).in_file(path);
+            let error = error.help("name an older copy, a lock, or `git:REV`");
+            // Naming the input itself is a way to try a guard. Reaching it by another path is a mistake.
+            if portable(path) != portable(self.job.input()) {
+                return Err(error.into());
+            }
+            self.remarks.push(error.with_severity(Severity::Warning));
+        }
+        self.remarks.extend(self.shared_files(name, &model, &read));
+        self.baselines.push(Baseline::new(name, self.job.guard().source_snapshot(model)));
+        Ok(())
+    }
+
+    fn add_revision(&mut self, name: &str) -> Result<()> {
+        let disk = Watched::new(&self.context.loader);
+        let revision = Revision::open(&disk, self.context.settings, self.job.input(), name)?;
+        let mut old_side = OldSide::new(self.job, self.context, self.today, &self.todays_files, &revision);
+        let models = old_side.read()?;
+        let OldSide { remarks, moved_from, .. } = old_side;
+        self.remarks.extend(remarks);
+        self.moved_from.extend(moved_from);
+        for model in models {
+            self.remarks.extend(self.shared_files(revision.label(), &model, &disk.files()));
+            let snapshot = self.job.guard().source_snapshot(model);
+            self.baselines.push(Baseline::new(revision.label(), snapshot).at_revision(revision.name()));
+        }
+        Ok(())
+    }
+
+    /// Whether a copy has read today's input, and no file of its own.
+    fn is_todays_version(&self, read: &BTreeSet<PathBuf>) -> bool {
+        let input = self.context.loader.identity(self.job.input());
+        let read: Vec<_> = read.iter().map(|path| self.context.loader.identity(path)).collect();
+        read.iter().any(|path| path.starts_with(&input)) && read.iter().all(|path| self.todays_files.contains(path))
     }
 
     /// An older version that reads one of today's files cannot differ from today's in anything that the file defines.
-    fn warn_of_shared_files(&mut self, label: &str, old: &Model<J>, disk: Watched<'_>) {
+    fn shared_files(&self, label: &str, old: &Model<J>, read: &BTreeSet<PathBuf>) -> Option<Diagnostic> {
         let own = self.context.loader.identity(Path::new(label));
         let is_shared = |path: &&PathBuf| {
             let identity = self.context.loader.identity(path);
             !J::is_system_file(old, path) && !identity.starts_with(&own) && self.todays_files.contains(&identity)
         };
-        let read = disk.read.into_inner().unwrap_or_else(PoisonError::into_inner);
         let shared: Vec<_> = read.iter().filter(is_shared).map(|path| format!("`{}`", portable(path))).collect();
         let names = match shared.len() {
-            0 => return,
+            0 => return None,
             1..=FILES_NAMED => shared.join(", "),
             all => format!("{} and {} more files", shared[..FILES_NAMED].join(", "), all - FILES_NAMED),
         };
         let message = format!("`{label}` was read with today's {names}, so a change there is not seen against it");
         let warning = Diagnostic::warning(codes::OLD_READS_TODAY, message).in_file(self.job.input());
-        self.warnings.push(warning.help("compare with a lock, or with a revision or a copy that has those files too"));
+        Some(warning.help("compare with a lock, or with a revision or a copy that has those files too"))
     }
 }
 
@@ -97,6 +131,10 @@ struct Watched<'a> {
 impl<'a> Watched<'a> {
     fn new(disk: &'a FsLoader) -> Self {
         Watched { disk, read: Mutex::default() }
+    }
+
+    fn files(&self) -> BTreeSet<PathBuf> {
+        self.read.lock().unwrap_or_else(PoisonError::into_inner).clone()
     }
 }
 

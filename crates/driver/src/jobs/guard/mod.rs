@@ -2,17 +2,22 @@
 //!
 //! A guard job declares its struct with [`guard_job!`] and implements [`GuardJob`], which makes it a [`Job`].
 
-mod git;
 mod history;
+mod old_side;
 pub(crate) mod options;
+mod revision;
 
 use std::path::{Path, PathBuf};
 
-use lockstep_core::{Diagnostic, Diagnostics, Loader, Result, Severity, Verdict};
+use lockstep_core::{Diagnostic, Diagnostics, Finding, Loader, Result, Severity, Verdict};
 use lockstep_guard::{Baseline, Check, Guard, Mode, rules};
 
+use self::history::History;
 pub(crate) use self::options::{HasOptions, guard_job};
+pub(crate) use self::revision::{Repositories, Revision};
 use super::{Context, Guarded, Job, Locks, Outcome, Output, Settings, shell_word};
+use crate::codes;
+use crate::paths::portable;
 
 type Model<J> = <<J as GuardJob>::Guard as Guard>::Model;
 /// An older version, for the guard of job `J`.
@@ -22,9 +27,9 @@ pub(crate) type Old<J> = Baseline<<<J as GuardJob>::Guard as Guard>::Snapshot>;
 #[derive(Clone, Copy)]
 pub(crate) enum Side<'a> {
     Today,
-    /// The job's own paths, through a loader that serves the git revision with this name.
-    Revision(&'a str),
-    /// An older file or folder, in place of the job's input.
+    /// The job's own paths, through a loader that serves an older revision.
+    Revision,
+    /// An older file or folder, in place of the job's input. It is also where a revision has an input that was moved.
     Copy(&'a Path),
 }
 
@@ -38,6 +43,21 @@ pub(crate) trait GuardJob: HasOptions + Sync + Sized {
 
     /// The file or folder that the report names.
     fn input(&self) -> &Path;
+
+    /// Every file or folder that it guards.
+    fn inputs(&self) -> Vec<&Path> {
+        vec![self.input()]
+    }
+
+    /// The folders that the user named for imports or includes. Each must exist, and one that was moved is followed.
+    fn search_folders(&self) -> Vec<&Path> {
+        Vec::new()
+    }
+
+    /// The imports that `load` could not follow and went on without, such as those of a library that is not installed.
+    fn unresolved_imports(_model: &Model<Self>) -> Vec<Diagnostic> {
+        Vec::new()
+    }
 
     /// Reads one version through `loader`, and never through the context's own. Warnings are shown for every side.
     fn load(
@@ -84,24 +104,33 @@ impl<J: GuardJob> Job for J {
 
     fn run(&self, context: &Context<'_>) -> Result<Outcome> {
         let (options, guard, path) = (self.options(), self.guard(), lock_path(self));
-        let (mut errors, mut warnings) = (Diagnostics::new(), Diagnostics::new());
+        if let Some(verdict) = deleted_inputs(self, context) {
+            return Ok(Outcome { verdict: Some((self.input().to_owned(), verdict)), ..Outcome::default() });
+        }
+        let (mut errors, mut warnings) = (missing_search_folders(self, context), Diagnostics::new());
         let model = errors.keep(self.load(context, &context.loader, Side::Today, &mut warnings));
         let policy = errors.keep(options.policy::<J::Guard>());
-        let history = errors.keep(history::read(self, context, &mut warnings));
-        let (Some(model), Some(policy), Some(history)) = (model, policy, history) else { return Err(errors) };
+        let history = model.as_ref().and_then(|model| errors.keep(History::read(self, context, model)));
+        let (Some(model), Some(policy), Some(history), []) = (&model, policy, history, &errors[..]) else {
+            return Err(errors);
+        };
+        warnings.extend(history.remarks);
         if warnings.has_errors() {
             return Err(warnings);
         }
 
-        let mut check = Check::new(&guard, &model);
+        let mut check = Check::new(&guard, model);
         check.policy(policy);
         let (lock, settings) = (context.read_lock(&path)?, context.settings);
-        // A job that only names history has a lock if there is one, or if the user asks this very command for one.
-        let is_asked_for = options.lock.is_some() || (settings.locks == Locks::Update && !settings.in_manifest);
-        if lock.is_some() || is_asked_for || options.against.is_empty() {
+        // A job that is compared with history has a lock if there is one, or if the user asks this very command for one.
+        let needs_lock = match settings.locks {
+            Locks::Update => options.against.is_empty() || settings.has_flags,
+            _ => options.against.is_empty() && settings.against.is_empty(),
+        };
+        if lock.is_some() || options.lock.is_some() || needs_lock {
             check.lock(&path, lock.as_ref())?;
         }
-        for old in self.with_own_lock(context, &path, lock.is_some())?.into_iter().chain(history) {
+        for old in self.with_own_lock(context, &path, lock.is_some())?.into_iter().chain(history.baselines) {
             check.against(old);
         }
 
@@ -110,16 +139,62 @@ impl<J: GuardJob> Job for J {
             _ if options.force_unsafe => Mode::ForceUpdate,
             _ => Mode::Update,
         });
+        // If it has lost all that it had, the findings say more.
+        if guard.count(model) == 0 && checked.verdict.findings.iter().all(|finding| !finding.diagnostic.is_error()) {
+            let message = format!("`{}` has no {} to guard", portable(self.input()), J::Guard::UNIT);
+            let error = Diagnostic::error(codes::NOTHING_TO_CHECK, message).in_file(self.input());
+            warnings.push(error.help("check the path, and the options that choose what is read"));
+            return Err(warnings);
+        }
+        let mut outputs = Vec::new();
         // Only an update that is asked for rewrites a lock for its layout alone.
-        let text = checked.lock_text.filter(|_| !checked.is_lock_current || settings.locks == Locks::Update);
-        let outputs = Vec::from_iter(text.map(|text| Output::lock(path, text)));
+        if !checked.is_lock_current || settings.locks == Locks::Update {
+            outputs.extend(checked.lock_text.map(|text| Output::lock(path, text)));
+        }
         let verdict = Some((self.input().to_owned(), with_next_steps(checked.verdict, settings)));
-        Ok(Outcome { outputs, diagnostics: warnings, verdict, ..Outcome::default() })
+        Ok(Outcome { outputs, diagnostics: warnings, verdict, moved_from: history.moved_from, ..Outcome::default() })
     }
 
     fn guarded(&self) -> Option<Guarded> {
-        Some(Guarded { input: self.input().to_owned(), lock: lock_path(self) })
+        let inputs = self.inputs().into_iter().map(Path::to_owned).collect();
+        let against = self.options().against.to_vec();
+        Some(Guarded { kind: J::Guard::NAME, inputs, lock: lock_path(self), against })
     }
+}
+
+fn missing_search_folders(job: &impl GuardJob, context: &Context<'_>) -> Diagnostics {
+    let missing = job.search_folders().into_iter().filter(|folder| context.loader.kind(folder).is_none());
+    let error = |folder: &Path| {
+        let message = format!("the search folder `{}` does not exist", folder.display());
+        Diagnostic::error(lockstep_core::codes::UNREADABLE, message).in_file(folder)
+    };
+    missing.map(error).collect()
+}
+
+/// The verdict on inputs that are gone, and that the lock or a revision shows to have been there. Any other is a typo.
+fn deleted_inputs(job: &impl GuardJob, context: &Context<'_>) -> Option<Verdict> {
+    let (settings, mut verdict) = (context.settings, Verdict::default());
+    for input in job.inputs().into_iter().filter(|input| !settings.root.join(input).exists()) {
+        let names = job.options().against.iter().filter(|name| name.starts_with("git:"));
+        let names = names.chain(settings.against.iter().filter(|name| settings.is_whole_version(name)));
+        let mut revisions = names.filter_map(|name| Revision::open(&context.loader, settings, input, name).ok());
+        let older = match revisions.find(|revision| revision.kind(input).is_some()) {
+            Some(revision) => revision.label().to_owned(),
+            None if settings.in_manifest && job.inputs().len() == 1 => {
+                portable(context.read_lock(&lock_path(job)).ok()??.path())
+            }
+            None => return None,
+        };
+        // So that a watch or a build sees it come back.
+        context.loader.kind(input);
+        let message = format!("`{}` was deleted (against {older})", portable(input));
+        let error = Diagnostic::error(rules::INPUT_DELETED.id, message).in_file(input);
+        let mut finding =
+            Finding::new(rules::INPUT_DELETED.bump, error.help("if it was moved, give the guard its new path"));
+        finding.subject = portable(input);
+        verdict.findings.push(finding);
+    }
+    (!verdict.findings.is_empty()).then_some(verdict)
 }
 
 fn lock_path(job: &impl GuardJob) -> PathBuf {
@@ -130,10 +205,13 @@ fn lock_path(job: &impl GuardJob) -> PathBuf {
 pub(crate) fn with_next_steps(mut verdict: Verdict, settings: Settings<'_>) -> Verdict {
     for finding in verdict.findings.iter_mut().filter(|finding| finding.diagnostic.severity() == Severity::Error) {
         let Some(approval) = &finding.approval else { continue };
-        finding.diagnostic = finding.diagnostic.clone().help(if settings.in_manifest {
-            format!("if it is intended, add this to the job's `approve` list: {approval}")
-        } else {
+        finding.diagnostic = finding.diagnostic.clone().help(if settings.has_flags {
             format!("if it is intended, add --approve {}", shell_word(approval))
+        } else {
+            format!(
+                "if it is intended, run `{}`, which adds this to the manifest: {approval}",
+                settings.approve_command()
+            )
         });
     }
     let needs_update =

@@ -21,7 +21,7 @@ macro_rules! guard_job {
             /// The lock. By default, the input's name with `.yaml`.
             #[cfg_attr(feature = "cli", arg(long, value_name = "FILE", requires = "input"))]
             lock: Option<std::path::PathBuf>,
-            /// An older version to compare with as well: a lock, a source or `git:REV`.
+            /// An older version to compare with as well: a lock, a source, `git:REV`, `git:A...B` or `git:PATTERN`.
             #[serde(default)]
             #[cfg_attr(feature = "cli", arg(long, value_name = "OLD", requires = "input"))]
             against: Vec<String>,
@@ -54,6 +54,18 @@ macro_rules! guard_job {
                     force_unsafe: self.force_unsafe,
                 }
             }
+
+            #[cfg(feature = "cli")]
+            fn apply_flags(&mut self, flags: &clap::ArgMatches) -> Result<(), clap::Error> {
+                use std::mem::take;
+                let (against, rules, approve) = (take(&mut self.against), take(&mut self.rules), take(&mut self.approve));
+                clap::FromArgMatches::update_from_arg_matches(self, flags)?;
+                self.against.retain(|name| !against.contains(name));
+                self.against.splice(..0, against);
+                self.rules.splice(..0, rules);
+                self.approve.splice(..0, approve);
+                Ok(())
+            }
         }
     };
 }
@@ -63,6 +75,10 @@ pub(crate) use guard_job;
 /// Implemented by [`guard_job!`].
 pub(crate) trait HasOptions {
     fn options(&self) -> Options<'_>;
+
+    /// Changes a manifest's job by the flags of its command. Baselines, levels and approvals add to the job's own.
+    #[cfg(feature = "cli")]
+    fn apply_flags(&mut self, flags: &clap::ArgMatches) -> Result<(), clap::Error>;
 }
 
 pub(crate) struct Options<'a> {
@@ -139,6 +155,11 @@ impl Options<'_> {
 }
 
 impl ApprovedBreak {
+    /// An approval that stands beside the manifest's jobs.
+    pub(crate) fn of_dropped_guard(&self) -> Result<Approval, Diagnostic> {
+        Approval::of_dropped_guard(&self.rule, &self.at, &self.reason)
+    }
+
     fn approval<G: Guard>(&self) -> Result<Approval, Diagnostic> {
         let mut approval = Approval::new::<G>(&self.rule, &self.at, &self.reason)?;
         (approval.from, approval.to) = (self.from.clone(), self.to.clone());

@@ -1,32 +1,14 @@
 //! The objects of one repository, read through `git` itself.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::HashMap;
+use std::ffi::OsString;
 use std::io::{self, BufRead, BufReader, Read, Write};
-use std::path::Path;
 use std::process::{Child, ChildStdout, Command, Stdio};
 use std::sync::Arc;
 
 use lockstep_core::MAX_FILE_BYTES;
 
-/// What a name in a tree stands for.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Kind {
-    File,
-    Folder,
-    Link,
-    Submodule,
-}
-
-/// A tree's entries by name, each with its object's id.
-pub(super) type Tree = BTreeMap<String, (Kind, String)>;
-
-/// `git`, to be started in `folder`.
-pub(super) fn git(folder: &Path) -> Command {
-    let mut command = Command::new("git");
-    // A hook sets these relative to the top, which is not where git is started here.
-    command.arg("-C").arg(folder).env_remove("GIT_DIR").env_remove("GIT_WORK_TREE");
-    command
-}
+use super::store::{Kind, Tree};
 
 /// One `git cat-file`, which answers every lookup.
 pub(super) struct Objects {
@@ -36,16 +18,17 @@ pub(super) struct Objects {
 }
 
 impl Objects {
-    pub(super) fn open(folder: &Path) -> io::Result<Self> {
-        let mut batch = git(folder);
+    pub(super) fn open(mut batch: Command) -> io::Result<Self> {
         batch.args(["cat-file", "--batch"]).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
         let mut child = batch.spawn()?;
         let answers = BufReader::new(child.stdout.take().expect("standard output is piped"));
         Ok(Objects { child, answers, trees: HashMap::new() })
     }
 
-    pub(super) fn contents(&mut self, name: &str) -> io::Result<Vec<u8>> {
-        writeln!(self.child.stdin.as_mut().ok_or(io::ErrorKind::BrokenPipe)?, "{name}")?;
+    /// The id and the contents of the object that `name` stands for.
+    pub(super) fn read(&mut self, name: &str) -> io::Result<(String, Vec<u8>)> {
+        // In one write, so that git wakes once.
+        self.child.stdin.as_mut().ok_or(io::ErrorKind::BrokenPipe)?.write_all(format!("{name}\n").as_bytes())?;
         // `ID TYPE SIZE` with that many bytes and a newline after it, or `NAME missing`.
         let mut header = String::new();
         self.answers.read_line(&mut header)?;
@@ -54,19 +37,31 @@ impl Objects {
         let mut contents = Vec::new();
         self.answers.by_ref().take(size.min(MAX_FILE_BYTES)).read_to_end(&mut contents)?;
         io::copy(&mut self.answers.by_ref().take(size + 1 - contents.len() as u64), &mut io::sink())?;
-        if size > MAX_FILE_BYTES { Err(io::ErrorKind::FileTooLarge.into()) } else { Ok(contents) }
+        if size > MAX_FILE_BYTES {
+            return Err(io::ErrorKind::FileTooLarge.into());
+        }
+        header.truncate(header.find(' ').unwrap_or_default());
+        Ok((header, contents))
     }
 
-    /// The tree with this id, or that of the commit with this id.
-    pub(super) fn tree(&mut self, id: &str) -> io::Result<Arc<Tree>> {
-        if let Some(tree) = self.trees.get(id) {
-            return Ok(tree.clone());
+    /// The id and the entries of the tree that `name` stands for, which may be that of a commit or a tag.
+    pub(super) fn tree(&mut self, name: &str) -> io::Result<(String, Arc<Tree>)> {
+        if let Some(tree) = self.trees.get(name) {
+            return Ok((name.to_owned(), tree.clone()));
         }
-        let contents = self.contents(&format!("{id}^{{tree}}"))?;
+        let (id, contents) = self.read(&format!("{name}^{{tree}}"))?;
         let tree = Arc::new(parse_tree(&contents, id.len() / 2).ok_or(io::ErrorKind::InvalidData)?);
-        self.trees.insert(id.to_owned(), tree.clone());
-        Ok(tree)
+        self.trees.insert(id.clone(), tree.clone());
+        Ok((id, tree))
     }
+}
+
+/// A name or path as git stores it.
+pub(super) fn os_string(bytes: &[u8]) -> OsString {
+    #[cfg(unix)]
+    return std::os::unix::ffi::OsStringExt::from_vec(bytes.to_vec());
+    #[cfg(not(unix))]
+    return String::from_utf8_lossy(bytes).into_owned().into();
 }
 
 /// Each entry is an octal mode, a space, a name, a zero byte and a binary id.
@@ -74,16 +69,16 @@ fn parse_tree(mut rest: &[u8], id_bytes: usize) -> Option<Tree> {
     let mut tree = Tree::new();
     while !rest.is_empty() {
         let end = rest.iter().position(|&byte| byte == 0)?;
-        let heading = String::from_utf8_lossy(&rest[..end]);
-        let (mode, name) = heading.split_once(' ')?;
-        let kind = match mode.trim_start_matches('0') {
-            "40000" => Kind::Folder,
-            "120000" => Kind::Link,
-            "160000" => Kind::Submodule,
+        let (mode, name) = rest[..end].split_at(rest[..end].iter().position(|&byte| byte == b' ')?);
+        let kind = match mode {
+            b"40000" | b"040000" => Kind::Folder,
+            b"120000" => Kind::Link,
+            b"160000" => Kind::Submodule,
             _ => Kind::File,
         };
         let (id, after) = rest[end + 1..].split_at_checked(id_bytes)?;
-        tree.insert(name.to_owned(), (kind, id.iter().map(|byte| format!("{byte:02x}")).collect()));
+        let digits = id.iter().flat_map(|byte| [byte >> 4, byte & 15]).filter_map(|it| char::from_digit(it.into(), 16));
+        tree.insert(os_string(&name[1..]), (kind, String::from_iter(digits).into()));
         rest = after;
     }
     Some(tree)

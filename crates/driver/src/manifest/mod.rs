@@ -1,5 +1,8 @@
 //! `codegen.yaml`.
 
+#[cfg(feature = "cli")]
+pub(crate) mod edit;
+
 use std::fmt;
 use std::path::{Path, PathBuf};
 
@@ -11,7 +14,9 @@ use serde::de::{Error, IgnoredAny, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 
 use crate::codes;
-use crate::jobs::{Kind, Variables};
+use crate::jobs::guard::Revision;
+use crate::jobs::guard::options::ApprovedBreak;
+use crate::jobs::{Guarded, Kind, Variables};
 
 pub(crate) const FILE_NAME: &str = "codegen.yaml";
 const FORMAT: u32 = 1;
@@ -28,6 +33,9 @@ pub(crate) struct Contents {
     /// What every job's template sees as `vars`.
     #[serde(default)]
     vars: Variables,
+    /// Guards that were dropped on purpose, as `lockstep approve` writes them.
+    #[serde(default)]
+    approve: Vec<ApprovedBreak>,
     /// Jobs by name.
     #[cfg_attr(feature = "cli", schemars(with = "Option<std::collections::BTreeMap<String, Kind>>"))]
     #[serde(deserialize_with = "Option::deserialize")]
@@ -77,6 +85,7 @@ pub(crate) struct Manifest {
     /// Its path is the bare file name, like a job's input.
     pub(crate) source: Source,
     pub(crate) vars: Variables,
+    pub(crate) approve: Vec<ApprovedBreak>,
     pub(crate) jobs: IndexMap<String, Kind>,
 }
 
@@ -86,21 +95,45 @@ pub(crate) fn find() -> Result<PathBuf, Diagnostic> {
     let mut candidates = (0..levels).map(|up| std::iter::repeat_n("..", up).collect::<PathBuf>().join(FILE_NAME));
     candidates.find(|path| path.is_file()).ok_or_else(|| {
         Diagnostic::error(codes::NO_MANIFEST, format!("there is no `{FILE_NAME}` in this folder or above it"))
-            .help("`init` writes a starter, and `--manifest FILE` names one elsewhere")
+            .help("`init` writes one, and `--manifest FILE` names one elsewhere")
     })
 }
 
 impl Manifest {
     pub(crate) fn load(path: &Path) -> Result<Manifest> {
-        let shown = FsLoader::default().read(path)?;
-        let contents: Contents = yaml::load(&shown).map_err(|first| all_mistakes(&shown, first))?;
-        check_format(&shown, contents.format)?;
+        Manifest::parse(&FsLoader::default().read(path)?)
+    }
+
+    pub(crate) fn parse(shown: &Source) -> Result<Manifest> {
+        let path = shown.path();
+        let contents: Contents = yaml::load(shown).map_err(|first| all_mistakes(shown, first))?;
+        check_format(shown, contents.format)?;
         Ok(Manifest {
             root: path.parent().unwrap_or(path).to_owned(),
             source: Source::new(path.file_name().unwrap_or_default(), shown.text()),
             vars: contents.vars,
+            approve: contents.approve,
             jobs: contents.jobs.into_iter().flatten().map(|(name, Entry(kind))| (name, kind)).collect(),
         })
+    }
+
+    /// Each guard's name, with what it guards.
+    pub(crate) fn guards(&self) -> impl Iterator<Item = (&str, Guarded)> {
+        self.jobs.iter().filter_map(|(name, kind)| Some((name.as_str(), kind.job().guarded()?)))
+    }
+
+    /// This manifest as a revision has it, unless it is new or the same as today.
+    pub(crate) fn in_revision(&self, revision: &Revision<'_>) -> Result<Option<Manifest>> {
+        let Some(old) = revision.try_read(self.source.path())?.filter(|old| old.text() != self.source.text()) else {
+            return Ok(None);
+        };
+        // A manifest that could not be read guarded nothing, and the change that mends it has to pass.
+        Ok(Manifest::parse(&old).ok())
+    }
+
+    /// The place of the key `jobs`.
+    pub(crate) fn locate_jobs(&self) -> Location {
+        locate(&self.source, &[Step::Key("jobs")])
     }
 
     /// Where a job mentions `path`, or else its name.
