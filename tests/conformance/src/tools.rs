@@ -43,7 +43,8 @@ pub(crate) fn files(folder: &Path, extension: &str) -> Result<Vec<PathBuf>> {
     Ok(paths)
 }
 
-/// Copies a file or a folder, without any build products in it.
+/// Copies a file or a folder, without build products or `.git`. In a worktree that is a pointer, through which a
+/// commit in the copy would reach the real branch.
 pub(crate) fn copy(from: &Path, to: &Path) -> Result<()> {
     if from.is_file() {
         return Ok(fs::copy(from, to).map(drop)?);
@@ -51,7 +52,7 @@ pub(crate) fn copy(from: &Path, to: &Path) -> Result<()> {
     fs::create_dir_all(to)?;
     for entry in fs::read_dir(from).with_context(|| format!("cannot list {}", from.display()))? {
         let name = entry?.file_name();
-        if name != "target" {
+        if name != "target" && name != ".git" {
             copy(&from.join(&name), &to.join(&name))?;
         }
     }
