@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
 
-use crate::jobs::{JobCommand, Update, explain};
+use crate::jobs::{JobCommand, ManifestFlag, Update, explain};
 
 /// Keeps generated code and stored formats in step with their definitions, without running them.
 #[derive(Parser)]
@@ -53,14 +53,7 @@ pub(super) enum Command {
     },
 }
 
-#[derive(Args)]
-pub(super) struct ManifestFlag {
-    /// The manifest, instead of the nearest codegen.yaml.
-    #[arg(id = "manifest", long, value_name = "FILE")]
-    pub(super) path: Option<PathBuf>,
-}
-
-/// What `check` and `approve` compare.
+// What `check` and `approve` compare.
 #[derive(Args)]
 pub(super) struct Comparison {
     /// An older version to compare with as well: `git:REV`, `git:A...B`, `git:PATTERN`, or a copy of the project.

@@ -16,7 +16,7 @@ use std::process::ExitCode;
 use anyhow::Result;
 use clap::{CommandFactory, FromArgMatches};
 
-use self::arguments::{Arguments, Command, Comparison, ManifestFlag};
+use self::arguments::{Arguments, Command, Comparison};
 use self::terminal::Terminal;
 use crate::jobs::{Job, Request};
 use crate::project::{Caller, run_alone};
@@ -84,9 +84,8 @@ fn dispatch(command: Command, arguments: &[OsString], caller: Caller<'_>, termin
         Command::Job(command) => match command.request() {
             Request::Generate(job) => generate(job),
             Request::Check(job, update) => check::check_input(job, update, arguments, caller),
-            Request::CheckManifest(path, update) => {
-                let manifest = ManifestFlag { path: path.map(Path::to_owned) };
-                check::check(&[], &Comparison { against: Vec::new(), manifest }, update, caller)
+            Request::CheckManifest(manifest, update) => {
+                check::check(&[], &Comparison { against: Vec::new(), manifest: manifest.clone() }, update, caller)
             }
         },
         Command::Explain(job) => generate(&job),

@@ -1,6 +1,6 @@
 //! Turns one list of jobs into the manifest's `Kind` and the command line's `JobCommand`.
 
-use std::path::Path;
+use std::path::PathBuf;
 
 use super::Job;
 use crate::changes::Mode;
@@ -10,7 +10,15 @@ pub(crate) enum Request<'a> {
     Generate(&'a dyn Job),
     Check(&'a dyn Job, Option<Mode>),
     /// Run every guard of this manifest, or of the nearest one.
-    CheckManifest(Option<&'a Path>, Option<Mode>),
+    CheckManifest(&'a ManifestFlag, Option<Mode>),
+}
+
+#[derive(Clone)]
+#[cfg_attr(feature = "cli", derive(clap::Args))]
+pub(crate) struct ManifestFlag {
+    /// The manifest, instead of the nearest codegen.yaml.
+    #[cfg_attr(feature = "cli", arg(id = "manifest", long, value_name = "FILE"))]
+    pub(crate) path: Option<PathBuf>,
 }
 
 // The flags of a guard that are no keys in the manifest.
@@ -72,14 +80,14 @@ macro_rules! commands {
         #[expect(clippy::large_enum_variant, reason = "there is one for a run, and it is boxed as a whole")]
         pub(crate) enum JobCommand {
             /// Check a schema against its lock or history; with no input, the same as `check`.
+            #[command(mut_arg("manifest", |flag| flag.conflicts_with("CheckSchemaJob")))]
             CheckSchema {
                 #[command(flatten)]
                 job: Option<check_schema::CheckSchemaJob>,
                 #[command(flatten)]
                 update: commands::Update,
-                /// The manifest, instead of the nearest codegen.yaml.
-                #[arg(long, value_name = "FILE", conflicts_with = "CheckSchemaJob")]
-                manifest: Option<PathBuf>,
+                #[command(flatten)]
+                manifest: commands::ManifestFlag,
             },
             $($(#[$guard_doc])* $guard {
                 #[command(flatten)]
@@ -96,7 +104,7 @@ macro_rules! commands {
                 match self {
                     JobCommand::CheckSchema { job: Some(job), update, .. } => Request::Check(job, update.mode()),
                     JobCommand::CheckSchema { job: None, update, manifest } => {
-                        Request::CheckManifest(manifest.as_deref(), update.mode())
+                        Request::CheckManifest(manifest, update.mode())
                     }
                     $(JobCommand::$guard { job, update } => Request::Check(&**job, update.mode()),)*
                     $(JobCommand::$generator(job) => Request::Generate(&**job),)*

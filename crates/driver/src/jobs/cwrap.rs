@@ -4,36 +4,29 @@ use std::path::PathBuf;
 
 use lockstep_core::{Loader, Result};
 use lockstep_headers::cwrap::{self, Overloads};
-use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::{Context, Job, Outcome, Output, TemplateOptions, pairs};
+use super::{Context, Job, Outcome, Output, generator_job, pairs};
 
-#[derive(Deserialize)]
-#[cfg_attr(feature = "cli", derive(clap::Args, schemars::JsonSchema))]
-#[serde(deny_unknown_fields, rename_all = "kebab-case")]
-pub(crate) struct CwrapJob {
-    /// The file to read.
-    #[cfg_attr(feature = "cli", arg(value_name = "FILE"))]
-    input: PathBuf,
-    /// Keep a repeated overload if making its last arguments keyword-only tells it apart.
-    #[serde(default)]
-    #[cfg_attr(feature = "cli", arg(long))]
-    allow_kwarg: bool,
-    /// Ignore an argument named `self` when comparing overloads.
-    #[serde(default)]
-    #[cfg_attr(feature = "cli", arg(long))]
-    remove_self: bool,
-    /// What a type counts as when comparing overloads.
-    #[serde(default, deserialize_with = "pairs::from_mapping")]
-    #[cfg_attr(feature = "cli", arg(long = "signature", value_name = "TYPE=SIG", value_parser = pairs::from_flag))]
-    #[cfg_attr(feature = "cli", schemars(with = "std::collections::BTreeMap<String, String>"))]
-    signatures: Vec<(String, String)>,
-    #[cfg_attr(feature = "cli", command(flatten))]
-    template: Option<TemplateOptions>,
-    /// The file to write, instead of standard output.
-    #[cfg_attr(feature = "cli", arg(short, long, value_name = "FILE"))]
-    output: Option<PathBuf>,
+generator_job! {
+    pub(crate) struct CwrapJob {
+        /// The file to read.
+        #[cfg_attr(feature = "cli", arg(value_name = "FILE"))]
+        input: PathBuf,
+        /// Keep a repeated overload if making its last arguments keyword-only tells it apart.
+        #[serde(default)]
+        #[cfg_attr(feature = "cli", arg(long))]
+        allow_kwarg: bool,
+        /// Ignore an argument named `self` when comparing overloads.
+        #[serde(default)]
+        #[cfg_attr(feature = "cli", arg(long))]
+        remove_self: bool,
+        /// What a type counts as when comparing overloads.
+        #[serde(default, deserialize_with = "pairs::from_mapping")]
+        #[cfg_attr(feature = "cli", arg(long = "signature", value_name = "TYPE=SIG", value_parser = pairs::from_flag))]
+        #[cfg_attr(feature = "cli", schemars(with = "std::collections::BTreeMap<String, String>"))]
+        signatures: Vec<(String, String)>,
+    }
 }
 
 impl Job for CwrapJob {

@@ -6,56 +6,49 @@ use std::path::PathBuf;
 use lockstep_core::{Diagnostic, Diagnostics, Result};
 use lockstep_python::inspect::{Options, Selection, inspect};
 use lockstep_python::{Operator, Project};
-use serde::Deserialize;
 use serde_json::Value;
 
-use super::{Context, Job, Outcome, Output, TemplateOptions};
+use super::{Context, Job, Outcome, Output, generator_job};
 use crate::codes;
 
-#[derive(Deserialize)]
-#[cfg_attr(feature = "cli", derive(clap::Args, schemars::JsonSchema))]
-#[serde(deny_unknown_fields, rename_all = "kebab-case")]
-pub(crate) struct InspectJob {
-    /// The Python file to read.
-    input: PathBuf,
-    /// Describe only this function or class, such as `Net.construct`. The method may be inherited.
-    qualname: Option<String>,
-    /// Describe only the functions that start on this line, or else the innermost one around it.
-    #[cfg_attr(feature = "cli", arg(long, value_name = "N"))]
-    line: Option<usize>,
-    /// Folders that imports are looked for in. By default, the one above the file's top package.
-    #[cfg_attr(feature = "cli", arg(long = "root", value_name = "DIR"))]
-    #[serde(default)]
-    roots: Vec<PathBuf>,
-    /// Report a symbol as mapped to another name, such as `numpy.add=ops.add`.
-    #[cfg_attr(feature = "cli", arg(long, value_name = "SYMBOL=NAME"))]
-    #[serde(default)]
-    map: Vec<String>,
-    /// Fail if a function uses this symbol, or anything in this module.
-    #[cfg_attr(feature = "cli", arg(long, value_name = "SYMBOL"))]
-    #[serde(default)]
-    forbid: Vec<String>,
-    /// Report an operator as a function, such as `+=add` or `USub=neg`.
-    #[cfg_attr(feature = "cli", arg(long = "operator", value_name = "OPERATOR=NAME", allow_hyphen_values = true))]
-    #[serde(default)]
-    operators: Vec<String>,
-    /// The methods that change their receiver, instead of `append` alone.
-    #[cfg_attr(feature = "cli", arg(long, value_name = "METHOD", value_delimiter = ','))]
-    #[serde(default)]
-    mutating: Vec<String>,
-    /// Say of each class whether it derives from this one.
-    #[cfg_attr(feature = "cli", arg(long = "base", value_name = "CLASS"))]
-    #[serde(default)]
-    bases: Vec<String>,
-    /// List every statement and expression of each function.
-    #[cfg_attr(feature = "cli", arg(long))]
-    #[serde(default)]
-    nodes: bool,
-    #[cfg_attr(feature = "cli", command(flatten))]
-    template: Option<TemplateOptions>,
-    /// The file to write, instead of standard output.
-    #[cfg_attr(feature = "cli", arg(short, long, value_name = "FILE"))]
-    output: Option<PathBuf>,
+generator_job! {
+    pub(crate) struct InspectJob {
+        /// The Python file to read.
+        input: PathBuf,
+        /// Describe only this function or class, such as `Net.construct`. The method may be inherited.
+        qualname: Option<String>,
+        /// Describe only the functions that start on this line, or else the innermost one around it.
+        #[cfg_attr(feature = "cli", arg(long, value_name = "N"))]
+        line: Option<usize>,
+        /// Folders that imports are looked for in. By default, the one above the file's top package.
+        #[cfg_attr(feature = "cli", arg(long = "root", value_name = "DIR"))]
+        #[serde(default)]
+        roots: Vec<PathBuf>,
+        /// Report a symbol as mapped to another name, such as `numpy.add=ops.add`.
+        #[cfg_attr(feature = "cli", arg(long, value_name = "SYMBOL=NAME"))]
+        #[serde(default)]
+        map: Vec<String>,
+        /// Fail if a function uses this symbol, or anything in this module.
+        #[cfg_attr(feature = "cli", arg(long, value_name = "SYMBOL"))]
+        #[serde(default)]
+        forbid: Vec<String>,
+        /// Report an operator as a function, such as `+=add` or `USub=neg`.
+        #[cfg_attr(feature = "cli", arg(long = "operator", value_name = "OPERATOR=NAME", allow_hyphen_values = true))]
+        #[serde(default)]
+        operators: Vec<String>,
+        /// The methods that change their receiver, instead of `append` alone.
+        #[cfg_attr(feature = "cli", arg(long, value_name = "METHOD", value_delimiter = ','))]
+        #[serde(default)]
+        mutating: Vec<String>,
+        /// Say of each class whether it derives from this one.
+        #[cfg_attr(feature = "cli", arg(long = "base", value_name = "CLASS"))]
+        #[serde(default)]
+        bases: Vec<String>,
+        /// List every statement and expression of each function.
+        #[cfg_attr(feature = "cli", arg(long))]
+        #[serde(default)]
+        nodes: bool,
+    }
 }
 
 impl Job for InspectJob {

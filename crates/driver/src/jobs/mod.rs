@@ -8,6 +8,7 @@ mod context;
 pub(crate) mod cwrap;
 #[cfg(feature = "cli")]
 pub(crate) mod explain;
+mod generator;
 pub(crate) mod guard;
 pub(crate) mod header;
 pub(crate) mod inspect;
@@ -26,8 +27,9 @@ use std::path::PathBuf;
 use lockstep_core::{Diagnostics, Result, Verdict};
 
 #[cfg(feature = "cli")]
-pub(crate) use commands::{Request, Update};
+pub(crate) use commands::{ManifestFlag, Request, Update};
 pub(crate) use context::{Context, Locks, Progress, Settings};
+use generator::generator_job;
 pub(crate) use params::Evaluations;
 pub(crate) use template::Variables;
 use template::{JobTemplate, TemplateOptions};

@@ -8,39 +8,33 @@ use lockstep_core::{Diagnostic, Diagnostics, Loader, Result, Source};
 use lockstep_params::{Definitions, Dtypes, RenderOptions, Target};
 use serde::Deserialize;
 
-use super::{Context, Job, Outcome, Output, TemplateOptions};
+use super::{Context, Job, Outcome, Output, generator_job};
 use crate::codes;
 
-#[derive(Deserialize)]
-#[cfg_attr(feature = "cli", derive(clap::Args, schemars::JsonSchema))]
-#[serde(deny_unknown_fields, rename_all = "kebab-case")]
-pub(crate) struct ParamsJob {
-    /// The description files, which act as one.
-    #[cfg_attr(feature = "cli", arg(required = true, value_name = "FILE"))]
-    inputs: Vec<PathBuf>,
-    /// What to generate. By default `c++`.
-    #[cfg_attr(feature = "cli", arg(short, long, visible_alias = "type", value_enum))]
-    target: Option<TargetName>,
-    #[cfg_attr(feature = "cli", command(flatten))]
-    template: Option<TemplateOptions>,
-    /// The file to write, instead of standard output.
-    #[cfg_attr(feature = "cli", arg(short, long, value_name = "FILE"))]
-    output: Option<PathBuf>,
-    /// The project's own dtypes and their numbers, instead of MegEngine's.
-    #[cfg_attr(feature = "cli", arg(long, value_name = "NAME=NUMBER,...", value_parser = parse_dtypes))]
-    dtypes: Option<Numbering>,
-    /// For `cpp-structs` and `pybind11`: the C++ namespace. By default `param`.
-    #[cfg_attr(feature = "cli", arg(long, value_name = "NAME"))]
-    namespace: Option<String>,
-    /// For `pybind11`: the Python module's name. By default the output's name, or `params`.
-    #[cfg_attr(feature = "cli", arg(long, value_name = "NAME"))]
-    module: Option<String>,
-    /// For `pybind11`: the `cpp-structs` header to include. Without it the bindings hold the structs.
-    #[cfg_attr(feature = "cli", arg(long, value_name = "PATH"))]
-    header: Option<String>,
-    /// For `pybind11`: where the stub goes. By default `MODULE.pyi` beside the output.
-    #[cfg_attr(feature = "cli", arg(long, value_name = "FILE"))]
-    stub: Option<PathBuf>,
+generator_job! {
+    pub(crate) struct ParamsJob {
+        /// The description files, which act as one.
+        #[cfg_attr(feature = "cli", arg(required = true, value_name = "FILE"))]
+        inputs: Vec<PathBuf>,
+        /// What to generate. By default `c++`.
+        #[cfg_attr(feature = "cli", arg(short, long, visible_alias = "type", value_enum))]
+        target: Option<TargetName>,
+        /// The project's own dtypes and their numbers, instead of MegEngine's.
+        #[cfg_attr(feature = "cli", arg(long, value_name = "NAME=NUMBER,...", value_parser = parse_dtypes))]
+        dtypes: Option<Numbering>,
+        /// For `cpp-structs` and `pybind11`: the C++ namespace. By default `param`.
+        #[cfg_attr(feature = "cli", arg(long, value_name = "NAME"))]
+        namespace: Option<String>,
+        /// For `pybind11`: the Python module's name. By default the output's name, or `params`.
+        #[cfg_attr(feature = "cli", arg(long, value_name = "NAME"))]
+        module: Option<String>,
+        /// For `pybind11`: the `cpp-structs` header to include. Without it the bindings hold the structs.
+        #[cfg_attr(feature = "cli", arg(long, value_name = "PATH"))]
+        header: Option<String>,
+        /// For `pybind11`: where the stub goes. By default `MODULE.pyi` beside the output.
+        #[cfg_attr(feature = "cli", arg(long, value_name = "FILE"))]
+        stub: Option<PathBuf>,
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Deserialize)]

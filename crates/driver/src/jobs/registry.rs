@@ -4,62 +4,55 @@ use std::path::PathBuf;
 
 use lockstep_core::{Diagnostic, Result};
 use lockstep_stubs::registry::{self, Options, Registry};
-use serde::Deserialize;
 
-use super::{Context, Job, Outcome, Output, TemplateOptions, pairs};
+use super::{Context, Job, Outcome, Output, generator_job, pairs};
 use crate::codes;
 
-#[derive(Deserialize)]
-#[cfg_attr(feature = "cli", derive(clap::Args, schemars::JsonSchema))]
-#[serde(deny_unknown_fields, rename_all = "kebab-case")]
-pub(crate) struct RegistryJob {
-    /// The folders to search, with everything below them, or single files.
-    #[cfg_attr(feature = "cli", arg(required = true, value_name = "DIR"))]
-    inputs: Vec<PathBuf>,
-    /// The classes that gain the methods.
-    #[cfg_attr(feature = "cli", arg(long = "owner", required = true, value_name = "CLASS"))]
-    owners: Vec<String>,
-    /// The decorator that registers a class [default: functional_datapipe].
-    #[cfg_attr(feature = "cli", arg(long, value_name = "NAME"))]
-    decorator: Option<String>,
-    /// The owner's method that registers a class [default: register_datapipe_as_function].
-    #[cfg_attr(feature = "cli", arg(long, value_name = "METHOD"))]
-    register: Option<String>,
-    /// Return types other than the owner, by `method` or `Owner.method`.
-    #[serde(default, deserialize_with = "pairs::from_mapping")]
-    #[cfg_attr(feature = "cli", arg(long, value_name = "METHOD=TYPE", value_parser = pairs::from_flag))]
-    #[cfg_attr(feature = "cli", schemars(with = "std::collections::BTreeMap<String, String>"))]
-    returns: Vec<(String, String)>,
-    /// Files and folders not to search, by name or by the end of their path.
-    #[serde(default)]
-    #[cfg_attr(feature = "cli", arg(long, value_name = "FILE"))]
-    exclude: Vec<PathBuf>,
-    /// Methods to leave out, as `method` or `Owner.method`.
-    #[serde(default)]
-    #[cfg_attr(feature = "cli", arg(long, value_name = "METHOD"))]
-    skip: Vec<String>,
-    /// More folders in which to follow imports, like entries of `sys.path`.
-    #[serde(default)]
-    #[cfg_attr(feature = "cli", arg(long = "root", value_name = "DIR"))]
-    roots: Vec<PathBuf>,
-    /// A `.pyi.in` file, whose `${OwnerMethods}` placeholders get the methods.
-    #[cfg_attr(feature = "cli", arg(long, value_name = "FILE"))]
-    fill: Option<PathBuf>,
-    /// Other placeholders for methods, each with its owner.
-    #[serde(default, deserialize_with = "pairs::from_mapping")]
-    #[cfg_attr(feature = "cli", arg(long = "placeholder", value_name = "NAME=CLASS", value_parser = pairs::from_flag))]
-    #[cfg_attr(feature = "cli", schemars(with = "std::collections::BTreeMap<String, String>"))]
-    placeholders: Vec<(String, String)>,
-    /// Placeholders that get the text of a Python file.
-    #[serde(default, deserialize_with = "pairs::from_mapping")]
-    #[cfg_attr(feature = "cli", arg(long = "include", value_name = "NAME=FILE", value_parser = pairs::from_flag))]
-    #[cfg_attr(feature = "cli", schemars(with = "std::collections::BTreeMap<String, String>"))]
-    includes: Vec<(String, String)>,
-    #[cfg_attr(feature = "cli", command(flatten))]
-    template: Option<TemplateOptions>,
-    /// The file to write, instead of standard output.
-    #[cfg_attr(feature = "cli", arg(short, long, value_name = "FILE"))]
-    output: Option<PathBuf>,
+generator_job! {
+    pub(crate) struct RegistryJob {
+        /// The folders to search, with everything below them, or single files.
+        #[cfg_attr(feature = "cli", arg(required = true, value_name = "DIR"))]
+        inputs: Vec<PathBuf>,
+        /// The classes that gain the methods.
+        #[cfg_attr(feature = "cli", arg(long = "owner", required = true, value_name = "CLASS"))]
+        owners: Vec<String>,
+        /// The decorator that registers a class [default: functional_datapipe].
+        #[cfg_attr(feature = "cli", arg(long, value_name = "NAME"))]
+        decorator: Option<String>,
+        /// The owner's method that registers a class [default: register_datapipe_as_function].
+        #[cfg_attr(feature = "cli", arg(long, value_name = "METHOD"))]
+        register: Option<String>,
+        /// Return types other than the owner, by `method` or `Owner.method`.
+        #[serde(default, deserialize_with = "pairs::from_mapping")]
+        #[cfg_attr(feature = "cli", arg(long, value_name = "METHOD=TYPE", value_parser = pairs::from_flag))]
+        #[cfg_attr(feature = "cli", schemars(with = "std::collections::BTreeMap<String, String>"))]
+        returns: Vec<(String, String)>,
+        /// Files and folders not to search, by name or by the end of their path.
+        #[serde(default)]
+        #[cfg_attr(feature = "cli", arg(long, value_name = "FILE"))]
+        exclude: Vec<PathBuf>,
+        /// Methods to leave out, as `method` or `Owner.method`.
+        #[serde(default)]
+        #[cfg_attr(feature = "cli", arg(long, value_name = "METHOD"))]
+        skip: Vec<String>,
+        /// More folders in which to follow imports, like entries of `sys.path`.
+        #[serde(default)]
+        #[cfg_attr(feature = "cli", arg(long = "root", value_name = "DIR"))]
+        roots: Vec<PathBuf>,
+        /// A `.pyi.in` file, whose `${OwnerMethods}` placeholders get the methods.
+        #[cfg_attr(feature = "cli", arg(long, value_name = "FILE"))]
+        fill: Option<PathBuf>,
+        /// Other placeholders for methods, each with its owner.
+        #[serde(default, deserialize_with = "pairs::from_mapping")]
+        #[cfg_attr(feature = "cli", arg(long = "placeholder", value_name = "NAME=CLASS", value_parser = pairs::from_flag))]
+        #[cfg_attr(feature = "cli", schemars(with = "std::collections::BTreeMap<String, String>"))]
+        placeholders: Vec<(String, String)>,
+        /// Placeholders that get the text of a Python file.
+        #[serde(default, deserialize_with = "pairs::from_mapping")]
+        #[cfg_attr(feature = "cli", arg(long = "include", value_name = "NAME=FILE", value_parser = pairs::from_flag))]
+        #[cfg_attr(feature = "cli", schemars(with = "std::collections::BTreeMap<String, String>"))]
+        includes: Vec<(String, String)>,
+    }
 }
 
 impl RegistryJob {
