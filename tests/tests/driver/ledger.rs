@@ -73,8 +73,8 @@ fn a_damaged_or_newer_ledger_stops_the_run() {
 
 /// Each folder is frozen as a release wrote it: add one for a new format, and never edit one.
 #[test]
-fn what_earlier_releases_stored_still_opens() {
-    for stored in cases("stored", "") {
+fn what_the_first_release_stored_still_opens() {
+    for stored in cases("stored", "0.1.0") {
         let sandbox = sandbox!();
         sandbox.copy(&stored, "");
         changes_nothing(&sandbox, || sandbox.run(&["check-schema"]).exits(0).says("model.py: ok").says("ops.py: ok"));

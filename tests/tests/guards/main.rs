@@ -8,6 +8,7 @@ mod locks;
 mod moves;
 mod reports;
 mod scope;
+mod stored;
 mod story;
 
 use lockstep_tests::{Run, Sandbox, sandbox};

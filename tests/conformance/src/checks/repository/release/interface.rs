@@ -5,7 +5,7 @@ use std::fs;
 use anyhow::{Context, Result, ensure};
 use serde_json::Value;
 
-use super::{checkout, script};
+use super::{Release, script};
 use crate::tools;
 
 pub(super) fn flags() -> Result<String> {
@@ -19,8 +19,8 @@ pub(super) fn flags() -> Result<String> {
 }
 
 /// Loads a manifest for each key of each job in the release's JSON Schema, with each form of value that it allowed.
-pub(super) fn manifest_keys() -> Result<String> {
-    let release = checkout()?;
+pub(super) fn manifest_keys(release: &Release) -> Result<String> {
+    let release = release.checkout()?;
     let schema: Value = serde_json::from_str(&fs::read_to_string(release.path().join("docs/codegen.schema.json"))?)?;
     let jobs = samples(&schema["$defs"]["Kind"], &schema);
     ensure!(jobs.len() > 1, "the release's schema describes no jobs");
@@ -75,9 +75,9 @@ fn object_samples(schema: &Value, root: &Value) -> Vec<Value> {
     objects
 }
 
-pub(super) fn json_keys() -> Result<String> {
-    let (release, mut count) = (checkout()?, 0);
-    let expected = fs::read_to_string(script("json-keys.txt"))?;
+pub(super) fn json_keys(release: &Release) -> Result<String> {
+    let expected = fs::read_to_string(script(format!("json-keys-{}.txt", release.version)))?;
+    let (release, mut count) = (release.checkout()?, 0);
     for (command, keys) in expected.split("\n\n").filter_map(|block| block.split_once('\n')) {
         let output = tools::lockstep().args(command.split(' ')).current_dir(&release).output()?;
         let printed: Value =

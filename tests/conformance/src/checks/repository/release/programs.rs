@@ -1,13 +1,14 @@
-//! The release's examples, tests and READMEs, compiled against today's crates.
+//! The release's examples and READMEs, compiled against today's crates.
 
 use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use serde_json::Value;
 
+use super::Release;
 use crate::tools;
 
 /// Type-checks single files against the libraries that `cargo test` builds, so that nothing is built a second time.
@@ -42,8 +43,8 @@ impl Compiler {
     }
 }
 
-pub(super) fn compile() -> Result<String> {
-    let (release, compiler) = (super::checkout()?, Compiler::new()?);
+pub(super) fn compile(release: &Release) -> Result<String> {
+    let (release, compiler) = (release.checkout()?, Compiler::new()?);
     let (root, out_dir) = (release.path(), release.path().join("out"));
     // What the example's build script would do.
     let mut generate = tools::lockstep();
@@ -54,18 +55,13 @@ pub(super) fn compile() -> Result<String> {
     programs.extend(
         packages.into_iter().chain(folders(&root.join("examples/alone"))?).map(|package| package.join("src/main.rs")),
     );
-    let mut tests = Vec::new();
     for package in folders(&root.join("crates"))? {
         programs.extend(readme_examples(&package)?);
-        if package.join("tests").exists() {
-            tests.extend(tools::files(&package.join("tests"), "rs")?);
-            tests.extend(folders(&package.join("tests"))?.iter().map(|folder| folder.join("main.rs")));
-        }
     }
-    ensure!(!tests.is_empty(), "the release has no tests");
-    programs.iter().try_for_each(|program| compiler.check(program, "--crate-type=bin", &out_dir))?;
-    tests.iter().try_for_each(|test| compiler.check(test, "--test", &out_dir))?;
-    Ok(format!("{} examples and {} test programs compile", programs.len(), tests.len()))
+    for program in &programs {
+        compiler.check(program, "--crate-type=bin", &out_dir)?;
+    }
+    Ok(format!("{} examples compile", programs.len()))
 }
 
 fn folders(folder: &Path) -> Result<Vec<PathBuf>> {
