@@ -66,7 +66,7 @@ impl Builder {
         let is_forced = self.arguments.concat().contains("-xc");
         let is_cpp =
             |name: &&String| CPP_EXTENSIONS.iter().any(|it| Path::new(name).extension().is_some_and(|own| own == *it));
-        if let Some(name) = names.find(is_cpp).filter(|_| !is_forced) {
+        if !is_forced && let Some(name) = names.find(is_cpp) {
             return Err(unsupported(name, ONLY_C));
         }
         let Some(last) = self.headers.last().map(PathBuf::from) else { return Ok(()) };
@@ -99,7 +99,9 @@ impl Builder {
     }
 
     fn variable(&self, name: &str) -> Option<String> {
-        Callbacks(self).each().for_each(|callbacks| callbacks.read_env_var(name));
+        for callbacks in Callbacks(self).each() {
+            callbacks.read_env_var(name);
+        }
         env::var(name).ok()
     }
 
@@ -119,7 +121,9 @@ impl Builder {
             warn(&format!("warning: {warning}"), env::var_os("CARGO_CFG_TARGET_ARCH").is_some());
         }
         if options.sysroot.is_none() {
-            options.platform.variables().into_iter().for_each(|name| _ = self.variable(name));
+            for name in options.platform.variables() {
+                self.variable(name);
+            }
         }
         // clang reads these itself.
         let folders =
@@ -134,7 +138,11 @@ impl Builder {
 
     /// The last header is the main file, and the others are read before it.
     fn read(&self, mut options: Options, files: &mut Files) -> Result<Header, BindgenError> {
-        self.headers.iter().for_each(|path| Callbacks(self).each().for_each(|callbacks| callbacks.header_file(path)));
+        for path in &self.headers {
+            for callbacks in Callbacks(self).each() {
+                callbacks.header_file(path);
+            }
+        }
         let mut given: Vec<PathBuf> = self.contents.iter().map(|(name, text)| files.add(name, text.clone())).collect();
         let (main, earlier) = match self.headers.split_last() {
             Some((last, earlier)) => (PathBuf::from(last), earlier),
@@ -169,7 +177,9 @@ impl Builder {
     fn tell_of_files(&self, read: &[PathBuf]) -> Result<(), BindgenError> {
         let paths: Vec<String> = read.iter().map(|path| path.to_string_lossy().into_owned()).collect();
         for path in paths.iter().filter(|&path| self.headers.last() != Some(path)) {
-            Callbacks(self).each().for_each(|callbacks| callbacks.include_file(path));
+            for callbacks in Callbacks(self).each() {
+                callbacks.include_file(path);
+            }
         }
         let Some((output, depfile)) = &self.depfile else { return Ok(()) };
         let escape = |path: &String| path.replace('\\', r"\\").replace(' ', r"\ ");
@@ -188,9 +198,12 @@ impl Builder {
 }
 
 fn warn(text: &str, through_cargo: bool) {
-    match through_cargo {
-        true => text.trim_start_matches("warning: ").lines().for_each(|line| println!("cargo:warning={line}")),
-        false => eprintln!("{text}"),
+    if through_cargo {
+        for line in text.trim_start_matches("warning: ").lines() {
+            println!("cargo:warning={line}");
+        }
+    } else {
+        eprintln!("{text}");
     }
 }
 

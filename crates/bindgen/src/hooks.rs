@@ -29,7 +29,9 @@ impl Callbacks<'_> {
         let name = definition.name();
         let written = || [(style::TokenKind::Identifier, name)].into_iter().chain(definition.body());
         let mut tokens = written().map(|(kind, text)| Token::from((token_kind(kind), text.as_bytes()))).collect();
-        self.each().for_each(|callbacks| callbacks.modify_macro(name, &mut tokens));
+        for callbacks in self.each() {
+            callbacks.modify_macro(name, &mut tokens);
+        }
         let is_changed = !tokens.iter().map(|token| &*token.raw).eq(written().map(|(_, text)| text.as_bytes()));
         (tokens, is_changed)
     }
@@ -92,10 +94,14 @@ impl Hooks for Callbacks<'_> {
         if self.each().any(|callbacks| callbacks.will_parse_macro(name) == MacroParsingBehavior::Ignore) {
             return false;
         }
-        if let Some(parameters) = definition.parameters().filter(|_| !self.0.callbacks.is_empty()) {
+        if !self.0.callbacks.is_empty()
+            && let Some(parameters) = definition.parameters()
+        {
             let heading = format!("{name}({})", parameters.join(",").replace("__VA_ARGS__", "..."));
             let body: Vec<&[u8]> = definition.body().map(|(_, text)| text.as_bytes()).collect();
-            self.each().for_each(|callbacks| callbacks.func_macro(&heading, &body));
+            for callbacks in self.each() {
+                callbacks.func_macro(&heading, &body);
+            }
         }
         true
     }
@@ -105,7 +111,9 @@ impl Hooks for Callbacks<'_> {
     }
 
     fn text_macro(&self, name: &str, text: &[u8]) {
-        self.each().for_each(|callbacks| callbacks.str_macro(name, text));
+        for callbacks in self.each() {
+            callbacks.str_macro(name, text);
+        }
     }
 
     fn object_name(&self, kind: NameKind, name: &str) -> Option<String> {

@@ -20,6 +20,8 @@ pub const NESTING: usize = 256;
 pub(crate) const TYPE_PARTS: usize = 4096;
 /// The same, over all declarations.
 pub(crate) const TOTAL_TYPE_PARTS: usize = 16_000_000;
+/// Steps in deciding whether two declarations of a name agree. Past it they are taken to.
+pub(crate) const COMPARISON_STEPS: usize = 1000;
 /// The size of one type.
 pub(crate) const OBJECT_BYTES: u64 = 1 << 56;
 /// Errors reported in one run.

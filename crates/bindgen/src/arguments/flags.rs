@@ -25,81 +25,97 @@ pub(super) enum Takes {
 
 /// The flags that take a value, joined to them or in the next argument. The longest name that fits counts.
 #[rustfmt::skip]
-const WITH_VALUE: &[(Takes, &str)] = &[
-    (Takes::Define, "-D --define-macro"),
-    (Takes::Undefine, "-U --undefine-macro"),
-    (Takes::Include, "-I --include-directory"),
-    (Takes::QuoteInclude, "-iquote"),
-    (Takes::SystemInclude, "-isystem"),
-    (Takes::LateInclude, "-idirafter --include-directory-after"),
-    (Takes::Frameworks, "-F -iframework"),
-    (Takes::PreInclude, "-include --include"),
-    (Takes::Sysroot, "--sysroot -isysroot"),
-    (Takes::Target, "--target -target"),
-    (Takes::AppleProcessor, "-arch"),
-    (Takes::AppleRelease, "-mmacosx-version-min -mmacos-version-min -mios-version-min -miphoneos-version-min \
-        -mios-simulator-version-min -miphonesimulator-version-min"),
-    (Takes::Standard, "-std --std"),
-    (Takes::Language, "-x --language"),
-    (Takes::Harmless, "-B -L -l -o -z -MF -MJ -MQ -MT -Xassembler -Xlinker -mllvm -framework -resource-dir -stdlib \
-        -stdlib++-isystem -cxx-isystem -gcc-toolchain --gcc-toolchain --gcc-install-dir -mthread-model --param"),
-    (Takes::Unknown, "-I- -include-pch -isystem-after -iframeworkwithsysroot"),
+const WITH_VALUE: &[(Takes, &[&str])] = &[
+    (Takes::Define, &["-D", "--define-macro"]),
+    (Takes::Undefine, &["-U", "--undefine-macro"]),
+    (Takes::Include, &["-I", "--include-directory"]),
+    (Takes::QuoteInclude, &["-iquote"]),
+    (Takes::SystemInclude, &["-isystem"]),
+    (Takes::LateInclude, &["-idirafter", "--include-directory-after"]),
+    (Takes::Frameworks, &["-F", "-iframework"]),
+    (Takes::PreInclude, &["-include", "--include"]),
+    (Takes::Sysroot, &["--sysroot", "-isysroot"]),
+    (Takes::Target, &["--target", "-target"]),
+    (Takes::AppleProcessor, &["-arch"]),
+    (Takes::AppleRelease, &[
+        "-mmacosx-version-min", "-mmacos-version-min", "-mios-version-min", "-miphoneos-version-min",
+        "-mios-simulator-version-min",
+        "-miphonesimulator-version-min",
+    ]),
+    (Takes::Standard, &["-std", "--std"]),
+    (Takes::Language, &["-x", "--language"]),
+    (Takes::Harmless, &[
+        "-B", "-L", "-l", "-o", "-z", "-MF", "-MJ", "-MQ", "-MT", "-Xassembler", "-Xlinker", "-mllvm", "-framework",
+        "-resource-dir", "-stdlib", "-stdlib++-isystem", "-cxx-isystem", "-gcc-toolchain", "--gcc-toolchain",
+        "--gcc-install-dir", "-mthread-model", "--param",
+    ]),
+    (Takes::Unknown, &["-I-", "-include-pch", "-isystem-after", "-iframeworkwithsysroot"]),
 ];
 
 /// The starts of flags that change no declaration: those for warnings, code, debugging, linking and C++.
-const HARMLESS: &str = "-W -w -g -v -c -C -H -M -R -pedantic -pg -pipe -pie -no-pie -static -shared -rdynamic -rtlib \
-    -unwindlib -Qunused-arguments -nostdlib -nostartfiles -nodefaultlibs -nostdinc++ -nobuiltininc -emit-llvm \
-    -no-canonical-prefixes --verbose --no-warnings --coverage --start-no-unused-arguments --end-no-unused-arguments \
-    -fno- -fPIC -fpic -fPIE -fpie -faddrsig -falign- -faligned- -fansi-escape-codes -fapplication-extension \
-    -fasynchronous-unwind-tables -fblocks -fbracket-depth -fbuiltin -fcf-protection -fcolor-diagnostics \
-    -fcomment-block-commands -fcommon -fconstexpr- -fcoverage- -fcxx-exceptions -fdata-sections -fdebug- -fdeclspec \
-    -fdelayed-template-parsing -fdelete-null-pointer-checks -fdiagnostics- -fdollars-in-identifiers \
-    -fdouble-square-bracket-attributes -fembed-bitcode -femit-all-decls -femulated-tls -ferror-limit -fexceptions \
-    -ffat-lto-objects -ffile- -ffixed-r -ffixed-x -ffp-contract -ffunction-sections -finline -finstrument- \
-    -fintegrated- -fjump-tables -fkeep- -flax-vector-conversions -flto -fmacro- -fmath-errno -fmerge- \
-    -fmessage-length -fomit-frame-pointer -fparse-all-comments -fpermissive -fplt -fprofile- -frandom-seed \
-    -frecord- -fretain-comments-from-system-headers -frtti -fsanitize -fsemantic-interposition -fshow- \
-    -fsigned-bitfields -fsized-deallocation -fslp-vectorize -fsplit- -fstack- -fstandalone-debug -fstrict- \
-    -fsyntax-only -ftabstop -ftemplate- -ftest-coverage -ftime- -ftls-model -ftrapv -ftree- -ftrivial-auto-var-init \
-    -funroll- -funwind-tables -fuse- -fvectorize -fverbose-asm -fvisibility -fwrapv -fzero- \
-    -mtune= -mcmodel= -mbranch-protection -mfentry -mindirect- -mlong-calls -mno-omit-leaf-frame-pointer \
-    -mno-outline -mno-red-zone -mno-relax -momit-leaf-frame-pointer -moutline -mrelax -mretpoline -mstack";
+#[rustfmt::skip]
+const HARMLESS: &[&str] = &[
+    "-W", "-w", "-g", "-v", "-c", "-C", "-H", "-M", "-R", "-pedantic", "-pg", "-pipe", "-pie", "-no-pie", "-static",
+    "-shared", "-rdynamic", "-rtlib", "-unwindlib", "-Qunused-arguments", "-nostdlib", "-nostartfiles",
+    "-nodefaultlibs", "-nostdinc++", "-nobuiltininc", "-emit-llvm", "-no-canonical-prefixes", "--verbose",
+    "--no-warnings", "--coverage", "--start-no-unused-arguments", "--end-no-unused-arguments", "-fno-", "-fPIC",
+    "-fpic", "-fPIE", "-fpie", "-faddrsig", "-falign-", "-faligned-", "-fansi-escape-codes", "-fapplication-extension",
+    "-fasynchronous-unwind-tables", "-fblocks", "-fbracket-depth", "-fbuiltin", "-fcf-protection",
+    "-fcolor-diagnostics", "-fcomment-block-commands", "-fcommon", "-fconstexpr-", "-fcoverage-", "-fcxx-exceptions",
+    "-fdata-sections", "-fdebug-", "-fdeclspec", "-fdelayed-template-parsing", "-fdelete-null-pointer-checks",
+    "-fdiagnostics-", "-fdollars-in-identifiers", "-fdouble-square-bracket-attributes", "-fembed-bitcode",
+    "-femit-all-decls", "-femulated-tls", "-ferror-limit", "-fexceptions", "-ffat-lto-objects", "-ffile-", "-ffixed-r",
+    "-ffixed-x", "-ffp-contract", "-ffunction-sections", "-finline", "-finstrument-", "-fintegrated-", "-fjump-tables",
+    "-fkeep-", "-flax-vector-conversions", "-flto", "-fmacro-", "-fmath-errno", "-fmerge-", "-fmessage-length",
+    "-fomit-frame-pointer", "-fparse-all-comments", "-fpermissive", "-fplt", "-fprofile-", "-frandom-seed", "-frecord-",
+    "-fretain-comments-from-system-headers", "-frtti", "-fsanitize", "-fsemantic-interposition", "-fshow-",
+    "-fsigned-bitfields", "-fsized-deallocation", "-fslp-vectorize", "-fsplit-", "-fstack-", "-fstandalone-debug",
+    "-fstrict-", "-fsyntax-only", "-ftabstop", "-ftemplate-", "-ftest-coverage", "-ftime-", "-ftls-model", "-ftrapv",
+    "-ftree-", "-ftrivial-auto-var-init", "-funroll-", "-funwind-tables", "-fuse-", "-fvectorize", "-fverbose-asm",
+    "-fvisibility", "-fwrapv", "-fzero-", "-mtune=", "-mcmodel=", "-mbranch-protection", "-mfentry", "-mindirect-",
+    "-mlong-calls", "-mno-omit-leaf-frame-pointer", "-mno-outline", "-mno-red-zone", "-mno-relax",
+    "-momit-leaf-frame-pointer", "-moutline", "-mrelax", "-mretpoline", "-mstack",
+];
 
 /// The starts of flags that only define macros for a processor, of which there are too many to list.
-const PROCESSOR: &str = "-march= -mcpu= -mfpu= -mfloat-abi= -mabi=lp64 -mthumb -marm -msoft-float -mhard-float -mavx \
-    -mno-avx -mno-sse -mno-mmx -mno-unaligned-access -munaligned-access -mgeneral-regs-only -msimd128";
+#[rustfmt::skip]
+const PROCESSOR: &[&str] = &[
+    "-march=", "-mcpu=", "-mfpu=", "-mfloat-abi=", "-mabi=lp64", "-mthumb", "-marm", "-msoft-float", "-mhard-float",
+    "-mavx", "-mno-avx", "-mno-sse", "-mno-mmx", "-mno-unaligned-access", "-munaligned-access", "-mgeneral-regs-only",
+    "-msimd128",
+];
 
 /// Flags that only define macros: each with its own, and with the flag that it implies.
-const MACROS: &[(&str, &str, Option<&str>)] = &[
-    ("-ffast-math", "__FAST_MATH__", None),
-    ("-fopenmp", "_OPENMP=201811", None),
-    ("-pthread", "_REENTRANT", None),
-    ("-mmmx", "__MMX__", None),
-    ("-msse", "__SSE__", Some("-mmmx")),
-    ("-msse2", "__SSE2__", Some("-msse")),
-    ("-msse3", "__SSE3__", Some("-msse2")),
-    ("-mssse3", "__SSSE3__", Some("-msse3")),
-    ("-msse4.1", "__SSE4_1__", Some("-mssse3")),
-    ("-msse4.2", "__SSE4_2__ __CRC32__ __POPCNT__", Some("-msse4.1")),
-    ("-msse4", "", Some("-msse4.2")),
-    ("-mavx", "__AVX__ __XSAVE__", Some("-msse4.2")),
-    ("-mavx2", "__AVX2__", Some("-mavx")),
-    ("-mavx512f", "__AVX512F__ __F16C__ __FMA__", Some("-mavx2")),
-    ("-mf16c", "__F16C__", Some("-mavx")),
-    ("-mfma", "__FMA__", Some("-mavx")),
-    ("-maes", "__AES__", Some("-msse2")),
-    ("-mpclmul", "__PCLMUL__", Some("-msse2")),
-    ("-msha", "__SHA__", Some("-msse2")),
-    ("-mbmi", "__BMI__", None),
-    ("-mbmi2", "__BMI2__", None),
-    ("-mlzcnt", "__LZCNT__", None),
-    ("-mpopcnt", "__POPCNT__", None),
-    ("-mrtm", "__RTM__", None),
+const MACROS: &[(&str, &[&str], Option<&str>)] = &[
+    ("-ffast-math", &["__FAST_MATH__"], None),
+    ("-fopenmp", &["_OPENMP=201811"], None),
+    ("-pthread", &["_REENTRANT"], None),
+    ("-mmmx", &["__MMX__"], None),
+    ("-msse", &["__SSE__"], Some("-mmmx")),
+    ("-msse2", &["__SSE2__"], Some("-msse")),
+    ("-msse3", &["__SSE3__"], Some("-msse2")),
+    ("-mssse3", &["__SSSE3__"], Some("-msse3")),
+    ("-msse4.1", &["__SSE4_1__"], Some("-mssse3")),
+    ("-msse4.2", &["__SSE4_2__", "__CRC32__", "__POPCNT__"], Some("-msse4.1")),
+    ("-msse4", &[], Some("-msse4.2")),
+    ("-mavx", &["__AVX__", "__XSAVE__"], Some("-msse4.2")),
+    ("-mavx2", &["__AVX2__"], Some("-mavx")),
+    ("-mavx512f", &["__AVX512F__", "__F16C__", "__FMA__"], Some("-mavx2")),
+    ("-mf16c", &["__F16C__"], Some("-mavx")),
+    ("-mfma", &["__FMA__"], Some("-mavx")),
+    ("-maes", &["__AES__"], Some("-msse2")),
+    ("-mpclmul", &["__PCLMUL__"], Some("-msse2")),
+    ("-msha", &["__SHA__"], Some("-msse2")),
+    ("-mbmi", &["__BMI__"], None),
+    ("-mbmi2", &["__BMI2__"], None),
+    ("-mlzcnt", &["__LZCNT__"], None),
+    ("-mpopcnt", &["__POPCNT__"], None),
+    ("-mrtm", &["__RTM__"], None),
 ];
 
 /// The name that an argument starts with, if that takes a value.
 pub(super) fn with_value(argument: &str) -> Option<(&'static str, Takes)> {
-    let all = WITH_VALUE.iter().flat_map(|&(takes, names)| names.split_whitespace().map(move |name| (name, takes)));
+    let all = WITH_VALUE.iter().flat_map(|&(takes, names)| names.iter().map(move |&name| (name, takes)));
     all.filter(|(name, _)| argument.starts_with(name)).max_by_key(|(name, _)| name.len())
 }
 
@@ -107,13 +123,13 @@ pub(super) fn with_value(argument: &str) -> Option<(&'static str, Takes)> {
 pub(super) fn macros(flag: &str) -> Option<impl Iterator<Item = &'static str>> {
     let row = |flag: &str| MACROS.iter().find(|(name, ..)| *name == flag);
     let rows = std::iter::successors(Some(row(flag)?), move |(.., implied)| row((*implied)?));
-    Some(rows.flat_map(|(_, macros, _)| macros.split_whitespace()))
+    Some(rows.flat_map(|(_, macros, _)| macros.iter().copied()))
 }
 
 pub(super) fn chooses_processor(flag: &str) -> bool {
-    PROCESSOR.split_whitespace().any(|start| flag.starts_with(start))
+    PROCESSOR.iter().any(|start| flag.starts_with(start))
 }
 
 pub(super) fn is_harmless(flag: &str) -> bool {
-    HARMLESS.split_whitespace().any(|start| flag.starts_with(start))
+    HARMLESS.iter().any(|start| flag.starts_with(start))
 }

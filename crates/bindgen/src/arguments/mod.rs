@@ -108,8 +108,12 @@ impl<'a> Reader<'a> {
             "-fsigned-char" | "-fno-unsigned-char" => options.signed_char = Some(true),
             "-funsigned-char" | "-fno-signed-char" => options.signed_char = Some(false),
             "-ffreestanding" | "-fno-builtin" => {
-                options.style.iter_mut().for_each(|style| style.library_builtins = false);
-                options.define.extend((flag == "-ffreestanding").then(|| "__STDC_HOSTED__=0".to_owned()));
+                if let Some(style) = &mut options.style {
+                    style.library_builtins = false;
+                }
+                if flag == "-ffreestanding" {
+                    options.define.push("__STDC_HOSTED__=0".to_owned());
+                }
             }
             "-fgnu89-inline" => {
                 self.define("__GNUC_GNU_INLINE__");
@@ -132,7 +136,9 @@ impl<'a> Reader<'a> {
 
     fn listed(&mut self, flag: &str) -> Result<(), String> {
         if let Some(macros) = flags::macros(flag) {
-            macros.for_each(|definition| self.define(definition));
+            for definition in macros {
+                self.define(definition);
+            }
         } else if flags::chooses_processor(flag) {
             self.warnings.push(format!("`{flag}` defines no macros here. If the header tests one, give it with `-D`"));
         } else if !flags::is_harmless(flag) && !is_for_linker(flag) {
@@ -145,13 +151,14 @@ impl<'a> Reader<'a> {
     fn triple(&self) -> String {
         let mut words: Vec<String> = self.target.split('-').map(str::to_owned).collect();
         let is_apple = words.len() > 2 && words[1] == "apple";
-        let processor = match (self.width, self.apple_processor.filter(|_| is_apple).unwrap_or(&words[0])) {
+        let chosen = if is_apple { self.apple_processor } else { None };
+        let processor = match (self.width, chosen.unwrap_or(&words[0])) {
             (Some("-m32"), "x86_64") => "i686",
             (Some("-m64"), "i386" | "i586" | "i686") => "x86_64",
             (_, processor) => processor,
         };
         words[0] = processor.to_owned();
-        if let Some(release) = self.apple_release.filter(|_| is_apple) {
+        if is_apple && let Some(release) = self.apple_release {
             let system = words[2].trim_end_matches(|c: char| c.is_ascii_digit() || c == '.');
             words[2] = [if system == "darwin" { "macosx" } else { system }, release].concat();
         }

@@ -146,6 +146,8 @@ impl Builder {
 
     fn derive(&mut self, traits: &[Trait], on: bool) {
         self.style.derives.retain(|name| !traits.contains(name));
-        self.style.derives.extend(traits.iter().filter(|_| on));
+        if on {
+            self.style.derives.extend(traits);
+        }
     }
 }

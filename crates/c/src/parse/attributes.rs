@@ -85,9 +85,9 @@ impl Attributes {
         let Some(vector) = self.vector else { return Ok(ty) };
         let mut unit = input.unit();
         let is_scalar = matches!(unit.resolved(ty), Shape::Integer(_) | Shape::Real(_));
-        let size = match (vector, unit.size_of(ty).filter(|_| is_scalar)) {
-            (Vector::Bytes(size), Some(each)) if u64::from(size) % each == 0 => u64::from(size),
-            (Vector::Elements(count), Some(each)) => u64::from(count) * each,
+        let size = match (vector, unit.size_of(ty)) {
+            (Vector::Bytes(size), Some(each)) if is_scalar && u64::from(size) % each == 0 => u64::from(size),
+            (Vector::Elements(count), Some(each)) if is_scalar => u64::from(count) * each,
             _ => return invalid(pos, "a vector must be a whole number of integers or floats"),
         };
         Ok(unit.add(Shape::Vector(ty.unqualified(), size.next_power_of_two())).with(ty.qualifiers))

@@ -31,7 +31,7 @@ pub(super) fn call(input: Input<'_>) -> Parsed<'_, Value> {
             .map(|(test, _, yes, _, no)| if test != 0 { yes } else { no })
             .parse(input),
         "types_compatible_p" => parenthesised(separated_pair(type_name, comma, type_name))
-            .map(|(left, right)| truth(input.unit().compatible(left, right, &mut 1000)))
+            .map(|(left, right)| truth(input.unit().compatible(left, right)))
             .parse(input),
         "inf" | "huge_val" => real(Real::Double, f64::INFINITY),
         "inff" | "huge_valf" => real(Real::Float, f64::INFINITY),
@@ -101,8 +101,7 @@ fn generic_selection(input: Input<'_>) -> Parsed<'_, Value> {
     let (input, (subject, associations)) = (conditional, many0(association)).parse(input)?;
     let mut unit = input.unit();
     let subject = unit.decay(subject.ty);
-    let matching =
-        associations.iter().find(|(label, _)| label.is_some_and(|ty| unit.compatible(ty, subject, &mut 1000)));
+    let matching = associations.iter().find(|(label, _)| label.is_some_and(|ty| unit.compatible(ty, subject)));
     match matching.or(associations.iter().find(|(label, _)| label.is_none())) {
         Some(&(_, value)) => Ok((input, value)),
         None => invalid(pos, "no association of this `_Generic` matches"),

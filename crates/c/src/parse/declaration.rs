@@ -126,7 +126,7 @@ fn declare_object(
     value: Option<Value>,
 ) -> Checked<()> {
     let is_static = base.storage == sym::STATIC || base.constexpr;
-    if let Some(value) = value.filter(|_| is_static).and_then(|value| constant_value(input, one.ty, value, name)) {
+    if is_static && let Some(value) = value.and_then(|value| constant_value(input, one.ty, value, name)) {
         input.unit().add_constant(Constant { name: name.symbol, value, origin: Origin::Static, site });
         return Ok(());
     }
@@ -181,7 +181,7 @@ fn link(input: Input<'_>, name: Token, new: Linkage) -> Checked<usize> {
         let old = &unit.linkages[index];
         match (old.overloaded, new.overloaded) {
             (false, false) => true,
-            (true, true) => unit.compatible(old.ty, new.ty, &mut 1000),
+            (true, true) => unit.compatible(old.ty, new.ty),
             _ => false,
         }
     };
@@ -228,7 +228,7 @@ fn constant_value(input: Input<'_>, ty: Type, value: Value, name: Token) -> Opti
 }
 
 fn check_same_type(input: Input<'_>, name: Token, old: Type, new: Type) -> Checked<()> {
-    if input.unit().compatible(old, new, &mut 1000) {
+    if input.unit().compatible(old, new) {
         return Ok(());
     }
     invalid(name.pos, format!("`{}` is declared again with another type", input.text(name.symbol)))

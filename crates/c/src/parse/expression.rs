@@ -225,7 +225,10 @@ fn name(input: Input<'_>) -> Parsed<'_, Value> {
         Binding::Constant(index) => input.unit().constants[index as usize].value,
         Binding::Linkage(index) => {
             let linkage = &input.unit().linkages[index as usize];
-            linkage.value.filter(|_| input.cx.mode != Mode::Macro).unwrap_or(Value::unknown(linkage.ty, pos))
+            match linkage.value {
+                Some(value) if input.cx.mode != Mode::Macro => value,
+                _ => Value::unknown(linkage.ty, pos),
+            }
         }
         Binding::Parameter(ty) => Value::unknown(ty, pos),
         Binding::Typedef(_) => return input.expected("an expression"),

@@ -4,7 +4,7 @@ use std::cell::{Cell, RefCell, RefMut};
 use std::iter::{Copied, Enumerate};
 use std::slice::Iter;
 
-use lockstep_core::Diagnostic;
+use lockstep_core::{Budget, Diagnostic};
 use nom::error::{ErrorKind, ParseError};
 use nom::{Err, IResult, Needed};
 
@@ -32,7 +32,7 @@ pub(super) struct Context<'a> {
     pub(super) pragmas: Option<&'a Pragmas>,
     all: &'a [Token],
     unit: &'a RefCell<Unit>,
-    depth: Cell<usize>,
+    nesting: Budget,
     /// Parameter lists that are open.
     pub(super) prototypes: Cell<usize>,
     pub(super) records_begun: Cell<usize>,
@@ -55,7 +55,7 @@ impl<'a> Context<'a> {
             pragmas: None,
             all: tokens,
             unit,
-            depth: zero(),
+            nesting: Budget::new(limits::NESTING, usize::MAX),
             prototypes: zero(),
             records_begun: zero(),
             type_parts: zero(),
@@ -276,16 +276,14 @@ pub(super) fn balanced(input: Input<'_>) -> Parsed<'_, ()> {
 /// Runs a rule through which the grammar recurses.
 #[inline]
 pub(super) fn nested<'a, T>(input: Input<'a>, parser: impl FnOnce(Input<'a>) -> Parsed<'a, T>) -> Parsed<'a, T> {
-    let depth = input.cx.depth.get();
-    if depth >= limits::NESTING {
+    if input.cx.nesting.enter().is_err() {
         return fail(
             codes::C_LIMIT,
             input.peek().pos,
             format!("this nests past the limit of {} levels", limits::NESTING),
         );
     }
-    input.cx.depth.set(depth + 1);
     let result = parser(input);
-    input.cx.depth.set(depth);
+    input.cx.nesting.leave();
     result
 }

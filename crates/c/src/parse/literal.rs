@@ -70,7 +70,10 @@ fn integer(unit: &Unit, body: &str, radix: u32, mode: Mode) -> Option<Value> {
 
 /// Microsoft's `1i64`, `255ui8` and so on.
 fn sized_integer(unit: &Unit, body: &str, radix: u32, mode: Mode) -> Option<Value> {
-    let (rest, bits) = body.rsplit_once(['i', 'I']).filter(|_| unit.target.microsoft_c)?;
+    if !unit.target.microsoft_c {
+        return None;
+    }
+    let (rest, bits) = body.rsplit_once(['i', 'I'])?;
     let digits = rest.strip_suffix(['u', 'U']).unwrap_or(rest);
     let signed = match bits {
         "8" | "16" | "32" if mode == Mode::Condition => Integer::LongLong,

@@ -54,7 +54,9 @@ pub(crate) fn translation_unit(
         };
         let rest = recovery::next_declaration(input);
         let failed = &input.tokens[..rest.index() - input.index()];
-        if let Some((diagnostic, pos)) = recovery::as_cpp(failed, &source.names).filter(|_| !error.is_limit()) {
+        if !error.is_limit()
+            && let Some((diagnostic, pos)) = recovery::as_cpp(failed, &source.names)
+        {
             errors.push(source.files.place(diagnostic, pos));
             break;
         }

@@ -106,7 +106,9 @@ fn member_declaration<'a>(input: Input<'a>, parent: RecordId, fields: &mut Vec<F
     let (first, mut start) = (fields.len(), base.start);
     loop {
         let (rest, field) = member(input, &base, start)?;
-        if let Some(id) = inner.filter(|_| fields.len() == first) {
+        if fields.len() == first
+            && let Some(id) = inner
+        {
             rest.unit().records[id].first_use = (Some(parent), field.name);
         }
         fields.push(field);

@@ -68,9 +68,13 @@ impl Compiler {
 }
 
 /// Macros that between them tell the platforms apart, and that an option which changes types would change.
-const TELLING: &str = "__x86_64__ __i386__ __aarch64__ __arm__ __riscv __s390x__ __wasm32__ __linux__ __ANDROID__ \
-    __APPLE__ __APPLE_EMBEDDED_SIMULATOR__ __MINGW32__ _WIN32 __wasi__ __ARM_PCS_VFP __riscv_float_abi_double \
-    __CHAR_UNSIGNED__ __BYTE_ORDER__ __SIZEOF_POINTER__ __SIZEOF_LONG__ __SIZEOF_WCHAR_T__ __LDBL_MANT_DIG__";
+#[rustfmt::skip]
+const DISTINGUISHING_MACROS: &[&str] = &[
+    "__x86_64__", "__i386__", "__aarch64__", "__arm__", "__riscv", "__s390x__", "__wasm32__", "__linux__",
+    "__ANDROID__", "__APPLE__", "__APPLE_EMBEDDED_SIMULATOR__", "__MINGW32__", "_WIN32", "__wasi__", "__ARM_PCS_VFP",
+    "__riscv_float_abi_double", "__CHAR_UNSIGNED__", "__BYTE_ORDER__", "__SIZEOF_POINTER__", "__SIZEOF_LONG__",
+    "__SIZEOF_WCHAR_T__", "__LDBL_MANT_DIG__",
+];
 
 fn definitions(text: &str) -> HashMap<&str, &str> {
     let lines = text.lines().filter_map(|line| line.strip_prefix("#define "));
@@ -86,7 +90,7 @@ fn identify(theirs: &HashMap<&str, &str>, log: &str) -> Option<Platform> {
         let ours = definitions(&text);
         // A macro for the system's release tells macOS from iOS, whatever its value.
         let releases = target.release.iter().flat_map(|release| release.macros);
-        TELLING.split_ascii_whitespace().all(|name| ours.get(name) == theirs.get(name))
+        DISTINGUISHING_MACROS.iter().all(|name| ours.get(name) == theirs.get(name))
             && releases.filter(|name| ours.contains_key(*name)).all(|name| theirs.contains_key(name))
             && names_musl(target.triple) == is_musl
     })

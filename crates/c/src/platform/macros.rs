@@ -25,13 +25,33 @@ const GNU: &str = "__STDC__ __GNUC__=4 __GNUC_MINOR__=2 __GNUC_PATCHLEVEL__=1 \
     __GCC_ATOMIC_INT_LOCK_FREE=2 __GCC_ATOMIC_LONG_LOCK_FREE=2 __GCC_ATOMIC_POINTER_LOCK_FREE=2 \
     __GCC_ATOMIC_TEST_AND_SET_TRUEVAL";
 
-const REAL_PROPERTIES: &str =
-    "MANT_DIG DIG DECIMAL_DIG MIN_EXP MAX_EXP MIN_10_EXP MAX_10_EXP MIN MAX EPSILON DENORM_MIN";
-const SINGLE: &str = "24 6 9 (-125) 128 (-37) 38 0x1p-126 0x1.fffffep127 0x1p-23 0x1p-149";
-const DOUBLE: &str = "53 15 17 (-1021) 1024 (-307) 308 0x1p-1022 0x1.fffffffffffffp1023 0x1p-52 0x1p-1074";
-const EXTENDED: &str = "64 18 21 (-16381) 16384 (-4931) 4932 0x1p-16382 0x1.fffffffffffffffep16383 0x1p-63 0x1p-16445";
-const QUADRUPLE: &str =
-    "113 33 36 (-16381) 16384 (-4931) 4932 0x1p-16382 0x1.ffffffffffffffffffffffffffffp16383 0x1p-112 0x1p-16494";
+#[rustfmt::skip]
+const REAL_PROPERTIES: &[&str] = &[
+    "MANT_DIG", "DIG", "DECIMAL_DIG", "MIN_EXP", "MAX_EXP", "MIN_10_EXP", "MAX_10_EXP", "MIN", "MAX", "EPSILON",
+    "DENORM_MIN",
+];
+
+#[rustfmt::skip]
+const SINGLE: &[&str] = &[
+    "24", "6", "9", "(-125)", "128", "(-37)", "38", "0x1p-126", "0x1.fffffep127", "0x1p-23", "0x1p-149",
+];
+
+#[rustfmt::skip]
+const DOUBLE: &[&str] = &[
+    "53", "15", "17", "(-1021)", "1024", "(-307)", "308", "0x1p-1022", "0x1.fffffffffffffp1023", "0x1p-52", "0x1p-1074",
+];
+
+#[rustfmt::skip]
+const EXTENDED: &[&str] = &[
+    "64", "18", "21", "(-16381)", "16384", "(-4931)", "4932", "0x1p-16382", "0x1.fffffffffffffffep16383", "0x1p-63",
+    "0x1p-16445",
+];
+
+#[rustfmt::skip]
+const QUADRUPLE: &[&str] = &[
+    "113", "33", "36", "(-16381)", "16384", "(-4931)", "4932", "0x1p-16382", "0x1.ffffffffffffffffffffffffffffp16383",
+    "0x1p-112", "0x1p-16494",
+];
 
 impl Target {
     /// Lines of `#define`.
@@ -97,15 +117,15 @@ impl Target {
 
     /// `__STEM_TYPE__`, `__STEM_MAX__` and the like. Those of `LIBRARY_` stems are for the built-in `<stdint.h>`.
     fn write_integers(&self, text: &mut String) {
-        let pairs = [
-            ("INT8 INT_LEAST8 INT_FAST8", Integer::SignedChar),
-            ("INT16 INT_LEAST16 INT_FAST16", Integer::Short),
-            ("INT32 INT_LEAST32 INT_FAST32", Integer::Int),
-            ("INT64 INT_LEAST64 INT_FAST64", self.int64),
-            ("INTMAX", self.intmax),
-            ("INTPTR", self.ptrdiff),
-            ("INT_LIBRARY_FAST16", self.fast[0]),
-            ("INT_LIBRARY_FAST32", self.fast[1]),
+        let pairs: [(&[&str], Integer); 8] = [
+            (&["INT8", "INT_LEAST8", "INT_FAST8"], Integer::SignedChar),
+            (&["INT16", "INT_LEAST16", "INT_FAST16"], Integer::Short),
+            (&["INT32", "INT_LEAST32", "INT_FAST32"], Integer::Int),
+            (&["INT64", "INT_LEAST64", "INT_FAST64"], self.int64),
+            (&["INTMAX"], self.intmax),
+            (&["INTPTR"], self.ptrdiff),
+            (&["INT_LIBRARY_FAST16"], self.fast[0]),
+            (&["INT_LIBRARY_FAST32"], self.fast[1]),
         ];
         let pairs =
             pairs.into_iter().flat_map(|(stems, signed)| [("", stems, signed), ("U", stems, signed.unsigned())]);
@@ -117,11 +137,12 @@ impl Target {
             ("CHAR16", Integer::UnsignedShort),
             ("CHAR32", Integer::UnsignedInt),
         ];
-        for (sign, stems, integer) in pairs.chain(singles.map(|(stem, integer)| ("", stem, integer))) {
+        let singles = singles.iter().map(|(stem, integer)| ("", std::slice::from_ref(stem), *integer));
+        for (sign, stems, integer) in pairs.chain(singles) {
             let (maximum, width) = (self.maximum(integer), (self.integer_size(integer) * 8).to_string());
             let properties =
                 [("TYPE", integer.spelling()), ("MAX", &maximum), ("WIDTH", &width), ("C_SUFFIX", suffix(integer))];
-            for (index, stem) in stems.split(' ').enumerate() {
+            for (index, stem) in stems.iter().enumerate() {
                 // Only the exact widths have a suffix.
                 for (property, value) in &properties[..if index == 0 { 4 } else { 3 }] {
                     text.extend(["#define __", sign, stem, "_", property, "__ ", value, "\n"]);
@@ -138,7 +159,7 @@ impl Target {
         };
         for (stem, values, suffix) in [("FLT", SINGLE, "F"), ("DBL", DOUBLE, ""), ("LDBL", long_double, "L")] {
             let abilities = ["HAS_DENORM", "HAS_INFINITY", "HAS_QUIET_NAN"].map(|name| (name, "1"));
-            for (property, value) in REAL_PROPERTIES.split(' ').zip(values.split(' ')).chain(abilities) {
+            for (property, value) in REAL_PROPERTIES.iter().copied().zip(values.iter().copied()).chain(abilities) {
                 let suffix = if value.starts_with("0x") { suffix } else { "" };
                 text.extend(["#define __", stem, "_", property, "__ ", value, suffix, "\n"]);
             }

@@ -74,7 +74,10 @@ impl Platform {
         let versioned = name.split('-').skip(1).find_map(|word| {
             let stem = word.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.');
             // `darwin20` counts kernels, and not releases of macOS.
-            let platform: Platform = name.replace(word, stem).parse().ok().filter(|_| stem != "darwin")?;
+            if stem == "darwin" {
+                return None;
+            }
+            let platform: Platform = name.replace(word, stem).parse().ok()?;
             let release = platform.target().release?;
             let numbers: Vec<u16> = word[stem.len()..].split('.').map(|it| it.parse().ok()).collect::<Option<_>>()?;
             let parts = numbers.into_iter().chain([0; 2]).take(release.parts);

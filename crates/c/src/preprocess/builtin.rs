@@ -8,18 +8,25 @@ use crate::lex::{Comments, Kind, Lexer, Token, sym};
 use crate::parse::catalogue;
 
 /// What `__has_feature` and `__has_extension` know.
-const FEATURES: &str = "attribute_availability attribute_deprecated_with_message attribute_ext_vector_type \
-    attribute_overloadable attribute_unavailable_with_message c_alignas c_alignof c_atomic c_generic_selections \
-    c_static_assert c_thread_local enumerator_attributes tls nullability nullability_on_arrays \
-    nullability_nullable_result assume_nonnull attribute_analyzer_noreturn attribute_availability_app_extension \
-    attribute_availability_in_templates attribute_availability_swift attribute_availability_tvos \
-    attribute_availability_watchos attribute_availability_with_message attribute_availability_with_replacement \
-    attribute_availability_with_strict attribute_availability_with_version_underscores \
-    attribute_deprecated_with_replacement attribute_cf_returns_retained attribute_cf_returns_not_retained \
-    attribute_cf_consumed attribute_unused_on_fields";
+#[rustfmt::skip]
+const FEATURES: &[&str] = &[
+    "attribute_availability", "attribute_deprecated_with_message", "attribute_ext_vector_type",
+    "attribute_overloadable", "attribute_unavailable_with_message", "c_alignas", "c_alignof", "c_atomic",
+    "c_generic_selections", "c_static_assert", "c_thread_local", "enumerator_attributes", "tls", "nullability",
+    "nullability_on_arrays", "nullability_nullable_result", "assume_nonnull", "attribute_analyzer_noreturn",
+    "attribute_availability_app_extension", "attribute_availability_in_templates", "attribute_availability_swift",
+    "attribute_availability_tvos", "attribute_availability_watchos", "attribute_availability_with_message",
+    "attribute_availability_with_replacement", "attribute_availability_with_strict",
+    "attribute_availability_with_version_underscores", "attribute_deprecated_with_replacement",
+    "attribute_cf_returns_retained", "attribute_cf_returns_not_retained", "attribute_cf_consumed",
+    "attribute_unused_on_fields",
+];
 
 /// What `__has_extension` alone knows. Apple's `<os/base.h>` gives enums a type by the first.
-const EXTENSIONS: &str = "cxx_fixed_enum overloadable_unmarked gnu_asm pragma_clang_attribute_namespaces";
+#[rustfmt::skip]
+const EXTENSIONS: &[&str] = &[
+    "cxx_fixed_enum", "overloadable_unmarked", "gnu_asm", "pragma_clang_attribute_namespaces",
+];
 
 impl Preprocessor<'_> {
     /// The token that a computed macro stands for, if it stands for one.
@@ -61,7 +68,7 @@ impl Preprocessor<'_> {
         let Some(&last) = operand.last() else { return Ok(0) };
         let word = self.names.get(last.symbol);
         let bare = catalogue::bare(word);
-        let scope = operand.first().filter(|_| operand.len() > 1).map(|scope| self.names.get(scope.symbol));
+        let scope = (operand.len() > 1).then(|| self.names.get(operand[0].symbol));
         let is_target = |part: usize| self.target.clang_names()[part].contains(&word.to_ascii_lowercase().as_str());
         let holds = match name.symbol {
             sym::HAS_C_ATTRIBUTE if scope.is_none() => return Ok(catalogue::standard_date(bare).unwrap_or(0)),
@@ -70,8 +77,8 @@ impl Preprocessor<'_> {
             }
             sym::HAS_DECLSPEC => self.target.microsoft_c && catalogue::is_declspec(bare),
             sym::HAS_FEATURE | sym::HAS_EXTENSION => {
-                let lists = [FEATURES, if name.symbol == sym::HAS_EXTENSION { EXTENSIONS } else { "" }];
-                lists.iter().flat_map(|list| list.split(' ')).any(|known| known == bare)
+                FEATURES.contains(&bare)
+                    || (name.symbol == sym::HAS_EXTENSION && EXTENSIONS.contains(&bare))
                     || (bare == "blocks" && self.target.blocks)
             }
             sym::HAS_BUILTIN => {

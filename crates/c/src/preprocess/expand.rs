@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use lockstep_core::Diagnostic;
+use lockstep_core::{Budget, Diagnostic};
 
 use super::define::Meaning;
 use super::{Fallible, Macro, Mode, Preprocessor};
@@ -13,12 +13,30 @@ use crate::codes;
 use crate::lex::{Kind, Pos, Token, first_token, sym};
 use crate::limits;
 
-#[derive(Default)]
-pub(super) struct Budget {
-    total: usize,
-    /// What `total` was when the outermost macro began, and where that is used.
-    outermost: (usize, Pos),
+/// What expansion may still cost. A step is a token.
+pub(super) struct Allowance {
+    all_macros: Budget,
+    outermost_macro: Budget,
+    /// Where the outermost macro is used.
+    used_at: Pos,
+    /// How many arguments and operands are being expanded within one another.
     depth: usize,
+}
+
+impl Allowance {
+    pub(super) fn new() -> Self {
+        Allowance {
+            all_macros: Budget::new(usize::MAX, limits::EXPANDED_TOKENS),
+            outermost_macro: Budget::new(usize::MAX, limits::TOKENS_PER_EXPANSION),
+            used_at: 0,
+            depth: 0,
+        }
+    }
+
+    fn start_macro(&mut self, used_at: Pos) {
+        self.outermost_macro = Budget::new(usize::MAX, limits::TOKENS_PER_EXPANSION);
+        self.used_at = used_at;
+    }
 }
 
 /// The arguments of one use of a macro.
@@ -63,7 +81,7 @@ impl Preprocessor<'_> {
                 }
                 Meaning::Defined(_) => {
                     if self.pending.is_empty() {
-                        self.budget.outermost = (self.budget.total, token.pos);
+                        self.allowance.start_macro(token.pos);
                     }
                     if !self.expand(token)? {
                         return Ok(token);
@@ -235,8 +253,8 @@ impl Preprocessor<'_> {
 
     /// Expands `tokens` without reading past them.
     pub(super) fn expand_all(&mut self, tokens: &[Token], pos: Pos) -> Fallible<Vec<Token>> {
-        if self.pending.is_empty() && self.budget.depth == 0 {
-            self.budget.outermost = (self.budget.total, pos);
+        if self.pending.is_empty() && self.allowance.depth == 0 {
+            self.allowance.start_macro(pos);
         }
         self.pending.push(Token::end(pos));
         self.pending.extend(tokens.iter().rev());
@@ -259,27 +277,29 @@ impl Preprocessor<'_> {
             self.macros.set_expanding(unread.symbol, false);
         }
         let mut tokens = expanded?;
-        tokens.iter_mut().for_each(|token| token.symbol = self.keywords.for_parser(token.symbol));
+        for token in &mut tokens {
+            token.symbol = self.keywords.for_parser(token.symbol);
+        }
         Ok(tokens)
     }
 
     fn nested<T>(&mut self, pos: Pos, work: impl FnOnce(&mut Self) -> Fallible<T>) -> Fallible<T> {
-        if self.budget.depth >= limits::NESTING {
+        if self.allowance.depth >= limits::NESTING {
             return Err(self.error(
                 codes::C_LIMIT,
                 format!("macro arguments nest past the limit of {}", limits::NESTING),
                 pos,
             ));
         }
-        self.budget.depth += 1;
+        self.allowance.depth += 1;
         let result = work(self);
-        self.budget.depth -= 1;
+        self.allowance.depth -= 1;
         result
     }
 
     /// Whether the computed macro at hand was met while an argument was being expanded.
     pub(super) fn is_in_argument(&self) -> bool {
-        self.budget.depth > 1
+        self.allowance.depth > 1
     }
 
     fn stringify(&mut self, tokens: &[Token], pos: Pos) -> Fallible<Token> {
@@ -323,23 +343,22 @@ impl Preprocessor<'_> {
 
     #[inline]
     fn spend(&mut self, tokens: usize) -> Fallible<()> {
-        self.budget.total += tokens;
-        let too_much = self.budget.total - self.budget.outermost.0 > limits::TOKENS_PER_EXPANSION;
-        if too_much || self.is_exhausted() { Err(self.blow_up()) } else { Ok(()) }
+        let Allowance { all_macros, outermost_macro, .. } = &self.allowance;
+        all_macros.spend(tokens).and(outermost_macro.spend(tokens)).map_err(|_| self.past_the_limit())
     }
 
     /// Whether the budget of all macros together is spent.
     pub(crate) fn is_exhausted(&self) -> bool {
-        self.budget.total > limits::EXPANDED_TOKENS
+        self.allowance.all_macros.is_spent()
     }
 
     #[cold]
-    fn blow_up(&self) -> Diagnostic {
+    fn past_the_limit(&self) -> Diagnostic {
         let message = match self.is_exhausted() {
             true => format!("macros expand past the limit of {} tokens in all", limits::EXPANDED_TOKENS),
             false => format!("this macro expands past the limit of {} tokens", limits::TOKENS_PER_EXPANSION),
         };
-        self.error(codes::C_LIMIT, message, self.budget.outermost.1)
+        self.error(codes::C_LIMIT, message, self.allowance.used_at)
     }
 }
 

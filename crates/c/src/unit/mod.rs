@@ -401,18 +401,22 @@ impl Unit {
     /// The type by which C code names a record. Without a tag that is its typedef, which may have an alignment of its own.
     pub fn named_type(&self, id: RecordId) -> Type {
         let record = &self.records[id];
-        record.typedef.filter(|_| record.tag.is_none()).map_or(record.ty, |typedef| self.typedefs[typedef].ty)
+        match (record.tag, record.typedef) {
+            (None, Some(typedef)) => self.typedefs[typedef].ty,
+            _ => record.ty,
+        }
     }
 
     /// Whether compilers honour `transparent_union` on it: every member must be passed as the first one is.
     pub(crate) fn can_be_transparent(&self, id: RecordId) -> bool {
         let record = &self.records[id];
-        let Some(first) = record.fields.first().filter(|_| record.is_union) else { return false };
+        let Some(first) = record.fields.first() else { return false };
         let fits = |field: &Field| {
             let layouts = self.layout(field.ty).zip(self.layout(first.ty));
             layouts.is_some_and(|(own, first)| own.size == first.size && own.align <= first.align)
         };
-        !matches!(self.resolved(first.ty), Shape::Real(_) | Shape::Complex(_) | Shape::Vector(..))
+        record.is_union
+            && !matches!(self.resolved(first.ty), Shape::Real(_) | Shape::Complex(_) | Shape::Vector(..))
             && record.fields.iter().all(fits)
     }
 

@@ -1,5 +1,7 @@
 //! The names by which a linker knows functions: Windows' decorations, and the mangling of overloads.
 
+use lockstep_core::Budget;
+
 use super::{CONST, Integer, Length, RESTRICT, Real, Shape, Signature, Type, TypedefId, Unit, VOLATILE};
 use crate::lex::{Interner, Symbol};
 use crate::platform::Decoration;
@@ -7,7 +9,7 @@ use crate::platform::Decoration;
 impl Unit {
     /// What goes around the name of a function of this type, if anything does.
     pub(crate) fn decoration(&self, ty: Type) -> Option<Decoration> {
-        self.signature(ty)?.convention?.decoration.filter(|_| self.target.decorates_symbols)
+        if self.target.decorates_symbols { self.signature(ty)?.convention?.decoration } else { None }
     }
 
     /// The symbol of a name that has no `__asm__` label.
@@ -20,8 +22,11 @@ impl Unit {
 
     /// The Itanium C++ name of an `overloadable` function, if its types are ones whose mangling is known here.
     pub(crate) fn mangled(&self, name: &str, signature: &Signature, names: &Interner) -> Option<String> {
-        let mut mangler = Mangler { unit: self, names, seen: Vec::new(), steps: MAX_MANGLING_STEPS };
-        let parameters = mangler.parameters(signature).filter(|_| !self.target.microsoft_c)?;
+        if self.target.microsoft_c {
+            return None;
+        }
+        let budget = Budget::new(usize::MAX, MAX_MANGLING_STEPS);
+        let parameters = Mangler { unit: self, names, seen: Vec::new(), budget }.parameters(signature)?;
         Some(format!("_Z{}{name}{}", name.len(), parameters.short))
     }
 }
@@ -34,7 +39,7 @@ struct Mangler<'a> {
     names: &'a Interner,
     /// The types that a later one may refer back to.
     seen: Vec<String>,
-    steps: usize,
+    budget: Budget,
 }
 
 /// A type written out in full, and with references back.
@@ -69,7 +74,7 @@ impl Mangler<'_> {
     }
 
     fn mangle(&mut self, ty: Type) -> Option<Mangled> {
-        self.steps = self.steps.checked_sub(1)?;
+        self.budget.spend(1).ok()?;
         let (unit, ty) = (self.unit, self.unit.resolve(ty));
         let mut after = |prefix: &str, inner: Type| Some(Mangled::plain(prefix).then(self.mangle(inner)?));
         let compound = match unit.shape(ty) {

@@ -1,7 +1,10 @@
 //! C's types, in an arena. Every question about one is answered without walking it.
 
+use lockstep_core::Budget;
+
 use super::{EnumId, Layout, RecordId, TypedefId, Unit};
 use crate::lex::Symbol;
+use crate::limits;
 use crate::platform::{Convention, FloatFormat, RecordRules};
 
 /// The bit of `const` in [`Type::qualifiers`].
@@ -468,17 +471,19 @@ impl Unit {
     }
 
     /// Whether two declarations of one name may have these types.
-    ///
-    /// Typedefs can make the comparison exponential, so after `steps` of it the answer is yes.
-    pub(crate) fn compatible(&self, left: Type, right: Type, steps: &mut usize) -> bool {
+    pub(crate) fn compatible(&self, left: Type, right: Type) -> bool {
+        self.compatible_within(left, right, &Budget::new(usize::MAX, limits::COMPARISON_STEPS))
+    }
+
+    /// Typedefs can make the comparison exponential, so once the budget is spent the answer is yes.
+    fn compatible_within(&self, left: Type, right: Type, budget: &Budget) -> bool {
         let (left, right) = (self.resolve(left), self.resolve(right));
-        if left.node == right.node || *steps == 0 {
+        if left.node == right.node || budget.spend(1).is_err() {
             return true;
         }
-        *steps -= 1;
         match (self.shape(left), self.shape(right)) {
             (Shape::Pointer(a), Shape::Pointer(b)) => {
-                self.innermost(a).qualifiers == self.innermost(b).qualifiers && self.compatible(a, b, steps)
+                self.innermost(a).qualifiers == self.innermost(b).qualifiers && self.compatible_within(a, b, budget)
             }
             (Shape::Array(_, Length::Fixed(m)), Shape::Array(_, Length::Fixed(n))) if m != n => false,
             (Shape::Array(a, _), Shape::Array(b, _))
@@ -486,14 +491,14 @@ impl Unit {
             | (Shape::Complex(a), Shape::Complex(b))
             | (Shape::Block(a), Shape::Block(b))
             | (Shape::SizedPointer(a, _), Shape::SizedPointer(b, _))
-            | (Shape::Atomic(a), Shape::Atomic(b)) => self.compatible(a, b, steps),
+            | (Shape::Atomic(a), Shape::Atomic(b)) => self.compatible_within(a, b, budget),
             (Shape::Function(a), Shape::Function(b)) => {
                 let (a, b) = (&self.signatures[a], &self.signatures[b]);
                 let mut pairs = a.parameters.iter().zip(&b.parameters);
                 let same_count = a.parameters.len() == b.parameters.len() && a.variadic == b.variadic;
-                self.compatible(a.returns, b.returns, steps)
+                self.compatible_within(a.returns, b.returns, budget)
                     && (!(a.prototyped && b.prototyped)
-                        || (same_count && pairs.all(|(a, b)| self.compatible(a.ty, b.ty, steps))))
+                        || (same_count && pairs.all(|(a, b)| self.compatible_within(a.ty, b.ty, budget))))
             }
             (Shape::Enum(_), Shape::Integer(_)) | (Shape::Integer(_), Shape::Enum(_)) => {
                 self.integer(left) == self.integer(right)

@@ -9,6 +9,26 @@ use super::{Language, Name, Plan, standard_integer};
 use crate::select::{Selection, Use};
 use lockstep_c::unit::{Item, RecordId, Shape, TypedefId};
 
+/// What a ctypes module defines for itself.
+#[rustfmt::skip]
+const PYTHON_GLOBALS: &[&str] = &[
+    "ctypes", "load", "annotations", "_builtins", "_typing", "_check", "_Either", "_Bits", "_unaligned",
+    "_complex_float", "_complex_double", "_FUNCTIONS", "_VARIABLES", "_Library", "__all__", "__annotations__",
+    "__builtins__", "__dir__", "__doc__", "__file__", "__getattr__", "__loader__", "__name__", "__package__",
+    "__path__", "__spec__",
+];
+/// What a ctypes record has for itself.
+#[rustfmt::skip]
+const PYTHON_MEMBERS: &[&str] = &[
+    "_align_", "_anonymous_", "_fields_", "_layout_", "_pack_", "_swappedbytes_", "from_param", "__class__", "__dict__",
+    "__init__",
+];
+/// The modules and types that Rust bindings name.
+const RUST_TYPES: &[&str] = &[
+    "core", "support", "bool", "f32", "f64", "i8", "i16", "i32", "i64", "i128", "isize", "u8", "u16", "u32", "u64",
+    "u128", "usize",
+];
+
 /// The names that are taken in one scope.
 pub(super) struct Namespace<'a> {
     language: Language,
@@ -16,25 +36,20 @@ pub(super) struct Namespace<'a> {
 }
 
 impl<'a> Namespace<'a> {
-    fn new(language: Language, reserved: &'static str) -> Self {
-        Namespace { language, taken: reserved.split_whitespace().map(Cow::Borrowed).collect() }
+    fn new(language: Language, reserved: &[&'static str]) -> Self {
+        Namespace { language, taken: reserved.iter().copied().map(Cow::Borrowed).collect() }
     }
 
     pub(super) fn of_values(language: Language) -> Self {
-        let python = "ctypes load annotations _builtins _typing _check _Either _Bits _unaligned _complex_float \
-            _complex_double _FUNCTIONS _VARIABLES _Library __all__ __annotations__ __builtins__ __dir__ __doc__ \
-            __file__ __getattr__ __loader__ __name__ __package__ __path__ __spec__";
-        Namespace::new(language, if language == Language::Rust { "" } else { python })
+        Namespace::new(language, if language == Language::Rust { &[] } else { PYTHON_GLOBALS })
     }
 
     fn of_rust_types() -> Self {
-        Namespace::new(Language::Rust, "core support bool f32 f64 i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 usize")
+        Namespace::new(Language::Rust, RUST_TYPES)
     }
 
     pub(super) fn of_members(language: Language) -> Self {
-        let python =
-            "_align_ _anonymous_ _fields_ _layout_ _pack_ _swappedbytes_ from_param __class__ __dict__ __init__";
-        Namespace::new(language, if language == Language::Rust { "" } else { python })
+        Namespace::new(language, if language == Language::Rust { &[] } else { PYTHON_MEMBERS })
     }
 
     /// `wanted`, with `_` after it if it is a keyword or is taken.

@@ -177,8 +177,9 @@ impl<'a> Plan<'a> {
 
     fn add_bit_field(&mut self, field: &'a Field, width: u64, slots: &mut Vec<Slot<'a>>) {
         let (offset, end) = (field.bit_offset / 8, (field.bit_offset + width).div_ceil(8));
-        if let Some(obstacle) =
-            self.obstacle(field.ty).filter(|_| field.name.is_some() && self.unit.integer(field.ty).is_none())
+        if field.name.is_some()
+            && self.unit.integer(field.ty).is_none()
+            && let Some(obstacle) = self.obstacle(field.ty)
         {
             self.leave_member_out(field, obstacle);
         }
@@ -284,7 +285,9 @@ fn lower_alignments(slots: &mut [Slot<'_>], align: u64, can_pack: bool) -> Optio
     }
     let packing_fits = slots.iter().all(|slot| slot.offset.is_multiple_of(slot.align.min(align)));
     if can_pack && packing_fits {
-        slots.iter_mut().for_each(|slot| slot.align = slot.align.min(align));
+        for slot in slots {
+            slot.align = slot.align.min(align);
+        }
         return Some(align);
     }
     for slot in slots.iter_mut().filter(|slot| !fits(slot)) {

@@ -1,5 +1,6 @@
 //! Filling in what a declaration leaves unsaid.
 
+use lockstep_core::Budget;
 use lockstep_core::yaml::Step::{self, Index, Key};
 use serde_json::{Value, json};
 
@@ -8,7 +9,7 @@ use super::{Declaration, Mistake, Overloads};
 const ARGUMENTS: &str = "arguments";
 const SCHEMA_ORDER: &str = "schema_order_arguments";
 
-pub(super) fn complete(block: Value, overloads: &Overloads, budget: &mut usize) -> Result<Declaration, Mistake> {
+pub(super) fn complete(block: Value, overloads: &Overloads, budget: &Budget) -> Result<Declaration, Mistake> {
     let Value::Object(mut declaration) = block else {
         return Err(Mistake::new(&[], "a block must be a mapping with a `name`"));
     };
@@ -18,8 +19,7 @@ pub(super) fn complete(block: Value, overloads: &Overloads, budget: &mut usize) 
     options.sort_by_key(|option| std::cmp::Reverse(option[ARGUMENTS].as_array().map_or(0, Vec::len)));
 
     let copied = serde_json::to_vec(&declaration).map_or(0, |json| json.len()).saturating_mul(options.len());
-    *budget = budget.saturating_sub(copied);
-    if *budget == 0 {
+    if budget.spend(copied).is_err() {
         let message =
             format!("the keys copied into options are past the limit of {} MiB", super::MOST_COPIED_BYTES >> 20);
         return Err(Mistake::new(&[Key("options")], message));

@@ -15,7 +15,7 @@ mod overloads;
 mod scalars;
 
 use lockstep_core::yaml::{self, Step};
-use lockstep_core::{Diagnostic, Diagnostics, Result, Source, Span};
+use lockstep_core::{Budget, Diagnostic, Diagnostics, Result, Source, Span};
 use serde_json::{Map, Value};
 
 pub use overloads::Overloads;
@@ -47,16 +47,16 @@ const MOST_BLOCKS: usize = 50_000;
 pub fn parse(source: &Source, overloads: &Overloads) -> Result<Vec<Declaration>> {
     yaml::check_size(source, Span::new(0, source.text().len()))?;
     let (mut declarations, mut errors) = (Vec::new(), Diagnostics::new());
-    let mut budget = MOST_COPIED_BYTES;
+    let budget = Budget::new(usize::MAX, MOST_COPIED_BYTES);
     for block in blocks(source) {
         let declaration = block.and_then(|block| {
-            let built = defaults::complete(scalars::load(source, block)?, overloads, &mut budget);
+            let built = defaults::complete(scalars::load(source, block)?, overloads, &budget);
             built.map_err(|mistake| {
                 Diagnostic::error(codes::CWRAP, mistake.message).at(yaml::locate(source, block, &mistake.path))
             })
         });
         declarations.extend(errors.keep(declaration));
-        if errors.len() >= limits::ERRORS || budget == 0 {
+        if errors.len() >= limits::ERRORS || budget.is_spent() {
             break;
         }
     }

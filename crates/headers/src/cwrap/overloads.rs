@@ -35,7 +35,9 @@ impl Overloads {
             let Some(positional) = counts.find(|&count| seen.insert(self.signature(arguments, count))) else {
                 return false;
             };
-            arguments[positional..].iter_mut().for_each(|argument| argument["kwarg_only"] = true.into());
+            for argument in &mut arguments[positional..] {
+                argument["kwarg_only"] = true.into();
+            }
             true
         });
         options

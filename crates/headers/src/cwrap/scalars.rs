@@ -144,7 +144,9 @@ impl<'de> Visitor<'de> for Node<'_> {
             };
             for other in merged {
                 let Value::Object(other) = other else { return Err(de::Error::custom("`<<` merges only mappings")) };
-                other.into_iter().for_each(|(key, value)| _ = map.entry(key).or_insert(value));
+                for (key, value) in other {
+                    map.entry(key).or_insert(value);
+                }
             }
         }
         Ok(map.into())
@@ -166,7 +168,10 @@ fn resolve(scalar: &str) -> Option<Value> {
     if digits.contains('.') {
         let exponent_has_sign =
             digits.split_once(['e', 'E']).is_none_or(|(_, exponent)| exponent.starts_with(['-', '+']));
-        let number: f64 = scalar.replace('_', "").parse().ok().filter(|_| exponent_has_sign)?;
+        if !exponent_has_sign {
+            return None;
+        }
+        let number: f64 = scalar.replace('_', "").parse().ok()?;
         return serde_json::Number::from_f64(number).map(Value::Number);
     }
     let magnitude = match digits.as_bytes() {

@@ -70,7 +70,9 @@ impl Builder<'_> {
         let mut signature = self.signature(prototype.or(unit.signature(unit.linkages[object.linkage].ty))?);
         // In `Handler on_open;`, the parameters' names are the typedef's and not the function's.
         if matches!(unit.shape(object.ty), Shape::Typedef(_)) {
-            signature.params.iter_mut().for_each(|parameter| parameter.name = None);
+            for parameter in &mut signature.params {
+                parameter.name = None;
+            }
         }
         Some(Function {
             name: self.name(object.name),

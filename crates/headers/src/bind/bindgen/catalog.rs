@@ -161,9 +161,9 @@ impl<'a> Catalog<'a> {
                 format!("_bindgen_ty_{count}")
             });
             let is_anonymous = own.starts_with("_bindgen_ty_");
-            let path = match parent.filter(|_| self.style.nested_names || is_anonymous) {
-                Some(parent) => format!("{}_{own}", paths[parent]),
-                None => own,
+            let path = match parent {
+                Some(parent) if self.style.nested_names || is_anonymous => format!("{}_{own}", paths[parent]),
+                _ => own,
             };
             let full = match &annotations.replaces {
                 Some(name) => name.clone(),
@@ -252,7 +252,10 @@ impl<'a> Catalog<'a> {
 
     fn primitive(&self, id: TypedefId) -> Option<&'static str> {
         let is_size = matches!(self[Item::Typedef(id)].c_name.as_str(), "size_t" | "ssize_t");
-        standard_integer(self.header, id).map(|(rust, _)| rust).filter(|_| self.style.size_t_is_usize || !is_size)
+        if is_size && !self.style.size_t_is_usize {
+            return None;
+        }
+        standard_integer(self.header, id).map(|(rust, _)| rust)
     }
 
     fn repeats_its_type(&self, id: TypedefId) -> bool {
@@ -288,7 +291,7 @@ impl<'a> Catalog<'a> {
             integers.map(|id| (self[Item::Typedef(id)].name.as_str(), id)).collect();
         let namesake = |id| {
             let is_plain = self.enum_styles[id] == EnumStyle::Constants;
-            integers.get(self[Item::Enum(id)].name.as_str()).copied().filter(|_| is_plain)
+            if is_plain { integers.get(self[Item::Enum(id)].name.as_str()).copied() } else { None }
         };
         self.namesakes = (0..unit.enums.len()).map(namesake).collect();
 

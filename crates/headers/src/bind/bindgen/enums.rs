@@ -67,10 +67,12 @@ impl Writer<'_> {
     /// An enum as clang spells it. Callbacks look for the words of one that has no name.
     fn enum_in_c(&self, id: EnumId) -> String {
         let (found, entry) = (&self.unit.enums[id], &self.catalog[Item::Enum(id)]);
-        match (found.tag, found.typedef.filter(|_| !entry.is_anonymous)) {
+        match (found.tag, found.typedef) {
             (Some(tag), _) => ["enum ", self.header.text(tag)].concat(),
-            (None, Some(typedef)) => self.header.text(self.unit.typedefs[typedef].name).to_owned(),
-            (None, None) => {
+            (None, Some(typedef)) if !entry.is_anonymous => {
+                self.header.text(self.unit.typedefs[typedef].name).to_owned()
+            }
+            (None, _) => {
                 let place = self.header.parsed.files.locate(found.site.pos);
                 format!("enum (unnamed at {}:{}:{})", place.source.path().display(), place.line(), place.start().column)
             }
@@ -97,9 +99,10 @@ impl Writer<'_> {
         let entry = &self.catalog[Item::Enum(id)];
         let owner =
             if entry.is_anonymous { entry.parent.map(|id| &self.catalog[Item::Record(id)]) } else { Some(entry) };
-        match owner.filter(|_| self.style.enum_prefixes || (entry.is_anonymous && self.is_rust_enum(id))) {
-            Some(owner) => [&owner.name, "_", name].concat(),
-            None => name.to_owned(),
+        let has_prefix = self.style.enum_prefixes || (entry.is_anonymous && self.is_rust_enum(id));
+        match owner {
+            Some(owner) if has_prefix => [&owner.name, "_", name].concat(),
+            _ => name.to_owned(),
         }
     }
 
@@ -145,7 +148,9 @@ impl Writer<'_> {
         let (item, style) = (Item::Enum(id), self.catalog.enum_styles[id]);
         let name = self.catalog[item].name.clone();
         if self.catalog[item].is_anonymous || matches!(style, EnumStyle::NewtypeGlobal | EnumStyle::FlagsGlobal) {
-            enumerators.iter().for_each(|each| self.write_free_constant(id, each, &format!("{name}({})", each.value)));
+            for each in enumerators {
+                self.write_free_constant(id, each, &format!("{name}({})", each.value));
+            }
         } else {
             let constants = self.inner_constants(enumerators, &name, |value| format!("{name}({value})"));
             self.file.push(Rank::Impl, format!("impl {name} {{\n{constants}}}\n"));

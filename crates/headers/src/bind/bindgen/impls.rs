@@ -13,7 +13,10 @@ use lockstep_c::unit::Item;
 impl Writer<'_> {
     /// At compile time where Rust has `offset_of!`, and as a test before that.
     pub(super) fn write_layout_test(&mut self, draft: &Draft<'_>) {
-        let Some(arrangement) = self.plan.arrangements[draft.id].as_ref().filter(|_| self.style.layout_tests) else {
+        if !self.style.layout_tests {
+            return;
+        }
+        let Some(arrangement) = &self.plan.arrangements[draft.id] else {
             return;
         };
         let (name, std, layout) = (&draft.name, self.rules.std, arrangement.layout);

@@ -212,13 +212,15 @@ impl<'a> Writer<'a> {
         }
         // Those of a typedef are its member's.
         let own = if matches!(item, Item::Typedef(_)) { &[][..] } else { &entry.annotations.attributes };
-        own.iter().chain(&self.rules.hooks.attributes(&entry.name, kind)).for_each(|line| text.extend([line, "\n"]));
+        for line in own.iter().chain(&self.rules.hooks.attributes(&entry.name, kind)) {
+            text.extend([line, "\n"]);
+        }
         text + if self.must_use(item) { "#[must_use]\n" } else { "" }
     }
 
     fn announce_type(&self, item: Item, kind: FoundKind) {
         let (entry, files) = (&self.catalog[item], &self.header.parsed.files);
-        let (c_name, pos) = (Some(&*entry.c_name).filter(|_| !entry.is_anonymous), entry.site.map(|site| site.pos));
+        let (c_name, pos) = ((!entry.is_anonymous).then_some(&*entry.c_name), entry.site.map(|site| site.pos));
         self.rules.hooks.found(&Found { id: self.catalog.number(item), kind, c_name, name: &entry.name, files, pos });
     }
 
@@ -232,7 +234,9 @@ impl<'a> Writer<'a> {
     fn finish(mut self) -> Bindings {
         let left_out: Vec<_> = self.plan.take_left_out().collect();
         let mut text = self.file.finish(self.style, &self.header.file_name);
-        left_out.iter().for_each(|each| _ = writeln!(text, "// {} is left out: {}.", each.what, each.reason));
+        for each in &left_out {
+            _ = writeln!(text, "// {} is left out: {}.", each.what, each.reason);
+        }
         Bindings { wrappers: self.wrappers, ..Bindings::new(text, left_out) }
     }
 }

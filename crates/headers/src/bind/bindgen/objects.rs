@@ -38,7 +38,9 @@ pub(super) fn choose<'a>(
 ) -> Vec<Chosen<'a>> {
     let (unit, filter, files) = (&header.parsed.unit, &header.parsed.filter, &header.parsed.files);
     let (mut seen, mut inline) = (vec![false; unit.linkages.len()], vec![false; unit.linkages.len()]);
-    unit.objects.iter().for_each(|object| inline[object.linkage] |= object.is_inline);
+    for object in &unit.objects {
+        inline[object.linkage] |= object.is_inline;
+    }
     let mut chosen = Vec::new();
     for object in &unit.objects {
         let (linkage, pos) = (&unit.linkages[object.linkage], object.site.pos);
@@ -112,7 +114,7 @@ impl<'a> Writer<'a> {
 
     fn write_function(&mut self, chosen: &Chosen<'a>, signature: &'a Signature) -> Result<(), String> {
         let (object, linkage) = (chosen.object, &self.unit.linkages[chosen.object.linkage]);
-        let suffix = self.style.wrapper_suffix.as_deref().filter(|_| is_static(linkage.unlinkable));
+        let suffix = if is_static(linkage.unlinkable) { self.style.wrapper_suffix.as_deref() } else { None };
         match linkage.unlinkable {
             _ if suffix.is_some() && signature.variadic => return Err("C cannot pass its arguments on".to_owned()),
             Some(Unlinkable::OnlyInline) if self.style.inline_functions => {}

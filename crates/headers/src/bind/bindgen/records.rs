@@ -111,7 +111,7 @@ impl<'a> Writer<'a> {
         };
         let is_packed_in_c = record.placement.packed || record.fields.iter().any(is_lowered);
         let wanted = (is_packed_in_c && !arrangement.is_raised && !arrangement.holds.align_attribute).then_some(align);
-        arrangement.pack.or(wanted).filter(|_| !self.is_bytes(id))
+        if self.is_bytes(id) { None } else { arrangement.pack.or(wanted) }
     }
 
     /// Whether a member may be out of alignment.

@@ -60,7 +60,9 @@ impl Writer<'_> {
             };
         }
         self.write_plain_type(ty, owner, out);
-        lengths.iter().rev().for_each(|length| _ = write!(out, "; {length}usize]"));
+        for length in lengths.iter().rev() {
+            _ = write!(out, "; {length}usize]");
+        }
     }
 
     fn write_plain_type(&self, ty: Type, owner: &str, out: &mut String) {

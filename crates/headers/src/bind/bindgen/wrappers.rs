@@ -11,7 +11,10 @@ impl Writer<'_> {
     pub(super) fn list_parameter(&self, signature: &Signature) -> Option<usize> {
         let parameters = signature.parameters.iter().enumerate();
         let mut lists = parameters.filter(|(_, parameter)| self.is_va_list(parameter.declared)).map(|(at, _)| at);
-        lists.next().filter(|_| lists.next().is_none() && signature.parameters.len() > 1)
+        match (lists.next(), lists.next()) {
+            (Some(only), None) if signature.parameters.len() > 1 => Some(only),
+            _ => None,
+        }
     }
 
     fn is_va_list(&self, mut ty: Type) -> bool {

@@ -7,8 +7,11 @@ use crate::bind::Plan;
 use lockstep_c::unit::{Constant, Data, Origin, Shape, Type};
 
 /// What `int` and `Enum` already have, and so a member cannot be called.
-const INHERITED: &str = "as_integer_ratio bit_count bit_length conjugate denominator from_bytes imag is_integer mro name \
-    numerator real to_bytes value";
+#[rustfmt::skip]
+const INHERITED: &[&str] = &[
+    "as_integer_ratio", "bit_count", "bit_length", "conjugate", "denominator", "from_bytes", "imag", "is_integer",
+    "mro", "name", "numerator", "real", "to_bytes", "value",
+];
 
 #[derive(Serialize)]
 pub(super) struct Class<'a> {
@@ -56,13 +59,13 @@ impl<'a> Enums<'a> {
     /// The constant as a member of its class.
     pub(super) fn member(&self, name: &str, constant: &Constant) -> Option<String> {
         let Origin::Enumerator(id) = constant.origin else { return None };
-        let class = &self.classes[self.positions[id].filter(|_| can_be_member(name))?];
-        Some(format!("{}.{name}", class.name))
+        let class = &self.classes[self.positions[id]?];
+        can_be_member(name).then(|| format!("{}.{name}", class.name))
     }
 }
 
 /// `enum` keeps `_sunder_` and `__private` names for itself.
 fn can_be_member(name: &str) -> bool {
     let is_reserved = name.starts_with("__") || (name.starts_with('_') && name.ends_with('_'));
-    !is_reserved && !INHERITED.split_whitespace().any(|inherited| inherited == name)
+    !is_reserved && !INHERITED.contains(&name)
 }

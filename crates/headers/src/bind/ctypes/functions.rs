@@ -27,7 +27,7 @@ impl<'a> Writer<'a> {
         let functions = self.plan.objects.iter().filter_map(|(name, object)| {
             let signature = self.plan.signature(object)?;
             let is_handle = self.strings.handle(self.plan, signature.returns).is_some();
-            let result_length = lengths::of_result(self.plan, name, signature).filter(|_| !is_handle);
+            let result_length = if is_handle { None } else { lengths::of_result(self.plan, name, signature) };
             let result =
                 if result_length.is_some() { "ctypes.c_void_p".to_owned() } else { self.result(signature.returns) };
             let parameters = signature.parameters.iter().map(|it| self.argument(name, signature, it.ty));

@@ -55,7 +55,8 @@ pub(super) fn of_result(plan: &Plan<'_>, function: &str, signature: &Signature) 
         let follows_output = items[..*at].last().is_some_and(|before| is_output(plan, before.ty));
         !follows_output && is_result_length(plan, &plain(function), number)
     });
-    stored.next().filter(|_| stored.next().is_none())
+    let first = stored.next()?;
+    stored.next().is_none().then_some(first)
 }
 
 fn is_result_length(plan: &Plan<'_>, function: &str, number: Item) -> bool {

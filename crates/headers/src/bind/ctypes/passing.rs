@@ -95,12 +95,19 @@ fn mark_integers(plan: &Plan<'_>, ty: Type, offset: u64, words: &mut [Word]) {
     match plan.unit.resolved(ty) {
         Shape::Real(_) | Shape::Complex(_) => {}
         Shape::Record(id) => {
-            let fields = plan.unit.records[id].fields.iter();
-            fields.for_each(|field| mark_integers(plan, field.ty, offset + field.bit_offset / 8, words));
+            for field in &plan.unit.records[id].fields {
+                mark_integers(plan, field.ty, offset + field.bit_offset / 8, words);
+            }
         }
         Shape::Array(element, Length::Fixed(length)) => {
-            (0..length).for_each(|index| mark_integers(plan, element, offset + index * size_of(plan, element), words));
+            for index in 0..length {
+                mark_integers(plan, element, offset + index * size_of(plan, element), words);
+            }
         }
-        _ => words.get_mut((offset / WORD) as usize).into_iter().for_each(|word| *word = Word::Integer),
+        _ => {
+            if let Some(word) = words.get_mut((offset / WORD) as usize) {
+                *word = Word::Integer;
+            }
+        }
     }
 }

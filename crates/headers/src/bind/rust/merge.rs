@@ -37,7 +37,9 @@ pub(super) fn sections<'a>(sections: &[Option<&'a Section>]) -> Vec<Merged<'a>> 
             }
         }
     }
-    groups.iter_mut().for_each(|forms| forms.sort_by_key(|&(part, _)| part));
+    for forms in &mut groups {
+        forms.sort_by_key(|&(part, _)| part);
+    }
     groups.into_iter().flatten().map(|(_, form)| form).collect()
 }
 
