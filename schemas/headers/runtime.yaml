@@ -1,11 +1,11 @@
 # The interface of a C header. `lockstep check-header --update` writes this file: do not edit it.
-# checksum<<fb70ac238b2808d6273ef952de7f79d6f6124658183d83f9782e14ec356a7b94>>
-format: 1
+# checksum<<86a1261ba165c8de18b0a1a31221f23df7ecebba6bbd364e5cc145b47f44d85b>>
+format: 2
 platforms: [x86_64-unknown-linux-gnu]
 everywhere:
   symbols:
     rt_load: rt_graph *(const char *)
-    rt_run: int (rt_graph *, const rt_tensor *, size_t, void (*)(const rt_tensor *))
+    rt_run: int (rt_graph *graph, const rt_tensor *inputs, size_t, void (*on_output)(const rt_tensor *))
   typedefs:
     rt_dtype: enum <rt_dtype>
     rt_graph: struct rt_graph

@@ -1,6 +1,6 @@
 //! What a header promises its callers on one platform.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use lockstep_core::Location;
 use rustc_hash::FxHashMap;
@@ -10,7 +10,7 @@ use lockstep_c::limits;
 use lockstep_c::unit::Layout;
 
 /// Every table is sorted by name, so that the order of declarations does not matter.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Interface {
     /// Functions and variables.
     pub(crate) objects: BTreeMap<String, Object>,
@@ -21,6 +21,38 @@ pub(crate) struct Interface {
     pub(crate) constants: BTreeMap<String, Constant>,
     /// The macros that are not constants.
     pub(crate) macros: BTreeMap<String, Macro>,
+    /// What the macros, the inline functions and the `static` data stand for.
+    pub(crate) code: BTreeMap<String, Code>,
+    /// The attributes that matter to callers and that no layout shows, by name, by key or by `KEY.FIELD`.
+    pub(crate) attributes: BTreeMap<String, Attributes>,
+    /// The names that a convention would exempt, had the header's own code not used them. A field is `.FIELD`.
+    pub(crate) used: BTreeSet<String>,
+    /// The macros that are only parts of a macro of private fields.
+    pub(crate) private_macros: BTreeSet<String>,
+}
+
+/// Digests of some code. It is unchanged if either is.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Code {
+    /// With the values of the constants that it names, so that giving a number a name changes nothing.
+    pub(crate) by_value: String,
+    /// With their names, since a constant's own change has its own finding.
+    pub(crate) by_name: String,
+    /// If it is a list, one for each entry.
+    pub(crate) entries: Vec<String>,
+}
+
+/// Each is a name and any arguments.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Attributes(pub(crate) BTreeSet<String>);
+
+/// What the header says of whether a shared library shows a symbol.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Export {
+    Unmarked,
+    HiddenByPragma,
+    /// By an attribute, a pragma, or a macro that stands for one while the library is built.
+    Marked,
 }
 
 #[derive(Clone, Debug)]
@@ -30,6 +62,9 @@ pub(crate) struct Object {
     /// Its symbol, if that is not its name.
     pub(crate) symbol: Option<String>,
     pub(crate) noreturn: bool,
+    pub(crate) export: Export,
+    /// C++ sees it as `extern "C"`.
+    pub(crate) has_c_linkage: bool,
     /// Here and below, what comes from a lock has no location.
     pub(crate) at: Option<Location>,
 }
@@ -84,9 +119,10 @@ pub(crate) struct Record {
     /// The attributes that change how it is stored or passed, and that its layout does not show.
     pub(crate) attributes: Vec<String>,
     pub(crate) at: Option<Location>,
-    /// The same for two keys that name one record, as `FILE` and `struct _IO_FILE` do. A record comes after those that
-    /// it holds. A lock does not have it.
-    pub(crate) rank: Option<usize>,
+    /// The same for two keys that name one record, as `FILE` and `struct _IO_FILE` do. A lock does not have it.
+    pub(crate) identity: Option<u64>,
+    /// More than that of any record that it holds. A lock does not have it.
+    pub(crate) depth: usize,
 }
 
 #[derive(Clone, Debug)]
@@ -97,6 +133,8 @@ pub(crate) struct Field {
     pub(crate) offset: u64,
     pub(crate) size: u64,
     pub(crate) is_bit_field: bool,
+    /// It comes from a macro of private fields, or follows a comment `private`.
+    pub(crate) is_private: bool,
     pub(crate) at: Option<Location>,
 }
 
@@ -111,10 +149,12 @@ pub(crate) struct Enum {
 pub(crate) struct Constant {
     /// As C writes it. `None` if it is meant to change, as a version is.
     pub(crate) value: Option<String>,
+    /// Its value, if only its name says that it is meant to change.
+    pub(crate) present_value: Option<String>,
     /// The key of its enum, if that has a name.
     pub(crate) owner: Option<String>,
-    /// For an enumerator, the number of its enum and its position there. A lock does not have it.
-    pub(crate) position: Option<(usize, usize)>,
+    /// For an enumerator, the identity of its enum and its position there. A lock does not have it.
+    pub(crate) position: Option<(u64, usize)>,
     pub(crate) at: Option<Location>,
 }
 
@@ -224,10 +264,6 @@ impl Interface {
     pub(crate) fn names(&self) -> impl Iterator<Item = &String> {
         let types = self.typedefs.keys().chain(self.records.keys()).chain(self.enums.keys());
         types.chain(self.objects.keys()).chain(self.constants.keys()).chain(self.macros.keys())
-    }
-
-    pub(crate) fn is_empty(&self) -> bool {
-        self.names().next().is_none()
     }
 
     /// Whether something is declared as `name`, or with it as its key.

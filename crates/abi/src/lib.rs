@@ -1,18 +1,23 @@
 #![doc = include_str!("../README.md")]
 
 mod api;
+mod attributes;
+mod code;
 pub mod codes;
 mod compare;
 mod conventions;
 mod extract;
 mod interface;
+mod library;
 mod lock;
+mod remarks;
 mod rules;
+mod scope;
 mod types;
-mod usual;
+mod variant;
 mod version;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 use std::sync::Arc;
 
@@ -25,8 +30,9 @@ pub use lockstep_core::prelude::*;
 pub use self::api::Api;
 use self::conventions::Names;
 pub use self::conventions::{Conventions, Protect};
-use self::interface::Interface;
 pub use self::rules::RULES;
+use self::scope::Scope;
+use self::variant::Interfaces;
 
 /// Compares versions of a header.
 #[derive(Clone, Default)]
@@ -37,9 +43,24 @@ pub struct HeaderGuard {
 /// One version of a header's interface, as a lock holds it.
 #[derive(Clone, Debug)]
 pub struct Snapshot {
+    /// Of the lock that it is from. The first holds less.
+    format: u64,
     /// By triple.
-    platforms: BTreeMap<&'static str, Arc<Interface>>,
+    platforms: BTreeMap<&'static str, Interfaces>,
     version: Option<Version>,
+    scope: Scope,
+    /// The headers of a folder that callers include.
+    headers: BTreeSet<String>,
+    /// Digests of the text for other platforms and compilers, by the macros that select it.
+    skipped: BTreeMap<String, BTreeSet<String>>,
+    /// The same for the headers and features that have an error.
+    unreadable: BTreeMap<String, BTreeSet<String>>,
+}
+
+impl Snapshot {
+    fn is_first_format(&self) -> bool {
+        self.format == 1
+    }
 }
 
 impl HeaderGuard {
@@ -48,7 +69,7 @@ impl HeaderGuard {
         Ok(HeaderGuard { names: Arc::new(Names::new(conventions)?) })
     }
 
-    /// Reads the header at `path` for one platform. [`Api::and`] adds others.
+    /// Reads the header or the folder of headers at `path` for one platform. [`Api::and`] adds others.
     pub fn read(&self, path: &Path, options: &Options, loader: &dyn Loader) -> Result<Api> {
         on_large_stack(|| Api::read(path, options, loader, &self.names))
     }
@@ -73,10 +94,7 @@ impl Guard for HeaderGuard {
     }
 
     fn snapshot(&self, api: &Api) -> Snapshot {
-        Snapshot {
-            platforms: api.readings.iter().map(|(&triple, it)| (triple, Arc::clone(&it.interface))).collect(),
-            version: api.version.as_ref().map(|(version, _)| version.clone()),
-        }
+        api.snapshot()
     }
 
     fn read_lock(&self, lock: &Source) -> Result<Snapshot, Diagnostic> {
@@ -91,27 +109,32 @@ impl Guard for HeaderGuard {
         lock::checksum(snapshot)
     }
 
+    fn is_lock_current(&self, lock: &Snapshot, api: &Api) -> bool {
+        lock.is_first_format()
+            && lock.platforms.keys().eq(api.readings.keys())
+            && lock.version.as_ref() == api.version()
+            && self.narrowed_scope(lock, api).is_empty()
+            && on_large_stack(|| compare::is_unchanged(lock, api, &self.names))
+    }
+
+    fn narrowed_scope(&self, lock: &Snapshot, api: &Api) -> Vec<Change> {
+        scope::narrowed(lock, api, &self.names)
+    }
+
     fn compare(&self, old: &Snapshot, new: &Api) -> Vec<Change> {
-        let on_each = new.readings.iter().filter_map(|(&triple, reading)| {
-            let old = old.platforms.get(triple)?;
-            Some((triple, compare::findings(old, &reading.interface, &reading.header, &self.names)))
-        });
-        let each: Vec<_> = on_large_stack(|| on_each.collect());
-        if each.is_empty() {
-            let theirs: Vec<_> = old.platforms.keys().collect();
-            let message = format!("nothing was compared, since the older version is for {}", compare::list(&theirs));
-            let ours: Vec<_> = new.readings.keys().copied().collect();
-            return vec![Change::new(&rules::NOTHING_COMPARED.rule, "platforms", message).to(ours.join(", "))];
-        }
-        compare::merge(each, self.names.protect, &new.start)
+        on_large_stack(|| compare::changes(old, new, &self.names))
     }
 
     fn remarks(&self, api: &Api, history: &[&Baseline<Snapshot>]) -> Vec<Diagnostic> {
-        history.iter().filter_map(|old| api.uncompared_platforms(old)).chain(api.unguarded_files()).collect()
+        remarks::all(api, history)
+    }
+
+    fn summary(&self, api: &Api) -> Vec<String> {
+        remarks::summary(api)
     }
 
     fn version(&self, snapshot: &Snapshot) -> Option<Version> {
-        snapshot.version.clone().filter(|_| !self.names.version_macros.is_empty())
+        if self.names.version_macros.is_empty() { None } else { snapshot.version.clone() }
     }
 
     fn version_name(&self) -> &str {

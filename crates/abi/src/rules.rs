@@ -50,6 +50,8 @@ pub(crate) struct HeaderRule {
     pub(crate) breaks: Breaks,
 }
 
+pub(crate) const UNPROVEN: HeaderRule = HeaderRule { rule: lockstep_guard::rules::UNPROVEN, breaks: Breaks::BOTH };
+
 /// Declares the rules by group. Each summary ends with its group's words on whom it breaks.
 macro_rules! rules {
     ($($breaks:ident, $bump:ident, $whom:literal { $($name:ident = $id:literal, $summary:literal, $why:literal;)* })*) => {
@@ -60,7 +62,7 @@ macro_rules! rules {
 
         /// Every rule of [`HeaderGuard`](super::HeaderGuard). Each summary says whether it breaks old binaries, old
         /// source or both.
-        pub const RULES: &[Rule] = &[$($($name.rule,)*)*];
+        pub const RULES: &[Rule] = &[$($($name.rule,)*)* UNPROVEN.rule];
     };
 }
 
@@ -90,9 +92,10 @@ rules! {
             "Any break could be hidden. Name one of the lock's platforms with `--platform`.";
     }
     BINARY, Major, " Breaks old binaries." {
-        SYMBOL_REMOVED = "c-symbol-removed", "A function or variable became a macro, a constant, inline or hidden.",
+        SYMBOL_REMOVED = "c-symbol-removed", "A function or variable became a macro, a constant or inline, or is no longer exported.",
             "Source may still compile, but old programs ask for a symbol that is gone. Keep declaring and exporting \
-            it. A macro of the same name may follow the declaration.";
+            it. A macro of the same name may follow the declaration. A library whose old header marked a symbol as \
+            exported is taken to hide all that are not marked.";
         SYMBOL_CHANGED = "c-symbol-changed", "A function or variable has another symbol, or another kind of storage.",
             "Its `__asm__` label changed, or it became or stopped being thread-local. Old programs ask for the old \
             symbol.";
@@ -108,6 +111,17 @@ rules! {
         CONSTANT_CHANGED = "c-constant-changed", "A constant or an enumerator has another value.",
             "The old value is compiled into callers. Add enumerators at the end. If the value is meant to change, \
             declare it with `--moving` or `--sentinel`.";
+        MACRO_CHANGED = "c-macro-changed", "A macro that is no constant stands for other code.",
+            "Old binaries hold the old code, with any number or call in it. Macros are compared after expansion, so \
+            a respelling passes, and so does a list that gains an entry. Approve it if the old code still works.";
+        BODY_CHANGED = "c-body-changed", "An inline function has another body, or `static` data another value.",
+            "Old binaries hold their own copy of the old one. Approve it if that still works with the new library.";
+        PARAMETERS_CHANGED = "c-parameters-changed", "Parameters swapped their names, or an array parameter has another length.",
+            "The types are the same, so nothing refuses an old call. It passes its arguments in the old order, or too \
+            short an array.";
+        ATTRIBUTE_CHANGED = "c-attribute-changed", "A declaration no longer makes a promise, or makes a new demand.",
+            "With `const`, `pure`, `malloc` or `returns_nonnull`, the compiler has dropped calls and tests from old \
+            callers. With a new `nonnull`, it drops the library's tests for a null that old callers may pass.";
     }
     SOURCE, Major, " Breaks old source." {
         DECLARATION_CHANGED = "c-declaration-changed", "A type changed in a way that only a compiler sees.",
@@ -120,6 +134,12 @@ rules! {
             "Keep the old name as a typedef of the new one, or an old tag as a macro.";
         NAME_REMOVED = "c-name-removed", "A macro or an inline function was removed, or something was renamed.",
             "Old binaries hold their own copy of it, or find it under its new name. Keep the old name as a macro.";
+        USE_FORBIDDEN = "c-use-forbidden", "A declaration became `unavailable`, or a call of it an `error`.",
+            "Source that uses it no longer compiles. Mark it as `deprecated` instead.";
+        LINKAGE_CHANGED = "c-linkage-changed", "A function is no longer `extern \"C\"` for C++.",
+            "C++ callers ask for a mangled name, and no longer link. Move it back into the block.";
+        HEADER_REMOVED = "c-header-removed", "A header of the guarded folder was removed, or can no longer be read.",
+            "Source that includes it no longer compiles. Keep a header of that name which includes the new one.";
     }
     NOTHING, Minor, " Breaks nothing." {
         FUNCTION_ADDED = "c-function-added", "A function was added.", "Old programs do not call it.";
@@ -135,9 +155,9 @@ rules! {
             "Source that uses the typedef still compiles, and source that writes `struct` and the old tag does not. \
             `--rules c-tag-renamed=major` makes it a break.";
     }
-    NOTHING, None, " May break old binaries." {
-        MACRO_CHANGED = "c-macro-changed", "A macro that is no constant has another definition.",
-            "Old binaries hold the old definition. Whether that still works cannot be told from the header, so the \
-            change is shown for review. `--rules c-macro-changed=major` makes it a break.";
+    NOTHING, None, " Breaks nothing, if the name is right." {
+        EXEMPT = "c-exempt-by-name", "A change passes only because of what its subject is called.",
+            "The name says that it is private, reserved, a count or a version. If it is not, except it with `!`, as in \
+            `--private '!job__run'`. `--rules c-exempt-by-name=major` makes each such change a break.";
     }
 }

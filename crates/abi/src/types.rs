@@ -32,9 +32,27 @@ pub(crate) enum Kind {
 pub(crate) struct Signature {
     pub(crate) returns: Type,
     pub(crate) parameters: Vec<Type>,
+    /// One for each parameter.
+    pub(crate) labels: Vec<Label>,
     pub(crate) variadic: bool,
     /// `None` is the platform's own.
     pub(crate) convention: Option<String>,
+}
+
+/// What a parameter's declaration tells callers, and its type does not.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Label {
+    /// Kept only if another parameter has the same kind of type, so that the two could be swapped unseen.
+    pub(crate) name: Option<String>,
+    /// The length of the array that it is declared as.
+    pub(crate) length: Option<u64>,
+}
+
+/// Whether a spelling has the parameters' labels. Messages and approvals have none.
+#[derive(Clone, Copy)]
+enum Labels {
+    Shown,
+    Omitted,
 }
 
 impl From<Kind> for Type {
@@ -72,26 +90,34 @@ impl Type {
 
     /// The declaration of `name` with this type.
     pub(crate) fn declaring(&self, name: &str) -> String {
-        self.around(name.to_owned())
+        self.around(name.to_owned(), Labels::Omitted)
     }
 
-    fn around(&self, mut declarator: String) -> String {
+    /// As a lock spells it.
+    pub(crate) fn with_labels(&self) -> String {
+        self.around(String::new(), Labels::Shown)
+    }
+
+    fn around(&self, mut declarator: String, labels: Labels) -> String {
         let qualifiers = QUALIFIERS.iter().filter(|(bit, _)| self.qualifiers & bit != 0);
         let qualifiers: String = qualifiers.flat_map(|(_, word)| [word, " "]).collect();
         let wrapped;
         let base = match &self.kind {
             Kind::Pointer(target) => {
                 let pointer = format!("*{qualifiers}{declarator}");
-                return target.around(match target.kind {
+                let declarator = match target.kind {
                     Kind::Array(..) | Kind::Function(_) => format!("({})", pointer.trim_end()),
                     _ => pointer.trim_end().to_owned(),
-                });
+                };
+                return target.around(declarator, labels);
             }
             Kind::Array(element, length) => {
                 _ = write!(declarator, "[{}]", length.map(|length| length.to_string()).unwrap_or_default());
-                return element.around(declarator);
+                return element.around(declarator, labels);
             }
-            Kind::Function(signature) => return signature.returns.around(declarator + &signature.suffix()),
+            Kind::Function(signature) => {
+                return signature.returns.around(declarator + &signature.suffix(labels), labels);
+            }
             Kind::Void => "void",
             Kind::Integer(integer) => integer.spelling(),
             Kind::Real(real) => real.spelling(),
@@ -107,8 +133,18 @@ impl Type {
 }
 
 impl Signature {
-    fn suffix(&self) -> String {
-        let mut list: Vec<String> = self.parameters.iter().map(Type::to_string).collect();
+    fn suffix(&self, labels: Labels) -> String {
+        let mut list = Vec::with_capacity(self.parameters.len());
+        for (ty, label) in self.parameters.iter().zip(&self.labels) {
+            let name = label.name.clone().unwrap_or_default();
+            list.push(match (labels, &ty.kind, label.length) {
+                (Labels::Omitted, ..) => ty.to_string(),
+                (Labels::Shown, Kind::Pointer(element), Some(length)) => {
+                    element.around(format!("{name}[{length}]"), labels)
+                }
+                (Labels::Shown, ..) => ty.around(name, labels),
+            });
+        }
         if self.variadic {
             list.push("...".to_owned());
         } else if list.is_empty() {
@@ -121,7 +157,7 @@ impl Signature {
 
 impl fmt::Display for Type {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.around(String::new()))
+        f.write_str(&self.around(String::new(), Labels::Omitted))
     }
 }
 

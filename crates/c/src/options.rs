@@ -6,7 +6,7 @@ use lockstep_core::{Diagnostic, Loader};
 
 use crate::platform::{Enums, SystemFolders, Target};
 use crate::unit::Integer;
-use crate::{Compiler, Platform, Standard, codes};
+use crate::{Compiler, OwnFolder, Platform, Standard, codes};
 
 /// The kind of header.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -59,7 +59,9 @@ pub struct Options {
     /// Pairs of one of those folders and a copy of it, which is read instead for each file that both have. Unlike a
     /// folder of `include`, a copy may be the system's folder, as it is for an installed release of a library.
     pub include_copies: Vec<(PathBuf, PathBuf)>,
-    /// Folders to search before those, for `#include "..."` alone, as with `-iquote`.
+    /// Where the project keeps its headers. One that is there, or whose template is, wins over the system's.
+    pub own_folders: Vec<OwnFolder>,
+    /// Folders to search before those of `include`, for `#include "..."` alone, as with `-iquote`.
     pub quote_include: Vec<PathBuf>,
     /// Folders to search after those and before the system's, as with `-isystem`.
     pub system_include: Vec<PathBuf>,

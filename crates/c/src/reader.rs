@@ -1,13 +1,14 @@
 //! Reading a header in steps, for callers that need the values or expansions of particular macros.
 
 use std::cell::RefCell;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use lockstep_core::{Diagnostic, Loader, Result, Severity};
+use lockstep_core::{Diagnostic, Diagnostics, Loader, Result, Severity, Source};
 use rustc_hash::FxHashMap;
 
 use crate::lex::{Symbol, Token};
-use crate::preprocess::{Preprocessor, read_header};
+use crate::preprocess::{Preprocessor, Surveyor, read_header};
+use crate::survey::{CodeOwner, Expansion, Survey};
 use crate::unit::{Binding, Constant, Data, Origin, Site, Unit, Value};
 use crate::{Filter, Macro, Macros, Options, TranslationUnit, codes, parse};
 
@@ -21,26 +22,109 @@ pub struct Reader<'a> {
     other_macros: Vec<Macro>,
 }
 
+/// Why several headers cannot be read together.
+pub struct SurveyError {
+    /// The index of the first header that has an error, or that defines a macro otherwise than an earlier one.
+    pub header: usize,
+    /// What went wrong.
+    pub errors: Diagnostics,
+}
+
+fn open(path: &Path, loader: &dyn Loader) -> Result<Source, Diagnostic> {
+    read_header(loader, path).map_err(|cause| {
+        let message = format!("cannot read `{}`: {cause}", path.display());
+        Diagnostic::error(lockstep_core::codes::UNREADABLE, message).in_file(path)
+    })
+}
+
 impl<'a> Reader<'a> {
     /// Preprocesses and parses the header at `path`.
     pub fn read(path: &Path, options: &'a Options, loader: &'a dyn Loader) -> Result<Self> {
-        let mut filter = Filter::new(options, loader)?;
-        let header = read_header(loader, path).map_err(|cause| {
-            let message = format!("cannot read `{}`: {cause}", path.display());
-            Diagnostic::error(lockstep_core::codes::UNREADABLE, message).in_file(path)
-        })?;
-        let mut source = Preprocessor::new(options, loader);
-        let tokens = source.run(header);
-        let unit = RefCell::new(Unit::new(options.target(), options.effective_standard()));
-        if !source.diagnostics.has_errors() {
-            let errors = parse::translation_unit(&tokens, &source, options.dialect, &unit);
-            source.diagnostics.extend(errors);
+        let mut reader = Reader::new(options, loader)?;
+        reader.parse(open(path, loader)?, Vec::new(), options);
+        if reader.source.diagnostics.has_errors() { Err(reader.source.diagnostics) } else { Ok(reader) }
+    }
+
+    /// Reads a library's headers one after another, as a program that includes them all does, and keeps a [`Survey`].
+    ///
+    /// Every file that is not the system's counts as their own.
+    pub fn survey(
+        first: &Path,
+        others: &[PathBuf],
+        options: &'a Options,
+        loader: &'a dyn Loader,
+    ) -> Result<Self, SurveyError> {
+        let of_header = |header| move |error: Diagnostic| SurveyError { header, errors: error.into() };
+        let mut reader = Reader::new(options, loader).map_err(of_header(0))?;
+        let (first, mut sources) = (open(first, loader).map_err(of_header(0))?, Vec::new());
+        for (index, path) in others.iter().enumerate() {
+            sources.push(open(path, loader).map_err(of_header(index + 1))?);
         }
-        if source.diagnostics.has_errors() {
-            return Err(source.diagnostics);
+        reader.source.surveyor = Some(Surveyor::default());
+        let tokens = reader.parse(first, sources, options);
+
+        let source = &mut reader.source;
+        if let Some(error) = source.diagnostics.iter().find(|diagnostic| diagnostic.is_error()) {
+            let file = source.files.iter().find(|file| Some(file.source.path()) == error.file());
+            let header = file.map_or(0, |file| source.header_leading_to(file.base));
+            return Err(SurveyError { header, errors: reader.source.diagnostics });
         }
-        filter.judge_files(&source.files);
-        Ok(Reader { source, unit, filter, other_macros: Vec::new() })
+        let mut surveyor = source.surveyor.take().unwrap_or_default();
+        for &(new, old) in &surveyor.redefinitions {
+            let header = source.header_leading_to(new.pos);
+            if header != source.header_leading_to(old) {
+                let message = format!("another header defines `{}` otherwise", source.names.get(new.name));
+                return Err(of_header(header)(source.files.place(Diagnostic::error(codes::C_MACRO, message), new.pos)));
+            }
+        }
+        surveyor.found.tokens = tokens;
+        source.surveyor = Some(surveyor);
+        Ok(reader)
+    }
+
+    fn new(options: &'a Options, loader: &'a dyn Loader) -> Result<Self, Diagnostic> {
+        Ok(Reader {
+            filter: Filter::new(options, loader)?,
+            source: Preprocessor::new(options, loader),
+            unit: RefCell::new(Unit::new(options.target(), options.effective_standard())),
+            other_macros: Vec::new(),
+        })
+    }
+
+    /// Gives the tokens that were parsed, and leaves any errors with the preprocessor.
+    fn parse(&mut self, first: Source, others: Vec<Source>, options: &Options) -> Vec<Token> {
+        let tokens = self.source.run(first, others);
+        if !self.source.diagnostics.has_errors() {
+            let errors = parse::translation_unit(&tokens, &self.source, options.dialect, &self.unit);
+            self.source.diagnostics.extend(errors);
+        }
+        self.filter.judge_files(&self.source.files);
+        tokens
+    }
+
+    /// Fills [`Survey::code`] from bodies, initializers and the macros that were evaluated and are no constants.
+    pub fn expand_code(&mut self) -> Result<(), Diagnostic> {
+        let (source, unit) = (&mut self.source, self.unit.get_mut());
+        let Some(surveyor) = &mut source.surveyor else { return Ok(()) };
+        surveyor.constants = unit.constants.iter().map(|constant| constant.name).collect();
+        let mut survey = std::mem::take(&mut surveyor.found);
+        for (index, object) in unit.objects.iter().enumerate() {
+            if let Some(range) = object.code
+                && !source.files.file_of(object.site.pos).system
+            {
+                let tokens = source.expand_range(&survey.tokens, range)?;
+                survey.code.push(Expansion { of: CodeOwner::Object(index), tokens });
+            }
+        }
+        for &definition in &self.other_macros {
+            if !source.files.file_of(definition.pos).system {
+                survey
+                    .code
+                    .push(Expansion { of: CodeOwner::Macro(definition), tokens: source.expand_use(definition)? });
+            }
+        }
+        source.surveyor.get_or_insert_default().found = survey;
+        Ok(())
     }
 
     /// Every `#define`.
@@ -78,7 +162,7 @@ impl<'a> Reader<'a> {
                 // `#define NAME NAME` only lets `#ifdef` see an enumerator.
                 (Some(value), Binding::Constant(same)) if unit.constants[same as usize].value.data == value.data => {}
                 (Some(value), _) => {
-                    let site = Site { pos: definition.pos, extent: definition.extent };
+                    let site = Site::new(definition.pos, definition.extent);
                     constants.push(Constant { name: definition.name, value, origin: Origin::Macro, site });
                 }
                 (None, _) => self.other_macros.push(definition),
@@ -145,7 +229,8 @@ impl<'a> Reader<'a> {
     /// Ends the reading.
     pub fn finish(self) -> TranslationUnit {
         let Reader { source, unit, filter, other_macros } = self;
-        let Preprocessor { names, files, comments, macros, pragmas, diagnostics: warnings, .. } = source;
+        let Preprocessor { names, files, comments, macros, pragmas, diagnostics: warnings, surveyor, .. } = source;
+        let survey = surveyor.map_or_else(Survey::default, |surveyor| surveyor.found);
         TranslationUnit {
             unit: unit.into_inner(),
             names,
@@ -155,6 +240,7 @@ impl<'a> Reader<'a> {
             other_macros,
             filter,
             warnings,
+            survey,
             pragmas,
         }
     }

@@ -6,7 +6,8 @@ use std::path::Path;
 use lockstep_core::{Diagnostic, Diagnostics, Loader, Result, on_large_stack};
 
 use crate::lex::{Comments, Files, Interner, Symbol, sym};
-use crate::preprocess::Pragmas;
+use crate::preprocess::{Pragmas, Visibility};
+use crate::survey::Survey;
 use crate::unit::{Object, Site, Unit};
 use crate::{Filter, Macro, Macros, Options, Reader, codes};
 
@@ -28,6 +29,8 @@ pub struct TranslationUnit {
     pub filter: Filter,
     /// What was doubtful in reading it.
     pub warnings: Diagnostics,
+    /// Empty, unless it was read by [`Reader::survey`].
+    pub survey: Survey,
     pub(crate) pragmas: Pragmas,
 }
 
@@ -65,6 +68,11 @@ impl TranslationUnit {
     pub fn is_predefined(&self, definition: Macro) -> bool {
         let file = self.files.file_of(definition.pos);
         file.included_at.is_none() && file.base > 0
+    }
+
+    /// The visibility that `#pragma GCC visibility` gives to what is declared at `site`.
+    pub fn visibility_by_pragma(&self, site: Site) -> Option<Visibility> {
+        self.pragmas.visibility_at(site.tokens[1].start as usize)
     }
 
     /// The doc comment of a declaration, without its markers.

@@ -10,7 +10,7 @@ use super::{check, findings};
 
 #[test]
 fn each_pair_gets_its_verdict_on_each_platform() {
-    for case in cases("abi", "") {
+    for case in [cases("abi", ""), cases("c-edits", "")].concat() {
         let sandbox = sandbox!();
         sandbox.copy(&case, "");
         let expected: Value = serde_json::from_str(&sandbox.read("expect.json")).unwrap();
@@ -24,7 +24,8 @@ fn each_pair_gets_its_verdict_on_each_platform() {
     }
 }
 
-/// `=== TITLE => RULES | FLAGS`, and then a header as a diff. A rule that has another level is `RULE:LEVEL`.
+/// `=== TITLE => RULES | FLAGS`, and then a header as a diff. A rule that has another level is `RULE:LEVEL`, and
+/// one that is found three times is `RULE*3`.
 struct Edit<'a> {
     title: &'a str,
     rules: Vec<&'a str>,
@@ -37,7 +38,8 @@ impl<'a> Edit<'a> {
         let (heading, diff) = text.split_once('\n').unwrap();
         let (heading, flags) = heading.split_once(" | ").unwrap_or((heading, ""));
         let (title, rules) = heading.split_once(" =>").unwrap();
-        let mut rules: Vec<_> = rules.split_whitespace().collect();
+        let counted = rules.split_whitespace().map(|rule| rule.split_once('*').unwrap_or((rule, "1")));
+        let mut rules: Vec<_> = counted.flat_map(|(rule, count)| vec![rule; count.parse().unwrap()]).collect();
         rules.sort_unstable();
         Edit { title, rules, flags, diff }
     }
@@ -86,11 +88,9 @@ fn edits(kind: &str) {
         for finding in &findings {
             let message = finding["message"].as_str().unwrap().replace(" (against old.h)", "");
             _ = writeln!(report, "  {}: {}: {message}", finding["line"], rule(finding));
-            finding["notes"]
-                .as_array()
-                .unwrap()
-                .iter()
-                .for_each(|it| _ = writeln!(report, "    {}", it.as_str().unwrap()));
+            for note in finding["notes"].as_array().unwrap() {
+                _ = writeln!(report, "    {}", note.as_str().unwrap());
+            }
         }
     }
     assert_eq!(wrong, [""; 0]);
@@ -110,4 +110,24 @@ fn edits_to_records_and_typedefs() {
 #[test]
 fn edits_to_constants_and_macros() {
     edits("constants");
+}
+
+#[test]
+fn edits_to_what_callers_compile_in() {
+    edits("compiled-in");
+}
+
+#[test]
+fn edits_to_exports_and_attributes() {
+    edits("exports");
+}
+
+#[test]
+fn edits_to_what_is_private_or_meant_to_move() {
+    edits("conventions");
+}
+
+#[test]
+fn edits_under_feature_macros() {
+    edits("features");
 }

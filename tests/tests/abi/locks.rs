@@ -2,22 +2,98 @@
 
 use std::fmt::Write;
 
-use lockstep_tests::{cases, sandbox, snapshot};
+use lockstep_tests::{Sandbox, cases, sandbox, snapshot};
 
 use super::{check, rules};
 
 const PLATFORMS: &str = "--platform x86_64-unknown-linux-gnu --platform i686-pc-windows-msvc";
 
-#[test]
-fn the_first_format_is_written_and_read_whole() {
+fn with_stored_lock(format: &str) -> (Sandbox, String) {
     let sandbox = sandbox!();
-    sandbox
-        .copy(&cases("abi-locks", "format-1.h")[0], "job.h")
-        .copy(&cases("abi-locks", "format-1.yaml")[0], "stored.yaml");
-    let line = format!("job.h {PLATFORMS} --version-macro JOB_MAJOR");
-    assert_eq!(rules(&sandbox, &format!("{line} --against stored.yaml")), [""; 0]);
+    sandbox.copy(&cases("abi-locks", &format!("{format}.h"))[0], "job.h");
+    sandbox.copy(&cases("abi-locks", &format!("{format}.yaml"))[0], "job.yaml");
+    (sandbox, format!("job.h {PLATFORMS} --version-macro JOB_MAJOR"))
+}
+
+#[test]
+fn the_second_format_is_written_and_read_whole() {
+    let (sandbox, line) = with_stored_lock("format-2");
+    let stored = sandbox.read("job.yaml");
+    assert_eq!(rules(&sandbox, &format!("{line} --against job.yaml")), [""; 0]);
+    std::fs::remove_file(sandbox.path("job.yaml")).unwrap();
     check(&sandbox, &format!("{line} --update")).exits(0);
-    assert_eq!(sandbox.read("job.yaml"), sandbox.read("stored.yaml"));
+    assert_eq!(sandbox.read("job.yaml"), stored);
+}
+
+#[test]
+fn the_first_format_passes_and_is_compared_in_all_that_it_holds() {
+    let (sandbox, line) = with_stored_lock("format-1");
+    let (header, stored) = (sandbox.read("job.h"), sandbox.read("job.yaml"));
+    check(&sandbox, &line).exits(0);
+    for (from, to, rule) in [
+        ("(-1)", "(-2)", "c-constant-changed"),
+        ("(#format, ", "(format, ", "c-macro-changed"),
+        ("rank : 9", "rank : 8", "c-layout-changed"),
+        ("_Noreturn", "", "c-call-changed"),
+        ("job_log_v2", "job_log_v3", "c-symbol-changed"),
+        ("aligned(16)", "aligned(8)", "c-storage-changed"),
+    ] {
+        sandbox.write("job.h", header.replace(from, to));
+        check(&sandbox, &line).exits(1).says(rule);
+    }
+    sandbox.write("job.h", header.replace("job_log(#format, __VA_ARGS__)", "(job_log((#format), __VA_ARGS__))"));
+    check(&sandbox, &line).exits(0);
+    sandbox.write("job.h", format!("{header}int job_stop(void);\n"));
+    check(&sandbox, &line).exits(1).says("lock-stale");
+    sandbox.write("job.h", &header);
+    check(&sandbox, &format!("{line} --private job_run --update")).exits(1).says("scope-narrowed");
+    assert_eq!(sandbox.read("job.yaml"), stored);
+}
+
+#[test]
+fn what_the_first_format_lacks_is_adopted_at_the_next_update() {
+    let (sandbox, line) = with_stored_lock("format-1");
+    let header = sandbox.read("job.h").replace("_Noreturn", "_Noreturn __attribute__((nonnull, fancy))");
+    sandbox.write("job.h", header + "#include \"more.h\"\n#ifdef JOB_WITH_TLS\nint job_secure(void);\n#endif\n");
+    sandbox.write("more.h", "#define JOB_MORE 1\n");
+    check(&sandbox, &line).exits(0);
+    check(&sandbox, &format!("{line} --update")).exits(0);
+    assert!(sandbox.read("job.yaml").contains("\nformat: 2\n"));
+    sandbox
+        .write("more.h", "#define JOB_MORE 2\n")
+        .write("job.h", sandbox.read("job.h").replace("return 0", "return 1"));
+    assert_eq!(rules(&sandbox, &line), ["c-body-changed", "c-constant-changed"]);
+}
+
+#[test]
+fn a_run_with_other_options_neither_shrinks_the_lock_nor_passes() {
+    let sandbox = sandbox!();
+    sandbox.write("job.h", "#define JOB_LIMIT 8\nlong job_size(void);\nint job_run(void);\n");
+    let line = format!("job.h {PLATFORMS} -D JOB_X=1 --private job_a");
+    check(&sandbox, &format!("{line} --update")).exits(0);
+    let (lock, mut report) = (sandbox.read("job.yaml"), String::new());
+    let mut narrower = vec![line.replace(PLATFORMS, ""), line.replace("-D JOB_X=1", "")];
+    let more = ["--private job_run", "--block job_run", "--allow job_.*", "--moving JOB_LIMIT", "-U A", "--std c99"];
+    narrower.extend(more.map(|flags| format!("{line} {flags}")));
+    for line in &narrower {
+        check(&sandbox, line).exits(1).says("scope-narrowed");
+        let run = check(&sandbox, &format!("{line} --update")).exits(1);
+        report
+            .extend(run.stderr.lines().filter(|line| line.contains("[scope-narrowed]")).flat_map(|line| [line, "\n"]));
+        assert_eq!(sandbox.read("job.yaml"), lock);
+    }
+    snapshot!("narrower", report);
+    let wider = format!("job.h {PLATFORMS} --platform aarch64-apple-darwin -D JOB_X=2");
+    check(&sandbox, &wider).exits(1).says("lock-stale");
+    check(&sandbox, &format!("{wider} --update")).exits(0);
+    check(&sandbox, "job.h --update --force-unsafe").exits(0);
+}
+
+#[test]
+fn a_check_that_guards_nothing_fails() {
+    let sandbox = sandbox!();
+    sandbox.write("job.h", "int job_run(void);\n");
+    assert_ne!(check(&sandbox, "job.h --private job_.* --update").status, Some(0));
 }
 
 #[test]
@@ -88,7 +164,7 @@ fn a_damaged_lock_is_refused_with_its_cause() {
         ("id: int", "id: int (*", 2),
         ("id: int", "id: int; packed", 2),
         ("id: int", "id: id", 2),
-        ("format: 1", "format: 2\nnew: key", 2),
+        ("format: 2", "format: 3\nnew: key", 2),
     ] {
         sandbox.write("job.yaml", lock.replace(from, to));
         report += &check(&sandbox, "job.h").exits(status).stderr;

@@ -1,6 +1,8 @@
 //! `check-header`, end to end.
 
+mod branches;
 mod cases;
+mod folders;
 mod history;
 mod locks;
 mod versions;

@@ -7,6 +7,7 @@ use rustc_hash::FxHashSet;
 
 use super::sentinels::{Sentinels, only_widens};
 use super::{Comparison, Finding, list};
+use crate::conventions::usual;
 use crate::interface::Constant;
 use crate::rules;
 use crate::types::shown;
@@ -36,21 +37,55 @@ fn value(constant: &Constant) -> &str {
     constant.value.as_deref().unwrap_or("a version")
 }
 
+fn changed(name: &str, [old, new]: [&Constant; 2], [before, after]: [&str; 2]) -> Finding {
+    let message = format!("`{name}` changed from {} to {}", code(before), code(after));
+    Finding::new(&rules::CONSTANT_CHANGED, name, message).old(before, &old.at).now(after, &new.at)
+}
+
 impl<'a> Comparison<'a> {
     pub(super) fn compare_constants(&mut self) {
         let (mut revalued, mut removed) = (Vec::new(), Vec::new());
         for (name, old) in &self.old.constants {
             match self.new.constants.get(name) {
                 _ if self.is_private(name) => {}
-                Some(new) if old.value == new.value || old.value.is_none() || new.value.is_none() => {}
+                Some(new) if old.value.is_none() || new.value.is_none() => {
+                    self.report_any(self.moved_version(name, old, new))
+                }
+                Some(new) if old.value == new.value => {}
                 Some(new) => revalued.push(Revalued { name, old, new }),
-                None if only_widens(name, old) => {}
-                None => removed.push((name.as_str(), old)),
+                None if self.names.says_reserved([], name) == Some(true) && old.owner.is_some() => {}
+                None => match self.why_unused(name, old) {
+                    Some(reason) => {
+                        let finding = Finding::new(&rules::CONSTANT_REMOVED, name, format!("`{name}` was removed"));
+                        self.report(finding.old(value(old), &old.at).exempt(reason));
+                    }
+                    None => removed.push((name.as_str(), old)),
+                },
             }
         }
         let renumbered = self.report_revalued(revalued);
         self.report_removed(removed, &renumbered);
         self.report_added();
+    }
+
+    /// A constant that is meant to change in one version or both.
+    fn moved_version(&self, name: &str, old: &Constant, new: &Constant) -> Option<Finding> {
+        let [before, after] = [old, new].map(|side| side.value.as_deref().or(side.present_value.as_deref()));
+        let (before, after) = before.zip(after).filter(|(before, after)| before != after)?;
+        let finding = changed(name, [old, new], [before, after]);
+        Some(if old.value.is_some() { finding } else { finding.exempt("it is named as a version") })
+    }
+
+    /// Why no caller is taken to miss an enumerator, if none is.
+    fn why_unused(&self, name: &str, old: &Constant) -> Option<&'static str> {
+        let is_enumerator = old.owner.is_some();
+        if !is_enumerator || self.is_used(name) || self.names.says_reserved([], name).is_some() {
+            return None;
+        }
+        if only_widens(name, old) {
+            return Some("it only made its enum as wide as an `int`");
+        }
+        usual::is_reserved_value(name).then_some("it is named as unused")
     }
 
     /// Gives the keys of today's enums in which a value has changed.
@@ -59,7 +94,17 @@ impl<'a> Comparison<'a> {
             return FxHashSet::default();
         }
         let sentinels = Sentinels::new(self.old, self.new);
-        revalued.retain(|it| !self.names.sentinels.says(&[it.name]).unwrap_or_else(|| sentinels.has(it.name)));
+        revalued.retain(|&Revalued { name, old, new }| {
+            let reason = match self.names.sentinels.says(&[name]) {
+                Some(is_declared) => return !is_declared,
+                None if self.is_internal(name) => "its name says that it is private",
+                None if self.is_used(name) => return true,
+                None if sentinels.has(name) => "it is named as the end of a list",
+                None => return true,
+            };
+            self.report_as_it_is(changed(name, [old, new], [value(old), value(new)]).exempt(reason));
+            false
+        });
         revalued.sort_by_key(|each| each.new.position);
         let mut findings = Vec::new();
         let is_same_run = |a: &Revalued<'_>, b: &Revalued<'_>| {
@@ -67,14 +112,18 @@ impl<'a> Comparison<'a> {
         };
         for run in revalued.chunk_by(is_same_run) {
             let Revalued { name, old, new } = run[0];
-            let message = format!("`{name}` changed from {} to {}", code(value(old)), code(value(new)));
             let followers: Vec<_> = run[1..].iter().map(|follower| follower.name).collect();
             let from = [value(old)].into_iter().chain(followers.iter().copied()).collect::<Vec<_>>().join(", ");
             let note = (!followers.is_empty()).then(|| format!("{} moved with it", list(&followers)));
-            let finding = Finding::new(&rules::CONSTANT_CHANGED, name, message);
-            findings.push(finding.old(from, &old.at).now(value(new), &new.at).notes(note));
+            let used = self
+                .is_used(name)
+                .then(|| "the header's own code uses it as a value, so its name does not exempt it".to_owned());
+            findings
+                .push(changed(name, [old, new], [value(old), value(new)]).old(from, &old.at).notes(note).notes(used));
         }
-        findings.into_iter().for_each(|finding| _ = self.report(finding));
+        for finding in findings {
+            self.report(finding);
+        }
         revalued.iter().filter_map(|each| each.new.owner.as_deref()).collect()
     }
 
@@ -95,7 +144,7 @@ impl<'a> Comparison<'a> {
                 Some(owner) if successor.is_none() && !self.is_still_defined(name) => {
                     by_removed_enum.entry(owner).or_default().push(name);
                 }
-                _ => self.removed_constant(name, old, heir.copied()).into_iter().for_each(|it| _ = self.report(it)),
+                _ => self.report_any(self.removed_constant(name, old, heir.copied())),
             }
         }
         for (key, names) in by_removed_enum {
@@ -112,11 +161,13 @@ impl<'a> Comparison<'a> {
         let was = code(value(old));
         let (rule, message, at) = match heir {
             _ if self.is_still_defined(name) => {
-                old.value.as_ref().filter(|_| !self.names.moves(name, || false))?;
+                if old.value.is_none() || self.names.says_moving(name) == Some(true) {
+                    return None;
+                }
                 let at = self.macro_named(name).or_else(|| self.new.objects.get(name)?.at.clone());
                 (&rules::CONSTANT_CHANGED, format!("`{name}` was {was}, and is no longer a constant"), at)
             }
-            Some(_) if self.names.is_reserved([], name) => return None,
+
             Some(heir) => {
                 (&rules::NAME_REMOVED, format!("`{name}` was renamed to `{heir}`"), self.new.constants[heir].at.clone())
             }

@@ -4,7 +4,9 @@ use lockstep_guard::code;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Comparison;
+use super::internals::{Exemption, can_be_filler};
 use super::types::Position;
+use crate::conventions::usual;
 use crate::interface::{Field, Record};
 use crate::rules::Breaks;
 use lockstep_c::unit::CONST;
@@ -17,10 +19,13 @@ pub(super) struct Edit<'a> {
     pub(super) text: String,
 }
 
+#[derive(Default)]
 pub(super) struct Fields<'a> {
     pub(super) edits: Vec<Edit<'a>>,
     /// The fields that callers use in both versions, in their old order.
     pub(super) kept: Vec<(&'a Field, &'a Field)>,
+    /// The edits that pass by a convention, each with its reason.
+    pub(super) exempt: Vec<(Edit<'a>, &'static str)>,
 }
 
 /// The bits that the fields of a record cover.
@@ -56,12 +61,26 @@ impl<'a> Comparison<'a> {
         let old_names: FxHashSet<&str> = old.fields.iter().map(|field| field.name.as_str()).collect();
         let mut added: Vec<&Field> = new.fields.iter().filter(|it| !old_names.contains(it.name.as_str())).collect();
         let is_resized = old.layout.map(|it| it.size) != new.layout.map(|it| it.size);
-        added.retain(|field| is_resized || !self.is_reserved(key, field));
+        added.retain(|field| is_resized || self.exemption(key, field, self.new).is_none());
         let mut heirs: FxHashMap<_, _> = added.iter().map(|&field| ((field.offset, field.size), field)).collect();
 
-        let (mut fields, mut renamed) = (Fields { edits: Vec::new(), kept: Vec::new() }, FxHashSet::default());
-        for field in old.fields.iter().filter(|field| !self.is_reserved(key, field)) {
-            if let Some(&now) = by_name.get(field.name.as_str()) {
+        let (mut fields, mut renamed) = (Fields::default(), FxHashSet::default());
+        for field in &old.fields {
+            let now = by_name.get(field.name.as_str()).copied();
+            match self.exemption(key, field, self.old) {
+                Some(Exemption::Declared) => continue,
+                // It has kept its name, and now means something.
+                Some(_)
+                    if now.is_some_and(|now| {
+                        usual::is_reserve(&now.name) && !now.is_private && !can_be_filler(now, self.new)
+                    }) && can_be_filler(field, self.old) => {}
+                Some(Exemption::ByName(reason)) => {
+                    fields.exempt.extend(self.edit_of_exempt(field, now).map(|edit| (edit, reason)));
+                    continue;
+                }
+                None => {}
+            }
+            if let Some(now) = now {
                 fields.edits.extend(self.retyped_field(field, now));
                 fields.kept.push((field, now));
                 continue;
@@ -82,9 +101,12 @@ impl<'a> Comparison<'a> {
         fields
     }
 
-    fn is_reserved(&self, key: &str, field: &Field) -> bool {
-        let aliases = self.aliases.get(key).into_iter().flatten().copied();
-        self.names.is_reserved([key].into_iter().chain(aliases), &field.name)
+    fn edit_of_exempt(&self, old: &'a Field, new: Option<&'a Field>) -> Option<Edit<'a>> {
+        let Some(new) = new else { return Some(self.lost_field(old, None)) };
+        let text = format!("`{}` moved from offset {} to {}", new.name, old.place(), new.place());
+        let moved =
+            (old.offset != new.offset).then_some(Edit { old: Some(old), new: Some(new), breaks: Breaks::BINARY, text });
+        self.retyped_field(old, new).or(moved)
     }
 
     fn retyped_field(&self, old: &'a Field, new: &'a Field) -> Option<Edit<'a>> {

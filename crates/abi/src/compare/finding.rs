@@ -6,8 +6,9 @@ use lockstep_core::{Bump, Location};
 use lockstep_guard::{Change, code};
 
 use crate::Protect;
-use crate::rules::HeaderRule;
+use crate::rules::{self, HeaderRule};
 use crate::types::bare;
+use crate::variant::Variant;
 
 /// How many names a list shows.
 const MOST_LISTED: usize = 30;
@@ -16,19 +17,32 @@ pub(crate) struct Finding {
     pub(super) rule: &'static HeaderRule,
     /// A name, or the key of a record or an enum.
     pub(super) subject: String,
-    message: String,
+    pub(super) message: String,
     from: Option<String>,
     to: Option<String>,
     pub(super) at: Option<Location>,
     pub(super) was_at: Option<Location>,
     notes: Vec<String>,
     pub(super) is_experimental: bool,
+    /// The variant in which it holds. It is a change of its own, so that it takes an approval of its own.
+    pub(super) variant: Variant,
 }
 
 impl Finding {
     pub(super) fn new(rule: &'static HeaderRule, subject: &str, message: String) -> Finding {
-        let (from, to, at, was_at, notes) = Default::default();
-        Finding { rule, subject: subject.to_owned(), message, from, to, at, was_at, notes, is_experimental: false }
+        let (from, to, at, was_at, notes, variant) = Default::default();
+        Finding {
+            rule,
+            subject: subject.to_owned(),
+            message,
+            from,
+            to,
+            at,
+            was_at,
+            notes,
+            is_experimental: false,
+            variant,
+        }
     }
 
     /// What was there, and where.
@@ -43,6 +57,33 @@ impl Finding {
 
     pub(super) fn at(self, at: &Option<Location>) -> Finding {
         Finding { at: at.clone(), ..self }
+    }
+
+    pub(super) fn was_at(self, was_at: &Option<Location>) -> Finding {
+        Finding { was_at: was_at.clone(), ..self }
+    }
+
+    /// The same change, as one that passes for a `reason` that is only a convention.
+    pub(super) fn exempt(self, reason: &str) -> Finding {
+        Finding {
+            rule: &rules::EXEMPT,
+            message: format!("{}, which passes since {reason}", self.message),
+            notes: Vec::new(),
+            ..self
+        }
+    }
+
+    pub(super) fn is_exempt(&self) -> bool {
+        self.rule.rule.id == rules::EXEMPT.rule.id
+    }
+
+    pub(super) fn is_addition(&self) -> bool {
+        self.from.is_none() && self.rule.rule.bump == Bump::Minor
+    }
+
+    /// The same for one change in several variants. A break that differs in one is a break of its own.
+    pub(super) fn essence(&self) -> (String, &'static str, Option<String>) {
+        (self.subject.clone(), self.rule.rule.id, self.rule.breaks.any().then(|| self.message.clone()))
     }
 
     pub(super) fn notes(mut self, notes: impl IntoIterator<Item = String>) -> Finding {
@@ -70,35 +111,45 @@ pub(crate) fn merge(each: Vec<(&str, Vec<Finding>)>, protect: Protect, start: &L
     let mut merged = BTreeMap::<_, Vec<(Finding, Vec<&str>)>>::new();
     for (platform, findings) in each {
         for finding in findings {
-            let variants = merged.entry((finding.subject.clone(), finding.rule.rule.id)).or_default();
+            let forms =
+                merged.entry((finding.subject.clone(), finding.rule.rule.id, finding.variant.clone())).or_default();
             let is_same = |known: &Finding| (&known.message, &known.to) == (&finding.message, &finding.to);
-            match variants.iter_mut().find(|(known, _)| is_same(known)) {
+            match forms.iter_mut().find(|(known, _)| is_same(known)) {
                 Some((_, platforms)) => platforms.push(platform),
-                None => variants.push((finding, vec![platform])),
+                None => forms.push((finding, vec![platform])),
             }
         }
     }
-    merged.into_values().map(|variants| change(&variants, names_platforms, protect, start)).collect()
+    merged.into_values().map(|forms| change(&forms, names_platforms, protect, start)).collect()
 }
 
-fn change(variants: &[(Finding, Vec<&str>)], names_platforms: bool, protect: Protect, start: &Location) -> Change {
+fn change(forms: &[(Finding, Vec<&str>)], names_platforms: bool, protect: Protect, start: &Location) -> Change {
     let describe = |(finding, platforms): &(Finding, Vec<&str>)| match names_platforms {
         true => format!("{}, on {}", finding.message, and_list(platforms.iter().map(ToString::to_string).collect())),
         false => finding.message.clone(),
     };
     let values = |value: fn(&Finding) -> Option<&str>| {
-        let mut values: Vec<&str> = variants.iter().filter_map(|(finding, _)| value(finding)).collect();
+        let mut values: Vec<&str> = forms.iter().filter_map(|(finding, _)| value(finding)).collect();
         values.dedup();
         (!values.is_empty()).then(|| values.join(" | "))
     };
-    let first = &variants[0].0;
-    let message = variants.iter().map(describe).collect::<Vec<_>>().join("; ");
+    let first = &forms[0].0;
+    let message = forms.iter().map(describe).collect::<Vec<_>>().join("; ");
     let change = Change::new(&first.rule.rule, bare(&first.subject), message);
-    let change = change.at(first.at.as_ref().unwrap_or(start).clone()).was_at(first.was_at.clone());
-    let change = values(|finding| finding.from.as_deref()).into_iter().fold(change, Change::from);
-    let change = values(|finding| finding.to.as_deref()).into_iter().fold(change, Change::to);
-    let change = first.notes.iter().fold(change, Change::note);
-    first.excuse(protect).into_iter().fold(change, |change, excuse| change.asks(Bump::Minor).note(excuse))
+    let mut change = change.at(first.at.as_ref().unwrap_or(start).clone()).was_at(first.was_at.clone());
+    if let Some(from) = values(|finding| finding.from.as_deref()) {
+        change = change.from(from);
+    }
+    if let Some(to) = values(|finding| finding.to.as_deref()) {
+        change = change.to(to);
+    }
+    for note in &first.notes {
+        change = change.note(note);
+    }
+    if let Some(excuse) = first.excuse(protect) {
+        change = change.asks(Bump::Minor).note(excuse);
+    }
+    if first.is_exempt() { change.always_listed() } else { change }
 }
 
 /// Names for a message: "`a`, `b` and `c`".

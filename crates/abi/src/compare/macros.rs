@@ -16,28 +16,25 @@ impl Comparison<'_> {
         let names: BTreeSet<&String> = self.old.macros.keys().chain(self.new.macros.keys()).collect();
         for name in names {
             let finding = self.refused_calls(name).or_else(|| self.changed_macro(name));
-            finding.into_iter().for_each(|finding| _ = self.report(finding));
+            self.report_any(finding);
         }
     }
 
     fn changed_macro(&self, name: &str) -> Option<Finding> {
         let Some(old) = self.old.macros.get(name) else {
-            let new = self.own.macros.get(name).filter(|_| !self.old.has(name))?;
+            let new = self.own.macros.get(name)?;
             let finding = Finding::new(&rules::MACRO_ADDED, name, format!("the macro `{name}` was added"));
-            return Some(finding.now(text(new), &new.at));
+            return (!self.old.has(name)).then(|| finding.now(text(new), &new.at));
         };
-        match self.new.macros.get(name) {
-            Some(new) => redefined(name, old, new),
-            None if self.is_still_defined(name) => None,
-            None => {
-                let finding = Finding::new(&rules::NAME_REMOVED, name, format!("the macro `{name}` was removed"));
-                Some(finding.old(text(old), &old.at).notes(it_was(old)))
-            }
+        if self.is_still_defined(name) {
+            return None;
         }
+        let finding = Finding::new(&rules::NAME_REMOVED, name, format!("the macro `{name}` was removed"));
+        Some(finding.old(text(old), &old.at).notes(it_was(old)))
     }
 
     /// A finding if old calls of a name, which is or was a macro, have the wrong number of arguments now.
-    fn refused_calls(&self, name: &str) -> Option<Finding> {
+    pub(super) fn refused_calls(&self, name: &str) -> Option<Finding> {
         let (old, new) = (Call::of(self.old, name)?, Call::of(self.new, name)?);
         let is_accepted =
             if new.is_variadic { new.count <= old.count } else { new.count == old.count && !old.is_variadic };
@@ -87,12 +84,6 @@ impl std::fmt::Display for Call<'_> {
         let at_least = if self.is_variadic { "at least " } else { "" };
         write!(f, "{at_least}{} argument{}", self.count, if self.count == 1 { "" } else { "s" })
     }
-}
-
-fn redefined(name: &str, old: &Macro, new: &Macro) -> Option<Finding> {
-    let (before, after) = old.definition.as_ref().zip(new.definition.as_ref())?;
-    let finding = Finding::new(&rules::MACRO_CHANGED, name, format!("the macro `{name}` has another definition"));
-    (before != after).then(|| finding.old(before, &old.at).now(after, &new.at).notes(it_was(old)))
 }
 
 fn text(definition: &Macro) -> &str {

@@ -1,12 +1,18 @@
-//! Every change from an old interface to today's, on one platform.
+//! Every change from an old interface to today's.
 
+mod attributes;
+mod code;
 mod constants;
 mod fields;
 mod finding;
 mod gaps;
+mod handed_out;
+mod internals;
+mod library;
 mod macros;
 mod objects;
 mod pairs;
+mod parameters;
 mod records;
 mod sentinels;
 mod type_names;
@@ -15,70 +21,95 @@ mod users;
 
 use std::cell::{LazyCell, OnceCell};
 
+use lockstep_c::{Macro, TranslationUnit};
 use lockstep_core::Location;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-pub(super) use self::finding::{Finding, list, merge};
+pub(crate) use self::finding::list;
+use self::finding::{Finding, merge};
 use self::gaps::Gaps;
+pub(crate) use self::library::{changes, is_unchanged};
 use self::pairs::Pairs;
 use self::types::KnownCallbacks;
 use self::users::Users;
-use super::conventions::{Choice, Names};
-use super::interface::Interface;
-use super::types::{Kind, bare};
-use super::{extract, usual};
-use lockstep_c::TranslationUnit;
-use lockstep_c::lex::Pos;
+use crate::conventions::{Choice, Names, usual};
+use crate::interface::Interface;
+use crate::types::{Kind, bare};
 
-/// `own` is the interface of `header`.
-pub(super) fn findings(old: &Interface, own: &Interface, header: &TranslationUnit, names: &Names) -> Vec<Finding> {
-    // What seems to be gone may only have moved to an included header, or be reached no more.
-    let wider = LazyCell::new(|| extract::interface(header, names, Some(old)));
-    let is_any_missing = old.names().any(|name| !own.has(name));
-    let new = if is_any_missing && wider.too_deep().is_none() { &*wider } else { own };
-    let mut comparison = Comparison {
-        old,
-        new,
-        own,
-        header,
-        names,
-        pairs: Pairs::new(old, new),
-        aliases: aliases([old, new]),
-        callbacks: KnownCallbacks::default(),
-        users: OnceCell::new(),
-        macros: OnceCell::new(),
-        causes: FxHashSet::default(),
-        removed_enums: FxHashSet::default(),
-        findings: Vec::new(),
-    };
-    comparison.compare_objects();
-    comparison.compare_constants();
-    comparison.compare_macros();
-    // Records come last, since a typedef or an enum may be the cause of a change to one.
-    comparison.compare_type_names();
-    comparison.compare_records();
-    let gaps = LazyCell::new(|| Gaps::new(old, new));
-    for finding in comparison.findings.iter_mut().filter(|finding| finding.at.is_none()) {
-        finding.at = finding.was_at.as_ref().and_then(|was_at| gaps.place(was_at)).cloned();
-    }
-    comparison.findings
-}
-
-struct Comparison<'a> {
+/// Two versions of one variant on one platform.
+struct Sides<'a> {
     old: &'a Interface,
     /// Today's interface, and whatever else the old one names.
     new: &'a Interface,
     /// Today's interface alone.
     own: &'a Interface,
+    /// `old` is from a lock that holds no code, attributes, exports or uses.
+    is_first_format: bool,
+}
+
+impl Sides<'_> {
+    fn findings(self, header: &TranslationUnit, names: &Names) -> Vec<Finding> {
+        let Sides { old, new, own, is_first_format } = self;
+        let aliases = aliases([old, new]);
+        let mut internals = internals::private_names(old, &aliases);
+        // What old callers could use is a matter of the old version alone.
+        let today = internals::private_names(new, &aliases);
+        internals.extend(today.into_iter().filter(|name| is_first_format || !old.has(name)));
+        let mut comparison = Comparison {
+            old,
+            new,
+            own,
+            is_first_format,
+            header,
+            names,
+            pairs: Pairs::new(old, new),
+            aliases,
+            internals,
+            callbacks: KnownCallbacks::default(),
+            users: OnceCell::new(),
+            macros: OnceCell::new(),
+            handed_out: OnceCell::new(),
+            causes: FxHashSet::default(),
+            removed_enums: FxHashSet::default(),
+            findings: Vec::new(),
+        };
+        comparison.add_types_of_private_fields();
+        comparison.compare_objects();
+        comparison.compare_parameters();
+        comparison.compare_attributes();
+        comparison.compare_constants();
+        comparison.compare_macros();
+        comparison.compare_code();
+        // Records come last, since a typedef or an enum may be the cause of a change to one.
+        comparison.compare_type_names();
+        comparison.compare_records();
+        let gaps = LazyCell::new(|| Gaps::new(old, new));
+        for finding in comparison.findings.iter_mut().filter(|finding| finding.at.is_none()) {
+            finding.at = finding.was_at.as_ref().and_then(|was_at| gaps.place(was_at)).cloned();
+        }
+        comparison.findings
+    }
+}
+
+/// The first four fields are those of [`Sides`].
+struct Comparison<'a> {
+    old: &'a Interface,
+    new: &'a Interface,
+    own: &'a Interface,
+    is_first_format: bool,
     header: &'a TranslationUnit,
     names: &'a Names,
     pairs: Pairs<'a>,
     /// The typedef names of each record and enum, in either version.
     aliases: FxHashMap<&'a str, Vec<&'a str>>,
+    /// The names and keys that are private by convention.
+    internals: FxHashSet<&'a str>,
     callbacks: KnownCallbacks,
     users: OnceCell<Users<'a>>,
     /// Every macro that is defined today, in any file.
-    macros: OnceCell<FxHashMap<&'a str, Pos>>,
+    macros: OnceCell<FxHashMap<&'a str, Macro>>,
+    /// The old records that only the library allocates.
+    handed_out: OnceCell<FxHashSet<&'a str>>,
     /// Today's types whose new size has been reported as a break. It needs no second report in what holds them.
     causes: FxHashSet<&'a str>,
     /// The old enums whose removal has been reported with their enumerators'.
@@ -102,8 +133,24 @@ impl<'a> Comparison<'a> {
         if self.is_private(&finding.subject) {
             return false;
         }
+        if self.is_internal(&finding.subject) {
+            self.report_internal(finding);
+            return false;
+        }
         finding.is_experimental = self.is_experimental(&finding.subject);
         self.report_as_it_is(finding)
+    }
+
+    fn report_any(&mut self, finding: Option<Finding>) {
+        if let Some(finding) = finding {
+            self.report(finding);
+        }
+    }
+
+    fn report_internal(&mut self, finding: Finding) {
+        if finding.rule.breaks.any() {
+            self.findings.push(finding.exempt("its name says that it is private"));
+        }
     }
 
     fn report_as_it_is(&mut self, finding: Finding) -> bool {
@@ -115,6 +162,11 @@ impl<'a> Comparison<'a> {
     /// A lock may hold a name that has since been declared private.
     fn is_private(&self, name: &str) -> bool {
         self.is_chosen(&self.names.private, name) || self.header.filter.blocks(bare(name))
+    }
+
+    /// Whether callers have no right to a name as it is, so that what uses it answers for its changes.
+    fn is_unstable(&self, name: &str) -> bool {
+        self.is_experimental(name) || self.is_internal(name)
     }
 
     fn is_experimental(&self, name: &str) -> bool {
@@ -142,8 +194,13 @@ impl<'a> Comparison<'a> {
 
     /// Where `name` is defined as a macro today, if it is.
     fn macro_named(&self, name: &str) -> Option<Location> {
-        let defined = || self.header.macros.defined().map(|it| (self.header.text(it.name), it.pos)).collect();
-        self.macros.get_or_init(defined).get(name).map(|&pos| self.header.files.locate(pos))
+        let in_variant = || self.new.macros.get(name)?.at.clone();
+        self.macro_definition(name).map(|it| self.header.files.locate(it.pos)).or_else(in_variant)
+    }
+
+    fn macro_definition(&self, name: &str) -> Option<Macro> {
+        let defined = || self.header.macros.defined().map(|it| (self.header.text(it.name), it)).collect();
+        self.macros.get_or_init(defined).get(name).copied()
     }
 
     /// Whether source may still write `name`, whatever it stands for.

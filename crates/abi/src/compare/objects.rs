@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use super::finding::and_list;
 use super::types::Position;
 use super::{Comparison, Finding};
-use crate::interface::{Link, Object};
+use crate::interface::{Export, Link, Object};
 use crate::rules::{self, Breaks};
 use crate::types::Signature;
 use lockstep_c::unit::CONST;
@@ -27,13 +27,17 @@ impl Comparison<'_> {
             self.new.objects.values().filter_map(|object| Some((object.symbol.as_deref()?, object))).collect();
         for (name, old) in &self.old.objects {
             let findings = match self.new.objects.get(name) {
-                Some(new) => [self.relinked(name, old, new), self.retyped(name, old, new)],
+                Some(new) => {
+                    [self.relinked(name, old, new), self.retyped(name, old, new), self.mangled(name, old, new)]
+                }
                 None => {
                     let heir = labelled.get(old.symbol.as_deref().unwrap_or(name));
-                    [self.removed_object(name, old, heir.copied()), None]
+                    [self.removed_object(name, old, heir.copied()), None, None]
                 }
             };
-            findings.into_iter().flatten().for_each(|finding| _ = self.report(finding));
+            for finding in findings {
+                self.report_any(finding);
+            }
         }
         for (name, new) in self.own.objects.iter().filter(|(name, _)| !self.old.objects.contains_key(*name)) {
             let rule =
@@ -70,6 +74,16 @@ impl Comparison<'_> {
             (_, Link::Static | Link::Hidden) | (Link::Exported, Link::Inline) => {
                 (&rules::SYMBOL_REMOVED, format!("`{name}` is now {after}, so its symbol may be gone"), before, after)
             }
+            _ if old.export == Export::Marked && new.export != Export::Marked => {
+                let message = format!("`{name}` is no longer marked as exported, so its symbol may be gone");
+                (&rules::SYMBOL_REMOVED, message, "exported", "unmarked")
+            }
+            _ if new.export == Export::HiddenByPragma && old.export != new.export && !self.is_first_format => (
+                &rules::SYMBOL_REMOVED,
+                format!("`{name}` is now hidden by a pragma, so its symbol is gone"),
+                before,
+                "hidden",
+            ),
             _ if old_symbol != new_symbol => {
                 let message = format!("the symbol of `{name}` changed from `{old_symbol}` to `{new_symbol}`");
                 (&rules::SYMBOL_CHANGED, message, old_symbol, new_symbol)
@@ -80,6 +94,17 @@ impl Comparison<'_> {
             _ => return None,
         };
         Some(Finding::new(rule, name, message).old(from, &old.at).now(to, &new.at).notes([it_was(name, old)]))
+    }
+
+    /// C++ does not mangle the name of a variable, other than on Windows.
+    fn mangled(&self, name: &str, old: &Object, new: &Object) -> Option<Finding> {
+        let is_mangled = self.new.signature(&new.ty).is_some() || self.header.unit.target.has_dlls;
+        if !old.has_c_linkage || new.has_c_linkage || !new.link.uses_symbol() || !is_mangled {
+            return None;
+        }
+        let finding =
+            Finding::new(&rules::LINKAGE_CHANGED, name, format!("`{name}` is no longer `extern \"C\"` for C++"));
+        Some(finding.old("C", &old.at).now("C++", &new.at))
     }
 
     fn retyped(&self, name: &str, old: &Object, new: &Object) -> Option<Finding> {

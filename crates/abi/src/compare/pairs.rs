@@ -38,8 +38,8 @@ impl<'a> Pairs<'a> {
     }
 
     pub(super) fn are_one(&self, old: &str, new: &str) -> bool {
-        let rank = |key: &str| self.new.records.get(key)?.rank;
-        self.successor(old).is_some_and(|key| key == new || (rank(key).is_some() && rank(key) == rank(new)))
+        let identity = |key: &str| self.new.records.get(key)?.identity;
+        self.successor(old).is_some_and(|key| key == new || (identity(key).is_some() && identity(key) == identity(new)))
     }
 
     fn add(&mut self, old: &'a str, new: &'a str) {
@@ -51,18 +51,23 @@ impl<'a> Pairs<'a> {
     fn follow_uses(&mut self) {
         let (old, new) = (self.old, self.new);
         for (name, typedef) in &old.typedefs {
-            new.typedefs.get(name).into_iter().for_each(|now| self.follow(&typedef.target, &now.target, true));
+            if let Some(now) = new.typedefs.get(name) {
+                self.follow(&typedef.target, &now.target, true);
+            }
         }
         for (name, object) in &old.objects {
-            new.objects.get(name).into_iter().for_each(|now| self.follow(&object.ty, &now.ty, false));
+            if let Some(now) = new.objects.get(name) {
+                self.follow(&object.ty, &now.ty, false);
+            }
         }
         while let Some((old, new)) = self.pending.pop() {
             let by_name: FxHashMap<_, _> = new.fields.iter().map(|field| (&field.name, field)).collect();
             for field in &old.fields {
                 let in_its_place =
                     || new.fields.get(new.fields.binary_search_by_key(&field.offset, |it| it.offset).ok()?);
-                let now = by_name.get(&field.name).copied().or_else(in_its_place);
-                now.into_iter().for_each(|now| self.follow(&field.ty, &now.ty, false));
+                if let Some(now) = by_name.get(&field.name).copied().or_else(in_its_place) {
+                    self.follow(&field.ty, &now.ty, false);
+                }
             }
         }
     }
@@ -79,7 +84,9 @@ impl<'a> Pairs<'a> {
             (Kind::Function(a), Kind::Function(b)) if !self.seen.insert((&raw const **a, &raw const **b)) => {}
             (old, new) if std::mem::discriminant(old) == std::mem::discriminant(new) => {
                 let is_alias = is_alias && !matches!(old, Kind::Function(_));
-                old.children().zip(new.children()).for_each(|(old, new)| self.follow(old, new, is_alias));
+                for (old, new) in old.children().zip(new.children()) {
+                    self.follow(old, new, is_alias);
+                }
             }
             _ => {}
         }

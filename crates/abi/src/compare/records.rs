@@ -5,10 +5,11 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::fields::{Edit, Fields};
 use super::finding::and_list;
+use super::handed_out::{handed_out, states_its_size};
 use super::{Comparison, Finding, list};
 use crate::interface::{Field, Interface, Record};
 use crate::rules::{self, Breaks};
-use crate::types::{Kind, shown};
+use crate::types::{Kind, shown, untagged_key};
 use lockstep_c::platform::Passing;
 use lockstep_c::unit::Layout;
 
@@ -21,6 +22,7 @@ const EDITS_IN_NOTES: usize = 30;
 struct Pair<'a> {
     /// Today's key.
     key: &'a str,
+    old_key: &'a str,
     old: &'a Record,
     new: &'a Record,
     /// A stable declaration that passes it by value or has an array of it, and so relies on its exact size.
@@ -32,10 +34,10 @@ impl<'a> Comparison<'a> {
         let copied_by = self.copies();
         let pair = |(old_key, old): (&'a String, &'a Record)| {
             let (key, new) = self.new.records.get_key_value(self.pairs.successor(old_key)?)?;
-            Some(Pair { key, old, new, copied_by: copied_by.get(old_key.as_str()).copied() })
+            Some(Pair { key, old_key, old, new, copied_by: copied_by.get(old_key.as_str()).copied() })
         };
         let mut pairs: Vec<_> = self.old.records.iter().filter_map(pair).collect();
-        pairs.sort_by_key(|pair| pair.new.rank);
+        pairs.sort_by_key(|pair| pair.new.depth);
         for pair in pairs {
             let is_external = pair.old.is_external || pair.new.is_external;
             match (pair.old.layout, pair.new.layout) {
@@ -61,40 +63,84 @@ impl<'a> Comparison<'a> {
             let arrays = ty.parts().filter(|part| matches!(part.kind, Kind::Array(..)));
             arrays.filter_map(move |array| Some((old.held(array)?, user)))
         });
-        let is_stable = |(_, user): &(&str, &str)| !self.is_experimental(user) && !self.is_private(user);
+        let is_stable = |(_, user): &(&str, &str)| !self.is_unstable(user) && !self.is_private(user);
         arrays.chain(old.passed_by_value()).filter(is_stable).collect()
     }
 
     fn compare_layouts(&mut self, pair: Pair<'a>, old: Layout, new: Layout) {
         let is_declared = self.is_chosen(&self.names.grows, pair.key);
-        let may_grow = is_declared && pair.copied_by.is_none() && new.size >= old.size;
-        let mut fields = match pair.old.is_external || pair.new.is_external {
-            true => Fields { edits: Vec::new(), kept: Vec::new() },
-            false => self.fields(pair.key, pair.old, pair.new, may_grow),
-        };
+        let is_handed_out = self.says(&self.names.grows, pair.key).is_none() && self.is_handed_out(pair);
+        let may_grow = (is_declared || is_handed_out) && pair.copied_by.is_none() && new.size >= old.size;
+        let is_external = pair.old.is_external || pair.new.is_external;
+        let mut fields =
+            if is_external { Fields::default() } else { self.fields(pair.key, pair.old, pair.new, may_grow) };
         if self.is_explained(pair, &fields) {
             self.causes.insert(pair.key);
             return;
         }
         let has_grown = may_grow && has_grown_at_its_end(pair, &fields);
-        let is_relaid = old != new && !has_grown;
+        let is_relaid = old != new && !has_grown && !self.is_inner_union_that_shrank(pair, old, new);
         fields.edits.extend(moves(&fields.kept));
         fields.edits.extend(self.other_edits(pair, &fields, old, new));
         let breaks = fields.edits.iter().map(|edit| edit.breaks).collect::<Breaks>() | Breaks::BINARY.when(is_relaid);
+        let is_internal = self.is_internal(pair.old_key);
+        if !breaks.any() {
+            self.report_exempt_fields(pair, &fields);
+            if is_handed_out && has_grown && !is_internal {
+                let finding = describe(&rules::LAYOUT_CHANGED, pair, [old, new], &fields.edits);
+                self.report(finding.exempt("it starts with its age or size, and is only handed out by pointer"));
+            }
+        }
         let rule = match breaks.choose([&rules::RECORD_CHANGED, &rules::LAYOUT_CHANGED, &rules::FIELD_CHANGED]) {
             Some(rule) => rule,
-            None if fields.edits.is_empty() && old == new => return,
+            None if fields.edits.is_empty() && old.size >= new.size => return,
             None => &rules::RECORD_EXTENDED,
         };
 
-        let is_exempt = is_declared || pair.new.is_external || self.is_experimental(pair.key);
-        let copied = pair.copied_by.filter(|_| is_exempt && old != new);
+        let is_exempt = is_declared || pair.new.is_external || is_internal || self.is_experimental(pair.key);
+        let copied = if is_exempt && old != new { pair.copied_by } else { None };
         let mut finding = describe(rule, pair, [old, new], &fields.edits)
             .notes(copied.map(|user| format!("`{}` holds or passes it by value, so its size must stay", shown(user))))
             .notes(breaks.any().then(|| self.affected(pair.key)).flatten());
+        if is_internal && copied.is_none() {
+            return self.report_internal(finding);
+        }
         finding.is_experimental = self.is_experimental(pair.key) && copied.is_none();
         if self.report_as_it_is(finding) && old != new {
             self.causes.insert(pair.key);
+        }
+    }
+
+    fn is_handed_out(&self, pair: Pair<'_>) -> bool {
+        states_its_size(pair.old, self.old)
+            && self.handed_out.get_or_init(|| handed_out(self.old)).contains(pair.old_key)
+    }
+
+    /// No caller can name such a union, so only the record that holds it can tell that it has given up room.
+    fn is_inner_union_that_shrank(&self, pair: Pair<'_>, old: Layout, new: Layout) -> bool {
+        let Some((holder, _)) = pair.key.strip_prefix("union <").and_then(|name| name.rsplit_once('.')) else {
+            return false;
+        };
+        let keys = ["struct", "union"]
+            .into_iter()
+            .flat_map(|keyword| [format!("{keyword} {holder}"), untagged_key(keyword, holder)]);
+        let mut fields = keys.filter_map(|key| self.new.records.get(&key)).flat_map(|record| &record.fields);
+        new.size <= old.size
+            && new.align <= old.align
+            && pair.copied_by.is_none()
+            && fields.any(|field| field.ty.kind.name() == Some(pair.key))
+    }
+
+    fn report_exempt_fields(&mut self, pair: Pair<'a>, fields: &Fields<'a>) {
+        for run in fields.exempt.chunk_by(|(_, a), (_, b)| a == b) {
+            let (first, reason) = &run[0];
+            let mut texts: Vec<_> = run.iter().take(EDITS_IN_NOTES).map(|(edit, _)| edit.text.clone()).collect();
+            texts.extend((run.len() > EDITS_IN_NOTES).then(|| format!("{} more", run.len() - EDITS_IN_NOTES)));
+            let message = format!("in `{}`, {}", shown(pair.key), and_list(texts));
+            let names: Vec<_> = run.iter().filter_map(|(edit, _)| Some(edit.old?.declaration())).collect();
+            let finding = Finding::new(&rules::FIELD_CHANGED, pair.key, message)
+                .old(names.join("; "), &first.old.and_then(|it| it.at.clone()));
+            self.report(finding.at(first.new.map_or(&pair.new.at, |field| &field.at)).exempt(reason));
         }
     }
 

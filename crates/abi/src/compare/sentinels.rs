@@ -3,15 +3,18 @@
 //! A name alone does not tell: `JOB_NAME_MAX` is a limit that callers size their buffers by, and `JOB_OPT_MAX_DEPTH` is
 //! an option. So the constant must also be named for a family that has gained or lost a member, and close it.
 
+use std::collections::BTreeSet;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use crate::conventions::table;
+use crate::conventions::usual::{self, Count};
 use crate::interface::{Constant, Interface};
-use crate::usual::{self, Count};
 
 pub(super) struct Sentinels<'a> {
     old: &'a Interface,
     new: &'a Interface,
-    enums: FxHashMap<usize, Family<'a>>,
+    enums: FxHashMap<u64, Family<'a>>,
     /// The enums that have lost an enumerator, by key.
     shrunk: FxHashSet<&'a str>,
     /// The names that have each value: in the old version, and among those that were added.
@@ -21,8 +24,7 @@ pub(super) struct Sentinels<'a> {
 /// Today's enumerators of one enum, without those that are named like sentinels.
 #[derive(Default)]
 struct Family<'a> {
-    values: FxHashSet<i128>,
-    highest: Option<i128>,
+    values: BTreeSet<i128>,
     /// The position and the name of the last.
     last: Option<(usize, &'a str)>,
     /// Of all its enumerators.
@@ -42,8 +44,12 @@ impl<'a> Sentinels<'a> {
         let (enums, shrunk, by_value) = Default::default();
         let mut sentinels = Sentinels { old, new, enums, shrunk, by_value };
         for (name, constant) in &old.constants {
-            sentinels.shrunk.extend(constant.owner.as_deref().filter(|_| !new.constants.contains_key(name)));
-            constant.integer().into_iter().for_each(|value| sentinels.by_value[0].entry(value).or_default().push(name));
+            if !new.constants.contains_key(name) {
+                sentinels.shrunk.extend(constant.owner.as_deref());
+            }
+            if let Some(value) = constant.integer() {
+                sentinels.by_value[0].entry(value).or_default().push(name);
+            }
         }
         for (name, constant) in &new.constants {
             let Some(value) = constant.integer() else { continue };
@@ -57,7 +63,7 @@ impl<'a> Sentinels<'a> {
             // An enumerator that has just been added may have any name, such as `JOB_MAX_RETRIES`.
             if is_added || Count::of(name).is_none() {
                 family.values.insert(value);
-                family.highest = family.highest.max(Some(value));
+
                 family.last = family.last.max(Some((position, name)));
             }
         }
@@ -81,14 +87,17 @@ impl<'a> Sentinels<'a> {
         let (family, &Moved { name, ref count, before, after }) = (&self.enums[&id], moved);
         let Some((last_position, last)) = family.last else { return false };
         let has_changed = family.added > 0 || old.owner.as_deref().is_some_and(|key| self.shrunk.contains(key));
-        let is_last = last_position < position || family.highest <= Some(after);
-        let says_last = count.ending.starts_with("LAST");
+        let is_last = last_position < position || family.values.last() <= Some(&after);
+        let says_last = count.is_outspoken;
+        // Codes may count down.
+        let is_below_all = after < 0 && family.values.first() == after.checked_add(1).as_ref();
         let counts = [after, after.saturating_sub(1)].iter().any(|value| family.values.contains(value))
             || after.checked_sub(before) == Some(family.added)
+            || is_below_all
             || says_last;
         // With the prefix of its neighbours and a subject of its own, it is a member like them.
         let has_own_subject =
-            |key: &str| count.leads && usual::share_prefix(name, last) && !count.is_about(&[key, last]);
+            |key: &str| count.has_subject_last && usual::share_prefix(name, last) && !count.is_about(&[key, last]);
         has_changed && is_last && counts && (says_last || !new.owner.as_deref().is_some_and(has_own_subject))
     }
 
@@ -103,12 +112,17 @@ impl<'a> Sentinels<'a> {
         moved.count.has_subject() && (is_past_by(0) || is_past_by(1))
     }
 
-    /// `REDUCE_MAX` right after `REDUCE_MIN`, and `SEEK_END` after `SEEK_CUR`, are members like any other.
+    /// `SEEK_END` right after `SEEK_CUR` is a member like any other. So is `REDUCE_MAX` where `REDUCE_MIN` is one.
     fn is_operation(&self, moved: &Moved<'_>) -> bool {
-        [("MIN", "MAX"), ("CUR", "END"), ("SET", "END")].iter().any(|(first, second)| {
+        table::OPPOSITES.iter().any(|(first, second)| {
             let other =
                 moved.name.strip_suffix(second).and_then(|stem| self.old.constants.get(&format!("{stem}{first}")));
-            other.and_then(Constant::integer).is_some_and(|value| Some(value) == moved.before.checked_sub(1))
+            let Some((other, value)) = other.and_then(|other| Some((other, other.integer()?))) else { return false };
+            // A bound is the lowest of its enum.
+            let family = self.new.constants[moved.name].position.map(|(id, _)| &self.enums[&id]);
+            let is_in_the_middle = other.owner == self.old.constants[moved.name].owner
+                && family.and_then(|it| it.values.first()).is_some_and(|&lowest| lowest < value);
+            is_in_the_middle || Some(value) == moved.before.checked_sub(1)
         })
     }
 }

@@ -7,10 +7,10 @@ use lockstep_guard::code;
 use super::objects::sentence;
 use super::types::Position;
 use super::{Comparison, Finding};
+use crate::conventions::usual;
 use crate::interface::{Enum, Interface, Typedef};
 use crate::rules::{self, Breaks};
 use crate::types::{Kind, Signature, Type, bare, has_tag, shown};
-use crate::usual;
 use lockstep_c::unit::CONST;
 
 impl<'a> Comparison<'a> {
@@ -61,11 +61,12 @@ impl<'a> Comparison<'a> {
 
     fn removed_typedef(&self, name: &str, old: &Typedef) -> Option<Finding> {
         let is_reported = old.target.kind.name().is_some_and(|key| self.removed_enums.contains(key));
-        if is_reported || self.macro_named(name).is_some() || self.is_restamped(name) {
+        if is_reported || self.macro_named(name).is_some() {
             return None;
         }
         let finding = Finding::new(&rules::TYPE_REMOVED, name, format!("the type `{name}` was removed"));
-        Some(finding.old(&old.target, &old.at).notes([format!("it was {}", code(&old.target))]))
+        let finding = finding.old(&old.target, &old.at).notes([format!("it was {}", code(&old.target))]);
+        Some(if self.is_restamped(name) { finding.exempt("it is named for the version") } else { finding })
     }
 
     /// Whether a type is named for the version, and today's header has one for its own.
@@ -113,7 +114,9 @@ impl<'a> Comparison<'a> {
             let finding = Finding::new(rule, key, format!("`{key}` {fate}")).old(key, at);
             findings.push(finding.at(&successor.and_then(|new| self.new.location_of(new).cloned())));
         }
-        findings.into_iter().for_each(|finding| _ = self.report(finding));
+        for finding in findings {
+            self.report(finding);
+        }
     }
 
     /// Whether a typedef now stands for another that is new, as it does once its type has been renamed.
@@ -141,7 +144,7 @@ impl<'a> Comparison<'a> {
     }
 }
 
-fn callback<'a>(side: &'a Interface, ty: &'a Type) -> Option<&'a Signature> {
+pub(super) fn callback<'a>(side: &'a Interface, ty: &'a Type) -> Option<&'a Signature> {
     match side.resolve(ty).0 {
         Kind::Pointer(target) => side.signature(target),
         _ => side.signature(ty),

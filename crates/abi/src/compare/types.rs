@@ -68,7 +68,7 @@ impl Comparison<'_> {
     fn shared_typedef<'t>(&'t self, old: &'t Type, new: &'t Type) -> Option<&'t str> {
         let is_reported = |name: &&str| {
             let is_own = |side: &Interface| side.typedefs.get(*name).is_some_and(|typedef| !typedef.is_external);
-            is_own(self.old) && is_own(self.new) && !self.is_experimental(name)
+            is_own(self.old) && is_own(self.new) && !self.is_unstable(name)
         };
         let mut names = self.old.expansions(old).filter_map(|ty| ty.kind.name()).filter(is_reported);
         names.find(|&name| self.new.expansions(new).any(|ty| ty.kind.name() == Some(name)))
@@ -138,8 +138,9 @@ impl Comparison<'_> {
 
     /// Two types for a message. If they are spelled alike, what each stands for is shown too.
     pub(super) fn contrast(&self, old: &Type, new: &Type) -> (String, String) {
-        if old != new {
-            return (old.to_string(), new.to_string());
+        let spellings = (old.to_string(), new.to_string());
+        if spellings.0 != spellings.1 {
+            return spellings;
         }
         let meaning = |side: &Interface, ty: &Type| {
             let typedefs = ty.parts().filter(|part| matches!(part.kind, Kind::Typedef(_)));

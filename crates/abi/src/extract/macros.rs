@@ -3,8 +3,8 @@
 use std::fmt::Write;
 
 use super::Extractor;
-use crate::interface::{Constant, Macro};
-use crate::usual;
+use crate::conventions::usual;
+use crate::interface::Macro;
 use lockstep_c::lex::{Kind, Token, sym};
 
 /// A macro that starts with one of these is for the header's own declarations.
@@ -47,11 +47,14 @@ impl Extractor<'_> {
             // A wide string has no value here, and is as much a constant as any other.
             let body = self.header.macros.body(definition);
             if !definition.function_like && body.iter().all(|token| token.kind == Kind::String) {
-                let moves = self.names.moves(name, || usual::is_version_text(name, text.as_bytes()));
-                let found = Constant { value: (!moves).then_some(text), owner: None, position: None, at };
+                let is_version = usual::is_version_text(name, text.as_bytes());
+                let found = self.constant(name, Some(text), is_version, definition.pos);
                 self.found.constants.insert(name.to_owned(), found);
             } else {
-                let moves = self.names.moves(name, || !definition.function_like && usual::is_version(name));
+                let moves = self
+                    .names
+                    .says_moving(name)
+                    .unwrap_or_else(|| !definition.function_like && usual::is_version(name));
                 self.found.macros.insert(name.to_owned(), Macro { definition: (!moves).then_some(text), at });
             }
         }

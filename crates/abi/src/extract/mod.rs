@@ -1,34 +1,55 @@
 //! From a header that has been read to its [`Interface`].
 
+mod attributes;
+mod code;
 mod constants;
+mod exports;
 mod macros;
+mod private_fields;
 mod types;
+mod uses;
 mod versions;
 
 use std::collections::BTreeMap;
+use std::hash::{BuildHasher, Hash};
 
-use lockstep_core::Location;
-use rustc_hash::{FxHashMap, FxHashSet};
-
-use super::conventions::Names;
-use super::interface::{Interface, Link, Object};
-use super::types::untagged_key;
-use lockstep_c::TranslationUnit;
 use lockstep_c::lex::{Pos, Symbol};
 use lockstep_c::unit::{self, Item, Origin, Shape, Unit, Unlinkable};
+use lockstep_c::{Macro, TranslationUnit};
+use lockstep_core::Location;
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
+
+use self::exports::Marks;
+use self::private_fields::PrivateFields;
+use crate::conventions::Names;
+use crate::interface::{Export, Interface, Link, Object};
+use crate::library::Skipped;
+use crate::types::untagged_key;
 
 /// The header's own declarations, and the types that they reach.
 ///
 /// With `old`, it also has whatever `old` names, wherever that is declared now.
-pub(super) fn interface(header: &TranslationUnit, names: &Names, old: Option<&Interface>) -> Interface {
+pub(super) fn interface(
+    header: &TranslationUnit,
+    skipped: &[Skipped],
+    names: &Names,
+    old: Option<&Interface>,
+) -> Interface {
     let unit = &header.unit;
+    let most_parameters = unit.signatures.iter().map(|signature| signature.parameters.len()).max().unwrap_or(0);
+    let own_macros = header.macros.all().iter().filter(|it| !header.files.file_of(it.pos).system);
+    let definitions = own_macros.map(|&it| (it.name, it)).collect();
     let mut extractor = Extractor {
         header,
         unit,
         names,
         old,
         aliases: aliases(header),
-        ranks: ranks(unit),
+        depths: depths(unit),
+        marks: Marks::new(header, skipped),
+        private_fields: PrivateFields::new(header, &definitions),
+        definitions,
+        numbered: (1..=most_parameters).map(|number| format!("${number}")).collect(),
         pending: Vec::new(),
         seen: FxHashSet::default(),
         found: Interface::default(),
@@ -36,9 +57,12 @@ pub(super) fn interface(header: &TranslationUnit, names: &Names, old: Option<&In
     extractor.add_objects();
     extractor.add_own_types();
     extractor.add_reached_types();
+    extractor.add_uses();
     extractor.add_constants();
     extractor.add_macros();
+    extractor.add_code();
     let mut found = extractor.found;
+    found.private_macros.extend(extractor.private_fields.parts.into_iter().map(str::to_owned));
     forget_unused_layouts(&mut found);
     found
 }
@@ -51,7 +75,13 @@ struct Extractor<'a> {
     /// The typedef names of each record and enum.
     aliases: FxHashMap<Id, Vec<&'a str>>,
     /// By record.
-    ranks: Vec<usize>,
+    depths: Vec<usize>,
+    marks: Marks,
+    /// The last definition of each of the project's macros, in force or not.
+    definitions: FxHashMap<Symbol, Macro>,
+    private_fields: PrivateFields<'a>,
+    /// `$1`, `$2` and so on, which stand for parameters in code.
+    numbered: Vec<String>,
     /// The types that have been named, and are yet to be added.
     pending: Vec<Item>,
     seen: FxHashSet<Id>,
@@ -82,15 +112,18 @@ fn aliases(header: &TranslationUnit) -> FxHashMap<Id, Vec<&str>> {
     aliases
 }
 
-/// The complete records in the order in which they became so, and then the others.
-fn ranks(unit: &Unit) -> Vec<usize> {
-    let mut ranks: Vec<usize> = (unit.items.len()..).take(unit.records.len()).collect();
-    for (rank, item) in unit.items.iter().enumerate() {
-        if let Item::Record(id) = *item {
-            ranks[id] = rank;
+/// For each record, how deep it holds others.
+fn depths(unit: &Unit) -> Vec<usize> {
+    let mut depths = vec![0; unit.records.len()];
+    for item in &unit.items {
+        let Item::Record(id) = *item else { continue };
+        for field in &unit.records[id].fields {
+            if let Shape::Record(inner) = unit.resolved(unit.innermost(field.ty)) {
+                depths[id] = depths[id].max(depths[inner] + 1);
+            }
         }
     }
-    ranks
+    depths
 }
 
 /// The size of a system's or a private record matters only where callers make room for one.
@@ -99,8 +132,11 @@ fn forget_unused_layouts(found: &mut Interface) {
     let held = fields.chain(found.passed_by_value().map(|(key, _)| key));
     let is_external = |key: &&str| found.records.get(*key).is_some_and(|record| record.is_external);
     let held: FxHashSet<String> = held.filter(is_external).map(str::to_owned).collect();
-    let unused = found.records.iter_mut().filter(|(key, record)| record.is_external && !held.contains(*key));
-    unused.for_each(|(_, record)| record.layout = None);
+    for (key, record) in &mut found.records {
+        if record.is_external && !held.contains(key) {
+            record.layout = None;
+        }
+    }
 }
 
 impl<'a> Extractor<'a> {
@@ -110,6 +146,12 @@ impl<'a> Extractor<'a> {
 
     fn locate(&self, pos: Pos) -> Option<Location> {
         Some(self.header.files.locate(pos))
+    }
+
+    /// A number for a record or an enum that is the same in every variant of the library.
+    fn identity(&self, pos: Option<Pos>, name: impl Hash) -> u64 {
+        let file = pos.map(|pos| (self.header.files.file_of(pos), pos));
+        FxBuildHasher.hash_one((file.map(|(file, pos)| (file.source.path().as_os_str(), pos - file.base)), name))
     }
 
     fn is_system(&self, pos: Option<Pos>) -> bool {
@@ -138,11 +180,17 @@ impl<'a> Extractor<'a> {
             let symbol = linkage.overloaded.then(|| self.header.linker_symbol(declared)).flatten();
             let key = symbol.as_deref().unwrap_or(name);
             let is_constant = declared.is_static && constants.contains(&declared.name);
-            if let Some(earlier) = objects.get_mut(key) {
-                earlier.noreturn |= declared.says_noreturn;
-            } else if self.is_wanted(declared.site.pos, name) && !is_constant {
+            if !objects.contains_key(key) && self.is_wanted(declared.site.pos, name) && !is_constant {
                 objects.insert(key.to_owned(), self.object(declared));
             }
+            // Each declaration of a name adds to what the others say.
+            let Some(object) = objects.get_mut(key) else { continue };
+            object.noreturn |= declared.says_noreturn;
+            if object.link.uses_symbol() {
+                object.export = object.export.max(self.export_at(declared.site));
+                object.has_c_linkage |= self.marks.has_c_linkage(declared.site);
+            }
+            self.add_attributes(|| key.to_owned(), declared.site, self.unit.signature(linkage.ty));
         }
         self.found.objects = objects;
     }
@@ -161,7 +209,9 @@ impl<'a> Extractor<'a> {
             ty: self.convert(linkage.ty),
             link,
             symbol: symbol.map(|symbol| symbol.escape_debug().to_string().replace(';', r"\u{3b}")),
-            noreturn: declared.says_noreturn || self.unit.signature(linkage.ty).is_some_and(|it| it.noreturn),
+            noreturn: self.unit.signature(linkage.ty).is_some_and(|it| it.noreturn),
+            export: Export::Unmarked,
+            has_c_linkage: false,
             at: self.locate(declared.site.pos),
         }
     }

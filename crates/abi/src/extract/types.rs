@@ -1,8 +1,13 @@
 //! The unit's types as trees, and the typedefs, records and enums that they name.
 
+use lockstep_c::lex::Pos;
+use lockstep_core::Location;
+use rustc_hash::FxHashMap;
+
+use super::private_fields::section_between;
 use super::{Extractor, id};
 use crate::interface::{Enum, Field, Record, Typedef};
-use crate::types::{Kind, Signature, Type, bare, untagged_key};
+use crate::types::{Kind, Label, Signature, Type, bare, untagged_key};
 use lockstep_c::unit::{self, CONST, EnumId, Integer, Item, Length, RecordId, Shape, TypedefId, VOLATILE};
 
 /// A system's typedef that has more parts than this, once written out, is known by its name alone.
@@ -72,14 +77,29 @@ impl<'a> Extractor<'a> {
     }
 
     fn signature(&mut self, signature: &unit::Signature, typedefs: Typedefs) -> Signature {
-        let mut parameters = Vec::with_capacity(signature.parameters.len());
+        let (mut parameters, mut labels) = (Vec::with_capacity(signature.parameters.len()), Vec::new());
         for parameter in &signature.parameters {
             // `jmp_buf` would decay to a pointer to something that only the C library should name.
             let is_opaque = matches!(self.unit.shape(parameter.declared), Shape::Typedef(id) if self.is_opaque(id));
             parameters
                 .push(self.tree(if is_opaque { parameter.declared } else { parameter.ty }.unqualified(), typedefs));
+            let length = match self.unit.resolved(parameter.declared) {
+                Shape::Array(_, Length::Fixed(length)) if !is_opaque => Some(length),
+                _ => None,
+            };
+            labels.push(Label { name: None, length });
+        }
+        let mut by_kind = FxHashMap::<_, Vec<usize>>::default();
+        for (index, parameter) in signature.parameters.iter().enumerate() {
+            by_kind.entry(std::mem::discriminant(&self.unit.resolved(parameter.ty))).or_default().push(index);
+        }
+        for index in
+            by_kind.into_values().filter(|alike| alike.len() > 1 && matches!(typedefs, Typedefs::Kept)).flatten()
+        {
+            labels[index].name = signature.parameters[index].name.map(|name| self.text(name).to_owned());
         }
         Signature {
+            labels,
             returns: self.tree(signature.returns.unqualified(), typedefs),
             parameters,
             variadic: signature.variadic,
@@ -164,6 +184,10 @@ impl<'a> Extractor<'a> {
         }
     }
 
+    fn locate_unless_system(&self, pos: Option<Pos>) -> Option<Location> {
+        if self.is_system(pos) { None } else { self.locate(pos?) }
+    }
+
     fn add_typedef(&mut self, id: TypedefId) {
         let typedef = &self.unit.typedefs[id];
         let (name, pos) = (self.text(typedef.name), typedef.site.map(|site| site.pos));
@@ -175,8 +199,11 @@ impl<'a> Extractor<'a> {
             None => self.tree(typedef.target, Typedefs::WrittenOut),
         };
         let is_external = is_system || self.is_private(&[name]);
-        let at = pos.filter(|_| !is_system).and_then(|pos| self.locate(pos));
-        let align = typedef.align.filter(|_| !is_external);
+        let at = self.locate_unless_system(pos);
+        let align = if is_external { None } else { typedef.align };
+        if !is_external {
+            self.add_attributes(|| name.to_owned(), typedef.site.unwrap_or_default(), None);
+        }
         self.found.typedefs.insert(name.to_owned(), Typedef { target, align, is_external, at });
     }
 
@@ -185,11 +212,16 @@ impl<'a> Extractor<'a> {
         let mut parts = std::iter::successors(Some(self.unit.resolved(ty)), |&shape| {
             self.unit.children(shape).next().map(|inner| self.unit.resolved(inner))
         });
-        let rank = parts.find_map(|shape| if let Shape::Record(id) = shape { Some(self.ranks[id]) } else { None });
+        let identity =
+            parts.find_map(|shape| if let Shape::Record(id) = shape { Some(self.record_identity(id)) } else { None });
         let key = untagged_key("struct", name);
-        let record = Record { layout: self.unit.layout(ty), is_external: true, rank, ..Record::default() };
+        let record = Record { layout: self.unit.layout(ty), is_external: true, identity, ..Record::default() };
         self.found.records.insert(key.clone(), record);
         Kind::Tag(key).into()
+    }
+
+    fn record_identity(&self, id: RecordId) -> u64 {
+        self.identity(self.unit.records[id].site.map(|site| site.pos), self.key(Item::Record(id)))
     }
 
     fn add_record(&mut self, id: RecordId) {
@@ -198,12 +230,23 @@ impl<'a> Extractor<'a> {
         let mut record = Record {
             layout: self.unit.layout(self.unit.named_type(id)),
             is_external: self.is_system(pos) || self.is_private(&self.names_of(item)),
-            at: pos.filter(|_| !self.is_system(pos)).and_then(|pos| self.locate(pos)),
-            rank: Some(self.ranks[id]),
+            at: self.locate_unless_system(pos),
+            identity: Some(self.record_identity(id)),
+            depth: self.depths[id],
             ..Record::default()
         };
         if !record.is_external {
-            record.fields = self.unit.members(id).into_iter().map(|(field, at)| self.field(field, at)).collect();
+            let (key, site) = (self.key(item), declared.site.unwrap_or_default());
+            self.add_attributes(|| key.clone(), site, None);
+            let (mut after, mut is_private) = (site.extent.1, false);
+            for (field, offset) in self.unit.members(id) {
+                is_private = section_between(after, field.site.extent.0, self.header).unwrap_or(is_private);
+
+                after = field.site.extent.1;
+                let found = self.field(field, offset, is_private);
+                self.add_attributes(|| format!("{key}.{}", found.name), field.site, None);
+                record.fields.push(found);
+            }
             record.sort_fields();
             let attributes =
                 [(declared.transparent, "transparent_union"), (declared.swaps_bytes, "scalar_storage_order")];
@@ -212,15 +255,21 @@ impl<'a> Extractor<'a> {
         self.found.records.insert(self.key(item), record);
     }
 
-    fn field(&mut self, field: &unit::Field, offset: u64) -> Field {
+    fn field(&mut self, field: &unit::Field, offset: u64, is_in_private_section: bool) -> Field {
+        let (name, at) = (field.name.map_or("", |name| self.text(name)), self.header.files.locate(field.site.pos));
+        let is_private = is_in_private_section || self.private_fields.is_from_macro(name, at.text());
+        if is_private {
+            self.private_fields.names.insert(name);
+        }
         let bytes = self.unit.member_layout(field.ty).map_or(0, |layout| layout.size);
         Field {
-            name: field.name.map_or("", |name| self.text(name)).to_owned(),
+            name: name.to_owned(),
             ty: self.convert(field.ty),
             offset,
             size: field.width.unwrap_or(bytes.saturating_mul(8)),
             is_bit_field: field.width.is_some(),
-            at: self.locate(field.site.pos),
+            is_private,
+            at: Some(at),
         }
     }
 
@@ -228,7 +277,11 @@ impl<'a> Extractor<'a> {
         let declared = &self.unit.enums[id];
         let size = self.unit.layout(declared.ty).map(|layout| layout.size);
         let found = Enum { size, is_external: self.is_external_enum(id), at: self.locate(declared.site.pos) };
-        self.found.enums.insert(self.key(Item::Enum(id)), found);
+        let key = self.key(Item::Enum(id));
+        if !found.is_external {
+            self.add_attributes(|| key.clone(), declared.site, None);
+        }
+        self.found.enums.insert(key, found);
     }
 
     pub(super) fn is_external_enum(&self, id: EnumId) -> bool {

@@ -6,7 +6,8 @@ use std::fmt::Write;
 use lockstep_core::sha256_hex;
 use rustc_hash::FxHashMap;
 
-use super::write::sections;
+use super::entries::Style;
+use super::write::{Section, overlay_sections, scope_and_files, sections};
 use crate::Snapshot;
 use crate::interface::Interface;
 use crate::types::{Kind, Signature, Type};
@@ -16,18 +17,34 @@ const LONGEST_SIGNATURE: usize = 256;
 
 pub(crate) fn checksum(snapshot: &Snapshot) -> String {
     let mut text = format!("{:?}\n", snapshot.version.as_ref().map(|version| version.numbers()));
-    for (platform, interface) in &snapshot.platforms {
-        let resolver = Resolver { interface, signatures: RefCell::default() };
+    text += &scope_and_files(snapshot);
+    for (platform, interfaces) in &snapshot.platforms {
         text += platform;
-        for (title, entries) in sections(interface, &|ty| resolver.spell(ty)) {
-            // What an external typedef stands for is in the types that use it.
-            let counts =
-                |name: &str| interface.typedefs.get(name).is_none_or(|it| !it.is_external) || title != "typedefs";
-            text += title;
-            text.extend(entries.into_iter().filter(|(name, _)| counts(name)).map(|(_, lines)| lines));
+        add_sections(&mut text, &interfaces.plain, snapshot, |style| sections(&interfaces.plain, style));
+        for (variant, overlay) in &interfaces.variants {
+            text += &variant.to_string();
+            add_sections(&mut text, &interfaces.whole(variant), snapshot, |style| overlay_sections(overlay, style));
         }
     }
     sha256_hex(text)
+}
+
+/// The types of the sections are resolved in `interface`.
+fn add_sections<'a>(
+    text: &mut String,
+    interface: &Interface,
+    snapshot: &Snapshot,
+    sections: impl FnOnce(Style<'_>) -> Vec<Section<'a>>,
+) {
+    let resolver = Resolver { interface, signatures: RefCell::default() };
+    let style =
+        Style { spell: &|ty| resolver.spell(ty), is_for_checksum: true, is_first_format: snapshot.is_first_format() };
+    for (title, entries) in sections(style) {
+        // What an external typedef stands for is in the types that use it.
+        let counts = |name: &str| interface.typedefs.get(name).is_none_or(|it| !it.is_external) || title != "typedefs";
+        *text += title;
+        text.extend(entries.into_iter().filter(|(name, _)| counts(name)).map(|(_, lines)| lines));
+    }
 }
 
 struct Resolver<'a> {
@@ -75,6 +92,11 @@ impl Resolver<'_> {
         for ty in [&signature.returns].into_iter().chain(&signature.parameters) {
             self.write(&mut text, ty, None);
             text += ",";
+        }
+        for (number, label) in (1..).zip(&signature.labels) {
+            if let Some(length) = label.length {
+                _ = write!(text, "{number}[{length}]");
+            }
         }
         text += if signature.variadic { "...)" } else { ")" };
         if text.len() > LONGEST_SIGNATURE {

@@ -3,19 +3,29 @@
 use std::fmt::{Display, Write};
 
 use super::spelling;
-use crate::interface::{Constant, Enum, Field, Link, Macro, Object, Record, Typedef};
+use crate::interface::{Attributes, Code, Constant, Enum, Export, Field, Link, Macro, Object, Record, Typedef};
 use crate::types::Type;
 use lockstep_c::unit::Layout;
 
 /// Stands for the value of a constant that is meant to change.
 const MOVING: &str = "<any>";
 
-/// Writes a type.
-pub(super) type Spell<'a> = &'a dyn Fn(&Type) -> String;
+/// Comes between that and its present value.
+const PRESENT: &str = " now ";
+
+/// What entries are written for.
+#[derive(Clone, Copy)]
+pub(super) struct Style<'a> {
+    pub(super) spell: &'a dyn Fn(&Type) -> String,
+    /// It is for the checksum, which leaves out what a respelling or a new version number changes.
+    pub(super) is_for_checksum: bool,
+    /// A macro's text is all that the lock has of it.
+    pub(super) is_first_format: bool,
+}
 
 /// What a lock has a section of.
 pub(super) trait Entry: Sized {
-    fn write(&self, spell: Spell<'_>) -> String;
+    fn write(&self, style: Style<'_>) -> String;
 
     fn read(text: &str) -> Result<Self, String>;
 }
@@ -65,10 +75,20 @@ fn number(text: &str) -> Result<u64, String> {
     text.parse().map_err(|_| format!("expected a number, found `{text}`"))
 }
 
+const EXPORTS: [(Export, &str); 2] = [(Export::Marked, "marked"), (Export::HiddenByPragma, "hidden-by-pragma")];
+
 impl Entry for Object {
-    fn write(&self, spell: Spell<'_>) -> String {
+    fn write(&self, style: Style<'_>) -> String {
         let link = flag(self.link != Link::Exported, self.link.word());
-        line(spell(&self.ty), [link, flag(self.noreturn, "noreturn"), fact("symbol", self.symbol.as_ref())])
+        let export = EXPORTS.iter().find(|(export, _)| *export == self.export).map(|(_, word)| (*word).to_owned());
+        let facts = [
+            link,
+            flag(self.noreturn, "noreturn"),
+            fact("symbol", self.symbol.as_ref()),
+            export,
+            flag(self.has_c_linkage, "extern-c"),
+        ];
+        line((style.spell)(&self.ty), facts)
     }
 
     fn read(text: &str) -> Result<Self, String> {
@@ -77,6 +97,11 @@ impl Entry for Object {
                 ty: spelling::parse(head)?,
                 link: Link::ALL.into_iter().find(|link| facts.flag(link.word())).unwrap_or(Link::Exported),
                 noreturn: facts.flag("noreturn"),
+                export: EXPORTS
+                    .into_iter()
+                    .find(|(_, word)| facts.flag(word))
+                    .map_or(Export::Unmarked, |(export, _)| export),
+                has_c_linkage: facts.flag("extern-c"),
                 symbol: facts.text("symbol").map(str::to_owned),
                 at: None,
             })
@@ -85,8 +110,8 @@ impl Entry for Object {
 }
 
 impl Entry for Typedef {
-    fn write(&self, spell: Spell<'_>) -> String {
-        line(spell(&self.target), [fact("align", self.align), flag(self.is_external, "external")])
+    fn write(&self, style: Style<'_>) -> String {
+        line((style.spell)(&self.target), [fact("align", self.align), flag(self.is_external, "external")])
     }
 
     fn read(text: &str) -> Result<Self, String> {
@@ -111,7 +136,7 @@ fn read_size(head: &str) -> Result<Option<u64>, String> {
 
 /// Without its fields.
 impl Entry for Record {
-    fn write(&self, _: Spell<'_>) -> String {
+    fn write(&self, _: Style<'_>) -> String {
         let facts = [fact("align", self.layout.map(|it| it.align)), flag(self.is_external, "external")];
         let attributes = self.attributes.iter().map(|attribute| fact("with", Some(attribute)));
         line(size_text(self.layout.map(|it| it.size)), facts.into_iter().chain(attributes))
@@ -131,9 +156,9 @@ impl Entry for Record {
 
 /// Without its name.
 impl Entry for Field {
-    fn write(&self, spell: Spell<'_>) -> String {
+    fn write(&self, style: Style<'_>) -> String {
         let size = if self.is_bit_field { fact("bits", Some(self.size)) } else { fact("size", Some(self.size / 8)) };
-        line(spell(&self.ty), [fact("at", Some(self.place())), size])
+        line((style.spell)(&self.ty), [fact("at", Some(self.place())), size, flag(self.is_private, "private")])
     }
 
     fn read(text: &str) -> Result<Self, String> {
@@ -144,13 +169,21 @@ impl Entry for Field {
             let (width, bytes) = (facts.number("bits")?, facts.number("size")?);
             let size = width.or(bytes.map(|it| it.saturating_mul(8))).ok_or("a field needs `size` or `bits`")?;
             let ty = spelling::parse(head)?;
-            Ok(Field { name: String::new(), ty, offset, size, is_bit_field: width.is_some(), at: None })
+            Ok(Field {
+                name: String::new(),
+                ty,
+                offset,
+                size,
+                is_bit_field: width.is_some(),
+                is_private: facts.flag("private"),
+                at: None,
+            })
         })
     }
 }
 
 impl Entry for Enum {
-    fn write(&self, _: Spell<'_>) -> String {
+    fn write(&self, _: Style<'_>) -> String {
         line(size_text(self.size), [flag(self.is_external, "external")])
     }
 
@@ -166,12 +199,22 @@ fn unless_moving(text: &str) -> Option<String> {
 }
 
 impl Entry for Constant {
-    fn write(&self, _: Spell<'_>) -> String {
-        line(self.value.as_deref().unwrap_or(MOVING), [fact("in", self.owner.as_ref())])
+    fn write(&self, style: Style<'_>) -> String {
+        let value = match (&self.value, &self.present_value) {
+            (Some(value), _) => value.clone(),
+            (None, Some(present)) if !style.is_for_checksum => [MOVING, PRESENT, present].concat(),
+            (None, _) => MOVING.to_owned(),
+        };
+        line(value, [fact("in", self.owner.as_ref())])
     }
 
     fn read(text: &str) -> Result<Self, String> {
-        let constant = |value, owner| Constant { value: unless_moving(value), owner, position: None, at: None };
+        let constant = |value: &str, owner| {
+            let present_value =
+                value.strip_prefix(MOVING).and_then(|rest| rest.strip_prefix(PRESENT)).map(str::to_owned);
+            let value = if present_value.is_some() { None } else { unless_moving(value) };
+            Constant { value, present_value, owner, position: None, at: None }
+        };
         // A string may hold `; `, and has no other facts.
         if text.ends_with('"') {
             return Ok(constant(text, None));
@@ -181,11 +224,43 @@ impl Entry for Constant {
 }
 
 impl Entry for Macro {
-    fn write(&self, _: Spell<'_>) -> String {
-        self.definition.as_deref().unwrap_or(MOVING).to_owned()
+    fn write(&self, style: Style<'_>) -> String {
+        match &self.definition {
+            Some(_) if style.is_for_checksum && !style.is_first_format => format!("{:?}", self.parameters()),
+            Some(definition) => definition.clone(),
+            None => MOVING.to_owned(),
+        }
     }
 
     fn read(text: &str) -> Result<Self, String> {
         Ok(Macro { definition: unless_moving(text), at: None })
+    }
+}
+
+impl Entry for Code {
+    fn write(&self, style: Style<'_>) -> String {
+        if style.is_for_checksum {
+            return self.by_value.clone();
+        }
+        let by_name = (self.by_name != self.by_value).then_some(&self.by_name);
+        let entries = (!self.entries.is_empty()).then(|| self.entries.join(" "));
+        line(&self.by_value, [fact("named", by_name), fact("entries", entries)])
+    }
+
+    fn read(text: &str) -> Result<Self, String> {
+        Facts::read(text, |head, facts| {
+            let entries = facts.text("entries").unwrap_or_default().split_whitespace().map(str::to_owned).collect();
+            Ok(Code { by_value: head.to_owned(), by_name: facts.text("named").unwrap_or(head).to_owned(), entries })
+        })
+    }
+}
+
+impl Entry for Attributes {
+    fn write(&self, _: Style<'_>) -> String {
+        Vec::from_iter(self.0.iter().map(String::as_str)).join("; ")
+    }
+
+    fn read(text: &str) -> Result<Self, String> {
+        Ok(Attributes(text.split("; ").map(str::to_owned).collect()))
     }
 }

@@ -10,4 +10,5 @@ pub(super) use checksum::checksum;
 pub(super) use read::read;
 pub(super) use write::body;
 
-const FORMAT: u64 = 1;
+/// The first format lacks `options`, `headers`, `variants`, `skipped` and `unreadable`, and the sections from `code` on.
+pub(crate) const FORMAT: u64 = 2;

@@ -1,6 +1,6 @@
 //! From the text of a lock to a [`Snapshot`].
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 use std::marker::PhantomData;
 use std::sync::Arc;
@@ -12,7 +12,9 @@ use serde::{Deserialize, Deserializer, de};
 use super::FORMAT;
 use super::entries::Entry;
 use crate::Snapshot;
-use crate::interface::{Constant, Enum, Field, Interface, Macro, Object, Record, Typedef};
+use crate::interface::{Attributes, Code, Constant, Enum, Field, Interface, Macro, Object, Record, Typedef};
+use crate::scope::Scope;
+use crate::variant::{Interfaces, Overlay, Variant};
 use lockstep_c::{Platform, limits};
 
 #[derive(Deserialize)]
@@ -21,6 +23,28 @@ struct File {
     format: u64,
     platforms: Vec<String>,
     version: Option<Vec<u64>>,
+    #[serde(default)]
+    everywhere: Sections,
+    #[serde(default)]
+    only: BTreeMap<String, Sections>,
+    #[serde(default)]
+    options: Lists,
+    #[serde(default)]
+    headers: BTreeSet<String>,
+    #[serde(default)]
+    variants: BTreeMap<String, VariantLines>,
+    #[serde(default)]
+    skipped: Lists,
+    #[serde(default)]
+    unreadable: Lists,
+}
+
+type Lists = BTreeMap<String, BTreeSet<String>>;
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct VariantLines {
+    platforms: Vec<String>,
     #[serde(default)]
     everywhere: Sections,
     #[serde(default)]
@@ -44,6 +68,11 @@ struct Sections {
     enums: Lines<Enum>,
     constants: Lines<Constant>,
     macros: Lines<Macro>,
+    code: Lines<Code>,
+    attributes: Lines<Attributes>,
+    used: Vec<String>,
+    private: Vec<String>,
+    absent: Vec<String>,
 }
 
 #[derive(Deserialize)]
@@ -80,14 +109,14 @@ impl<T: Entry> de::Visitor<'_> for LineVisitor<T> {
 pub(crate) fn read(lock: &Source) -> Result<Snapshot, Diagnostic> {
     let refuse = |message: String| Diagnostic::error(lockstep_guard::codes::BAD_LOCK, message).in_file(lock.path());
     let other_format = |format: u64| {
-        let error = refuse(format!("the lock has format {format}, and this release reads format {FORMAT}"));
+        let error = refuse(format!("the lock has format {format}, and this release reads formats 1 to {FORMAT}"));
         error.help("use a later release of Lockstep")
     };
     let file: File = yaml::load(lock).map_err(|error| match yaml::load(lock) {
-        Ok(AnyFile { format }) if format != FORMAT => other_format(format),
+        Ok(AnyFile { format }) if !(1..=FORMAT).contains(&format) => other_format(format),
         _ => error,
     })?;
-    if file.format != FORMAT {
+    if !(1..=FORMAT).contains(&file.format) {
         return Err(other_format(file.format));
     }
     if let Some(stray) = file.only.keys().find(|triple| !file.platforms.contains(triple)) {
@@ -99,14 +128,44 @@ pub(crate) fn read(lock: &Source) -> Result<Snapshot, Diagnostic> {
         if platforms.contains_key(platform) {
             return Err(refuse(format!("the lock names `{triple}` twice")));
         }
-        let mut interface = Interface::default();
-        [&file.everywhere].into_iter().chain(file.only.get(triple)).for_each(|it| it.add_to(&mut interface));
-        if let Some(name) = interface.too_deep() {
-            return Err(refuse(format!("the type of `{name}` nests past the limit of {}", limits::NESTING)));
-        }
-        platforms.insert(platform, Arc::new(interface));
+        platforms.insert(platform, file.interfaces(triple).map_err(refuse)?);
     }
-    Ok(Snapshot { platforms, version: file.version.map(Version::new) })
+    Ok(Snapshot {
+        format: file.format,
+        platforms,
+        version: file.version.map(Version::new),
+        scope: Scope(file.options),
+        headers: file.headers,
+        skipped: file.skipped,
+        unreadable: file.unreadable,
+    })
+}
+
+impl File {
+    fn interfaces(&self, triple: &String) -> Result<Interfaces, String> {
+        let within_limit = |interface: &Interface| match interface.too_deep() {
+            Some(name) => Err(format!("the type of `{name}` nests past the limit of {}", limits::NESTING)),
+            None => Ok(()),
+        };
+        let plain = Arc::new(joined(&self.everywhere, self.only.get(triple)).different);
+        within_limit(&plain)?;
+        let mut interfaces = Interfaces { plain, variants: BTreeMap::new() };
+        for (name, lines) in self.variants.iter().filter(|(_, lines)| lines.platforms.contains(triple)) {
+            let variant: Variant = name.parse()?;
+            interfaces.variants.insert(variant.clone(), Arc::new(joined(&lines.everywhere, lines.only.get(triple))));
+            within_limit(&interfaces.whole(&variant))?;
+        }
+        Ok(interfaces)
+    }
+}
+
+fn joined(everywhere: &Sections, only: Option<&Sections>) -> Overlay {
+    let mut overlay = Overlay::default();
+    for sections in [everywhere].into_iter().chain(only) {
+        sections.add_to(&mut overlay.different);
+        overlay.absent.extend(sections.absent.iter().cloned());
+    }
+    overlay
 }
 
 impl Sections {
@@ -119,6 +178,10 @@ impl Sections {
         interface.enums.extend(entries(&self.enums));
         interface.constants.extend(entries(&self.constants));
         interface.macros.extend(entries(&self.macros));
+        interface.code.extend(entries(&self.code));
+        interface.attributes.extend(entries(&self.attributes));
+        interface.used.extend(self.used.iter().cloned());
+        interface.private_macros.extend(self.private.iter().cloned());
         for (key, lines) in &self.records {
             let fields = entries(&lines.fields).map(|(name, field)| Field { name, ..field }).collect();
             let mut record = Record { fields, ..lines.layout.0.clone() };

@@ -1,20 +1,23 @@
 //! Reads a type back from the way that [`Type`] displays it.
 
-use crate::types::{Kind, QUALIFIERS, Signature, Type};
+use crate::types::{Kind, Label, QUALIFIERS, Signature, Type};
 use lockstep_c::limits;
 use lockstep_c::unit::{Integer, Real};
 
 pub(super) fn parse(text: &str) -> Result<Type, String> {
     let mut reader = Reader { rest: text };
-    let ty = reader.ty(limits::NESTING).filter(|_| reader.rest.is_empty());
-    ty.ok_or_else(|| format!("expected a type, and cannot read it from {}", lockstep_guard::code(reader.rest)))
+    match reader.declaration(limits::NESTING) {
+        Some((ty, None)) if reader.rest.is_empty() => Ok(ty),
+        _ => Err(format!("expected a type, and cannot read it from {}", lockstep_guard::code(reader.rest))),
+    }
 }
 
 /// One step from a type to another that is made of it.
 enum Step {
     Pointer(u8),
     Array(Option<u64>),
-    Function(Vec<Type>, bool, Option<String>),
+    /// Its result is filled in later.
+    Function(Signature),
 }
 
 struct Reader<'a> {
@@ -23,7 +26,9 @@ struct Reader<'a> {
 
 impl<'a> Reader<'a> {
     fn eat(&mut self, text: &str) -> bool {
-        self.rest.trim_start().strip_prefix(text).map(|rest| self.rest = rest).is_some()
+        let rest = self.rest.trim_start().strip_prefix(text);
+        self.rest = rest.unwrap_or(self.rest);
+        rest.is_some()
     }
 
     fn expect(&mut self, text: &str) -> Option<()> {
@@ -32,7 +37,8 @@ impl<'a> Reader<'a> {
 
     fn eat_words(&mut self, words: &str) -> bool {
         let rest = self.rest.trim_start().strip_prefix(words).filter(|rest| !rest.starts_with(is_in_name));
-        rest.map(|rest| self.rest = rest).is_some()
+        self.rest = rest.unwrap_or(self.rest);
+        rest.is_some()
     }
 
     fn name(&mut self) -> Option<&'a str> {
@@ -52,18 +58,17 @@ impl<'a> Reader<'a> {
         QUALIFIERS.iter().filter(|(_, word)| self.eat_words(word)).map(|(bit, _)| bit).sum()
     }
 
-    /// `room` is how much deeper it may nest.
-    fn ty(&mut self, room: usize) -> Option<Type> {
+    /// A type, and any name that it declares. `room` is how much deeper it may nest.
+    fn declaration(&mut self, room: usize) -> Option<(Type, Option<&'a str>)> {
         let room = room.checked_sub(1)?;
         let base = Type { qualifiers: self.qualifiers(), kind: self.base(room)? };
-        let steps = self.declarator(room).filter(|steps| steps.len() <= room)?;
-        Some(steps.into_iter().fold(base, |ty, step| match step {
+        let (steps, name) = self.declarator(room).filter(|(steps, _)| steps.len() <= room)?;
+        let ty = steps.into_iter().fold(base, |ty, step| match step {
             Step::Pointer(qualifiers) => Type { qualifiers, kind: Kind::Pointer(Box::new(ty)) },
             Step::Array(length) => Kind::Array(Box::new(ty), length).into(),
-            Step::Function(parameters, variadic, convention) => {
-                Kind::Function(Box::new(Signature { returns: ty, parameters, variadic, convention })).into()
-            }
-        }))
+            Step::Function(signature) => Kind::Function(Box::new(Signature { returns: ty, ..signature })).into(),
+        });
+        Some((ty, name))
     }
 
     fn base(&mut self, room: usize) -> Option<Kind> {
@@ -81,7 +86,7 @@ impl<'a> Reader<'a> {
             // A function's parameters have a space before them.
             word if self.rest.starts_with('(') => {
                 self.expect("(")?;
-                let inner = self.ty(room)?;
+                let (inner, _) = self.declaration(room)?;
                 self.expect(")")?;
                 Kind::Wrapped(word.to_owned(), Box::new(inner))
             }
@@ -90,15 +95,15 @@ impl<'a> Reader<'a> {
     }
 
     /// The steps in the order in which they apply to the base type.
-    fn declarator(&mut self, room: usize) -> Option<Vec<Step>> {
+    fn declarator(&mut self, room: usize) -> Option<(Vec<Step>, Option<&'a str>)> {
         let room = room.checked_sub(1)?;
         let mut steps = Vec::new();
         while self.eat("*") {
             steps.push(Step::Pointer(self.qualifiers()));
         }
-        let mut inner = Vec::new();
+        let (mut inner, mut name) = (Vec::new(), self.name());
         if self.rest.trim_start().starts_with("(*") && self.eat("(") {
-            inner = self.declarator(room)?;
+            (inner, name) = self.declarator(room)?;
             self.expect(")")?;
         }
         let mut suffixes = Vec::new();
@@ -109,18 +114,24 @@ impl<'a> Reader<'a> {
             } else if self.eat("(") {
                 suffixes.push(self.parameters(room)?);
             } else {
-                return Some(steps.into_iter().chain(suffixes.into_iter().rev()).chain(inner).collect());
+                return Some((steps.into_iter().chain(suffixes.into_iter().rev()).chain(inner).collect(), name));
             }
         }
     }
 
     fn parameters(&mut self, room: usize) -> Option<Step> {
-        let (mut parameters, mut variadic) = (Vec::new(), false);
+        let (mut parameters, mut labels, mut variadic) = (Vec::new(), Vec::new(), false);
         if !self.eat("void)") {
             loop {
                 variadic = self.eat("...");
                 if !variadic {
-                    parameters.push(self.ty(room)?);
+                    let (ty, name) = self.declaration(room)?;
+                    let (ty, length) = match ty.kind {
+                        Kind::Array(element, length) => (Kind::Pointer(element).into(), length),
+                        _ => (ty, None),
+                    };
+                    parameters.push(ty);
+                    labels.push(Label { name: name.map(str::to_owned), length });
                 }
                 if variadic || !self.eat(",") {
                     break;
@@ -129,7 +140,7 @@ impl<'a> Reader<'a> {
             self.expect(")")?;
         }
         let convention = if self.eat("[[") { Some(self.until("]]")?.to_owned()) } else { None };
-        Some(Step::Function(parameters, variadic, convention))
+        Some(Step::Function(Signature { returns: Kind::Void.into(), parameters, labels, variadic, convention }))
     }
 }
 

@@ -1,5 +1,7 @@
 //! The files of a translation unit, laid end to end so that one number names a place.
 
+use std::ops::Range;
+
 use lockstep_core::{Diagnostic, Location, Source, Span};
 
 use super::first_token;
@@ -17,10 +19,12 @@ pub struct File {
     pub base: Pos,
     /// The `#include` that first led here.
     pub included_at: Option<Pos>,
-    /// It is the header that was asked for, or in a folder that was.
+    /// It is the header that was asked for, or in a folder that was. In a survey, all the project's files are.
     pub own: bool,
     /// It is built in, or was first found through a system folder or beside such a file.
     pub system: bool,
+    /// It stands in for the header that a build would write from it.
+    pub is_template: bool,
 }
 
 /// The files of one translation unit.
@@ -31,15 +35,19 @@ impl Files {
     pub(crate) fn add(&mut self, source: Source, included_at: Option<Pos>, own: bool, system: bool) -> FileId {
         // One more than the length, so that the end of a file is a place in it.
         let base = self.0.last().map_or(0, |last| last.base + last.source.text().len() as Pos + 1);
-        self.0.push(File { source, base, included_at, own, system });
+        self.0.push(File { source, base, included_at, own, system, is_template: false });
         self.0.len() - 1
     }
 
-    /// Counts every file outside the system's folders as the header's own.
-    pub fn own_all_but_the_systems(&mut self) {
-        for file in &mut self.0 {
-            file.own |= !file.system;
-        }
+    pub(crate) fn mark_as_template(&mut self, id: FileId) {
+        self.0[id].is_template = true;
+    }
+
+    /// The text between two places of one file.
+    pub fn text(&self, range: Range<Pos>) -> &str {
+        let file = self.file_of(range.start);
+        let text = file.source.text();
+        text.get((range.start - file.base) as usize..(range.end - file.base) as usize).unwrap_or_default()
     }
 
     /// The file with this number.

@@ -4,6 +4,7 @@ mod comments;
 mod files;
 mod keywords;
 mod symbol;
+mod text;
 
 use lockstep_core::Source;
 
@@ -11,6 +12,7 @@ pub use comments::{Comment, Comments};
 pub use files::{File, FileId, Files, Pos};
 pub(crate) use keywords::{C23, Keywords};
 pub use symbol::{Interner, Symbol, SymbolMap, sym};
+pub use text::{Include, includes_in, lines_of_tokens};
 
 /// What a token is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -94,6 +96,7 @@ const IS_NAME_BYTE: [bool; 256] = {
 };
 
 /// A cursor in one file.
+#[derive(Clone)]
 pub(crate) struct Lexer {
     source: Source,
     base: Pos,

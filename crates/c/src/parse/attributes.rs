@@ -15,7 +15,7 @@ use super::specifiers::starts_type;
 use crate::codes;
 use crate::lex::{Kind, Pos, Symbol, Token, sym};
 use crate::platform::{Convention, Target};
-use crate::unit::{Placement, Real, Shape, Signature, Type, Unit};
+use crate::unit::{Attribute, Placement, Real, Shape, Signature, TokenRange, Type, Unit};
 
 const MAX_ALIGNMENT: i128 = 1 << 28;
 
@@ -301,6 +301,12 @@ fn attribute<'a>(start: Input<'a>, scope: Option<&str>, name: Token, effect: Opt
         }
     }
     let (input, ()) = if start.at(sym::OPEN) { balanced(start)? } else { (start, ()) };
+    let tokens = TokenRange { start: start.index() as u32 - 1, end: input.index() as u32 };
+    let attributes = &mut input.unit().attributes;
+    // Some tokens are read twice.
+    if input.cx.keeps_attributes && attributes.last().is_none_or(|last| last.tokens.start < tokens.start) {
+        attributes.push(Attribute { tokens, is_known: effect.is_some() });
+    }
     Ok((input, found))
 }
 

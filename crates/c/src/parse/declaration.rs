@@ -14,7 +14,8 @@ use crate::codes;
 use crate::lex::{Kind, Token, sym};
 use crate::limits;
 use crate::unit::{
-    Binding, CONST, Constant, Data, Item, Length, Linkage, Object, Origin, Shape, Site, Type, Unlinkable, Value,
+    Binding, CONST, Constant, Data, Item, Length, Linkage, Object, Origin, Shape, Site, TokenRange, Type, Unlinkable,
+    Value,
 };
 
 pub(super) fn external_declaration(input: Input<'_>) -> Parsed<'_, ()> {
@@ -27,7 +28,9 @@ pub(super) fn external_declaration(input: Input<'_>) -> Parsed<'_, ()> {
         sym::OPEN_BRACKET if attributes(input)?.0.at(sym::SEMICOLON) => return Ok((attributes(input)?.0, ())),
         _ => {}
     }
-    let (mut input, base) = specifiers(input)?;
+    let first = input;
+    let (mut input, base) = specifiers(first)?;
+    let shared = first.up_to(input);
     if input.at(sym::SEMICOLON) {
         return Ok((input.advance(), ()));
     }
@@ -36,18 +39,28 @@ pub(super) fn external_declaration(input: Input<'_>) -> Parsed<'_, ()> {
         let (rest, mut one) = declared(input, &base, Naming::Required)?;
         let Some(name) = one.name else { return input.expected("a name") };
         let has_body = rest.at(sym::OPEN_BRACE) && matches!(rest.unit().shape(one.ty), Shape::Function(_));
+        let after_declarator = rest;
         let (rest, value) = opt(preceded(token(sym::ASSIGN), cut(initializer))).parse(rest)?;
+        let code = match value {
+            Some(_) => Some(after_declarator.advance().up_to(rest)),
+            None if has_body => Some(rest.up_to(balanced(rest)?.0)),
+            None => None,
+        };
         if base.inferred {
             one.ty = inferred_type(rest, &base, name, value.flatten())?;
         }
-        let site = Site { pos: name.pos, extent: (start, rest.previous_pos()) };
+        let site = Site {
+            pos: name.pos,
+            extent: (start, rest.previous_pos()),
+            tokens: [shared, input.up_to(after_declarator)],
+        };
         if let Some(Item::Record(id)) = base.defined {
             rest.unit().records[id].first_use.1.get_or_insert(name.symbol);
         }
         if base.storage == sym::TYPEDEF {
             declare_typedef(rest, &base, &one, name, site)?;
         } else {
-            declare_object(rest, &base, &one, name, site, value.flatten())?;
+            declare_object(rest, &base, &one, name, site, value.flatten(), code)?;
         }
         match rest.peek().symbol {
             _ if has_body => return balanced(rest),
@@ -124,6 +137,7 @@ fn declare_object(
     name: Token,
     site: Site,
     value: Option<Value>,
+    code: Option<TokenRange>,
 ) -> Checked<()> {
     let is_static = base.storage == sym::STATIC || base.constexpr;
     if is_static && let Some(value) = value.and_then(|value| constant_value(input, one.ty, value, name)) {
@@ -151,7 +165,17 @@ fn declare_object(
         unit.linkages[linkage].value = value.or(unit.linkages[linkage].value);
     }
     let is_inline = base.inline;
-    unit.objects.push(Object { name: name.symbol, ty, site, is_static, is_inline, says_noreturn, value, linkage });
+    unit.objects.push(Object {
+        name: name.symbol,
+        ty,
+        site,
+        is_static,
+        is_inline,
+        says_noreturn,
+        value,
+        code,
+        linkage,
+    });
     Ok(())
 }
 

@@ -13,17 +13,18 @@ use super::record::wrong_tag;
 use super::specifiers::{specifiers, starts_type};
 use crate::lex::{Pos, sym};
 use crate::platform::Enums;
-use crate::unit::{Binding, Constant, Data, EnumId, Integer, Item, Origin, Shape, Site, Type, Value};
+use crate::unit::{Binding, Constant, Data, EnumId, Integer, Item, Origin, Shape, Site, TokenRange, Type, Value};
 
 /// From the keyword on. Gives the type, and the enum too if its body is here.
 pub(super) fn specifier(input: Input<'_>, declspec_align: Option<u64>) -> Parsed<'_, (Type, Option<Item>)> {
-    let keyword = input.peek();
+    let (first, keyword) = (input, input.peek());
     let (input, (before, tag, fixed)) = (attributes, opt(identifier), opt(fixed_type)).parse(input.advance())?;
     let has_body = input.at(sym::OPEN_BRACE);
     if has_body && input.cx.mode == Mode::Macro || (!has_body && tag.is_none()) {
         return input.expected("a tag or `{`");
     }
-    let site = Site { pos: tag.unwrap_or(keyword).pos, extent: (keyword.pos, input.peek().pos) };
+    let mut site = Site::new(tag.unwrap_or(keyword).pos, (keyword.pos, input.peek().pos));
+    site.tokens[0] = first.up_to(input);
     let mut unit = input.unit();
     let id = match tag.and_then(|tag| unit.tags.get(tag.symbol)).map(|ty| unit.shape(ty)) {
         None => unit.add_enum(tag.map(|tag| tag.symbol), site),
@@ -46,8 +47,9 @@ pub(super) fn specifier(input: Input<'_>, declspec_align: Option<u64>) -> Parsed
     }
     let list = separated_list1(token(sym::COMMA), |input| enumerator(input, id));
     let mut body = delimited(token(sym::OPEN_BRACE), list, (opt(token(sym::COMMA)), token(sym::CLOSE_BRACE)));
-    let (input, _) = nested(input, |input| body.parse(input))?;
-    let (input, mut after) = closing_attributes(input)?;
+    let (after_body, _) = nested(input, |input| body.parse(input))?;
+    let (input, mut after) = closing_attributes(after_body)?;
+    site.tokens[1] = after_body.up_to(input);
     after.placement.aligned = after.placement.aligned.max(declspec_align);
     input.unit().enums[id].site = site;
     input.unit().enums[id].parent = input.cx.open_record.get();
@@ -68,6 +70,7 @@ fn fixed_type(input: Input<'_>) -> Parsed<'_, Type> {
 
 fn enumerator(input: Input<'_>, id: EnumId) -> Parsed<'_, ()> {
     let (start, (name, _)) = (identifier, attributes).parse(input)?;
+    let tokens = [TokenRange::default(), input.up_to(start)];
     let (input, given) = opt(preceded(token(sym::ASSIGN), cut(conditional))).parse(start)?;
     let (number, ty) = match given {
         Some(value) => (integer_value(start.advance(), value)?, value.ty),
@@ -94,7 +97,7 @@ fn enumerator(input: Input<'_>, id: EnumId) -> Parsed<'_, ()> {
         return invalid(name.pos, "no integer type holds this enumerator");
     };
     let (value, site) =
-        (Value::integer(integer, number), Site { pos: name.pos, extent: (name.pos, input.previous_pos()) });
+        (Value::integer(integer, number), Site { pos: name.pos, extent: (name.pos, input.previous_pos()), tokens });
     let index = unit.add_constant(Constant { name: name.symbol, value, origin: Origin::Enumerator(id), site });
     unit.enums[id].enumerators.push(index);
     Ok((input, ()))

@@ -12,7 +12,7 @@ use crate::codes;
 use crate::lex::{Interner, Kind, Pos, Symbol, Token, sym};
 use crate::limits;
 use crate::preprocess::Pragmas;
-use crate::unit::{Integer, RecordId, Unit};
+use crate::unit::{Integer, RecordId, TokenRange, Unit};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Mode {
@@ -41,6 +41,8 @@ pub(super) struct Context<'a> {
     pub(super) open_record: Cell<Option<RecordId>>,
     /// The compiler whose macros are in force is clang, and not GCC.
     pub(super) is_clang: bool,
+    /// The unit is to keep every attribute.
+    pub(super) keeps_attributes: bool,
     /// The first use of each, up to the number that is reported.
     pub(super) unknown_attributes: RefCell<Vec<(String, Pos)>>,
 }
@@ -61,6 +63,7 @@ impl<'a> Context<'a> {
             type_parts: zero(),
             open_record: Cell::new(None),
             is_clang: true,
+            keeps_attributes: false,
             unknown_attributes: RefCell::default(),
         }
     }
@@ -107,6 +110,11 @@ impl<'a> Input<'a> {
 
     pub(super) fn index(self) -> usize {
         self.cx.all.len() - self.tokens.len()
+    }
+
+    /// The tokens from here up to `rest`.
+    pub(super) fn up_to(self, rest: Self) -> TokenRange {
+        TokenRange { start: self.index() as u32, end: rest.index() as u32 }
     }
 
     /// Where the token before this input is.

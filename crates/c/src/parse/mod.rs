@@ -43,6 +43,7 @@ pub(crate) fn translation_unit(
     let mut cx = Context::new(if dialect == Dialect::Thnn { Mode::Thnn } else { Mode::C }, tokens, &source.names, unit);
     cx.pragmas = Some(&source.pragmas);
     cx.is_clang = source.macros.get(sym::CLANG).is_some();
+    cx.keeps_attributes = source.surveyor.is_some();
     let (mut input, mut errors) = (cx.input(), Vec::new());
     while input.peek().kind != Kind::End && errors.len() < limits::ERRORS {
         let error = match declaration::external_declaration(input) {

@@ -21,12 +21,14 @@ pub(super) fn specifier(input: Input<'_>, declspec_align: Option<u64>) -> Parsed
     let keyword = input.peek();
     let pack = input.cx.pragmas.and_then(|pragmas| pragmas.pack_at(input.index()));
     let is_ms_struct = input.cx.pragmas.is_some_and(|pragmas| pragmas.is_ms_struct_at(input.index()));
+    let first = input;
     let (input, (before, tag)) = (attributes, opt(identifier)).parse(input.advance())?;
     let has_body = input.at(sym::OPEN_BRACE);
     if has_body && input.cx.mode == Mode::Macro || (!has_body && tag.is_none()) {
         return input.expected("a tag or `{`");
     }
-    let site = Site { pos: tag.unwrap_or(keyword).pos, extent: (keyword.pos, input.peek().pos) };
+    let mut site = Site::new(tag.unwrap_or(keyword).pos, (keyword.pos, input.peek().pos));
+    site.tokens[0] = first.up_to(input);
     let id = find_or_add(input, keyword, tag, site)?;
     let ty = input.unit().records[id].ty;
     if !has_body {
@@ -46,8 +48,9 @@ pub(super) fn specifier(input: Input<'_>, declspec_align: Option<u64>) -> Parsed
     let parent = input.cx.open_record.replace(Some(id));
     let body = nested(input.advance(), |input| members(input, id));
     input.cx.open_record.set(parent);
-    let (input, fields) = body?;
-    let (input, after) = closing_attributes(input)?;
+    let (after_body, fields) = body?;
+    let (input, after) = closing_attributes(after_body)?;
+    site.tokens[1] = after_body.up_to(input);
     if keyword.symbol == sym::STRUCT {
         check_flexible_array(input, &fields)?;
     }
@@ -97,7 +100,9 @@ fn members(mut input: Input<'_>, parent: RecordId) -> Parsed<'_, Vec<Field>> {
 }
 
 fn member_declaration<'a>(input: Input<'a>, parent: RecordId, fields: &mut Vec<Field>) -> Parsed<'a, ()> {
-    let (mut input, base) = specifiers(input)?;
+    let before = input;
+    let (mut input, base) = specifiers(before)?;
+    let shared = before.up_to(input);
     let inner = if let Some(Item::Record(id)) = base.defined { Some(id) } else { None };
     if input.at(sym::SEMICOLON) {
         fields.extend(anonymous_member(input, &base, parent)?);
@@ -105,7 +110,8 @@ fn member_declaration<'a>(input: Input<'a>, parent: RecordId, fields: &mut Vec<F
     }
     let (first, mut start) = (fields.len(), base.start);
     loop {
-        let (rest, field) = member(input, &base, start)?;
+        let (rest, mut field) = member(input, &base, start)?;
+        field.site.tokens = [shared, input.up_to(rest)];
         if fields.len() == first
             && let Some(id) = inner
         {
@@ -144,7 +150,14 @@ fn anonymous_member(input: Input<'_>, base: &Specifiers, parent: RecordId) -> Ch
         );
     }
     let (ty, placement) = (unit.resolve(base.ty), base.attributes.placement);
-    Ok(Some(Field { name: None, ty, site: Site::at(base.start), width: None, placement, bit_offset: 0 }))
+    Ok(Some(Field {
+        name: None,
+        ty,
+        site: Site::new(base.start, (base.start, base.start)),
+        width: None,
+        placement,
+        bit_offset: 0,
+    }))
 }
 
 fn member<'a>(input: Input<'a>, base: &Specifiers, start: Pos) -> Parsed<'a, Field> {
@@ -172,7 +185,7 @@ fn member<'a>(input: Input<'a>, base: &Specifiers, start: Pos) -> Parsed<'a, Fie
     } else if unit.member_layout(one.ty).is_none() {
         return invalid(pos, "this member's type is incomplete, so the record has no layout");
     }
-    let site = Site { pos, extent: (start, input.previous_pos()) };
+    let site = Site::new(pos, (start, input.previous_pos()));
     Ok((input, Field { name: one.name.map(|name| name.symbol), ty: one.ty, site, width, placement, bit_offset: 0 }))
 }
 

@@ -22,6 +22,12 @@ impl Platform {
     pub fn variables(self) -> Vec<&'static str> {
         self.target().variables()
     }
+
+    /// The names of the macros that its compiler defines by default.
+    pub fn predefined_names(self) -> Vec<String> {
+        let macros = self.target().macros(Standard::default());
+        macros.lines().filter_map(|line| line.split([' ', '(']).nth(1)).map(str::to_owned).collect()
+    }
 }
 
 impl Target {

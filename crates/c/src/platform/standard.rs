@@ -1,5 +1,6 @@
 //! The editions of C.
 
+use std::fmt;
 use std::str::FromStr;
 
 /// An edition of C, with or without GNU's extensions. It is parsed from what follows `-std=`, and is `gnu17` by default.
@@ -33,6 +34,14 @@ impl FromStr for Standard {
             _ => return Err(format!("`{name}` is no edition of C: use c89, c99, c11, c17 or c23, or gnu89 to gnu23")),
         };
         Ok(Standard { version, strict: !name.starts_with("gnu") })
+    }
+}
+
+/// As it follows `-std=`.
+impl fmt::Display for Standard {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let year = self.version.map_or(89, |version| version / 100 % 100);
+        write!(f, "{}{year}", if self.strict { "c" } else { "gnu" })
     }
 }
 

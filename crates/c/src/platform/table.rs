@@ -96,6 +96,7 @@ const LP64: Target = Target {
     conventions: &[],
     symbol_prefix: "",
     decorates_symbols: false,
+    has_dlls: false,
     microsoft_c: false,
     blocks: false,
     intrinsics: Intrinsics::None,
@@ -303,6 +304,7 @@ const fn windows(triple: &'static str, env: &'static str, base: Target) -> Targe
         wint: UnsignedShort,
         va_list: VaList::CharPointer,
         decorates_symbols: true,
+        has_dlls: true,
         ..base
     }
 }

@@ -55,6 +55,8 @@ pub struct Target {
     pub symbol_prefix: &'static str,
     /// A symbol shows its function's [`Decoration`].
     pub(crate) decorates_symbols: bool,
+    /// `dllexport` says what a shared library exports, and visibility does not.
+    pub has_dlls: bool,
 
     /// `__declspec`, `__int64`, `__pragma` and the rest of what MSVC adds to C.
     pub(crate) microsoft_c: bool,

@@ -33,8 +33,10 @@ impl Preprocessor<'_> {
     pub(super) fn compute(&mut self, name: Token) -> Fallible<Option<Token>> {
         let file_name = || self.files.file_of(name.pos).source.path().file_name().unwrap_or_default().to_string_lossy();
         let (kind, spelling) = match name.symbol {
-            // Left as a name, this stops a macro that uses it from passing for a constant.
-            _ if self.mode == Mode::Constant && (sym::FILE..=sym::TIMESTAMP).contains(&name.symbol) => {
+            // Left as a name, this makes no macro a constant, and no code depend on its line.
+            _ if (self.mode == Mode::Constant || self.is_in_code())
+                && (sym::FILE..=sym::TIMESTAMP).contains(&name.symbol) =>
+            {
                 return Ok(Some(name));
             }
             // Output must depend on neither the folder nor the clock.

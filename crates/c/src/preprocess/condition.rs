@@ -10,6 +10,8 @@ pub(super) struct Group {
     pub(super) pos: Pos,
     taken: bool,
     had_else: bool,
+    /// In a survey, the index of the branch at hand.
+    branch: Option<usize>,
 }
 
 /// Progress in recognising a file that is wholly inside one `#ifndef`, and so need not be read twice.
@@ -39,8 +41,10 @@ impl Preprocessor<'_> {
     }
 
     pub(super) fn open_group(&mut self, directive: Token) -> Fallible<()> {
+        let branch = self.note_branch(directive, None);
         let taken = self.test(directive)?;
-        self.frame().conditions.push(Group { pos: directive.pos, taken, had_else: false });
+        self.note_outcome(branch, taken);
+        self.frame().conditions.push(Group { pos: directive.pos, taken, had_else: false, branch });
         if taken { Ok(()) } else { self.skip_branches() }
     }
 
@@ -86,8 +90,9 @@ impl Preprocessor<'_> {
                 _ => Guard::Absent,
             };
         }
+        group.branch = self.note_branch(directive, group.branch);
         if directive.symbol == sym::ENDIF {
-            frame.lexer.rest_of_line();
+            self.frame().lexer.rest_of_line();
             return Ok(true);
         }
         if group.had_else {
@@ -100,6 +105,7 @@ impl Preprocessor<'_> {
         group.had_else = directive.symbol == sym::ELSE;
         let taken = !group.taken && (group.had_else || self.test(directive)?);
         group.taken |= taken;
+        self.note_outcome(group.branch, taken);
         self.frame().lexer.rest_of_line();
         self.frame().conditions.push(group);
         Ok(taken)

@@ -151,6 +151,7 @@ impl Preprocessor<'_> {
         if let Some(paste) = stray {
             return self.report(codes::C_DIRECTIVE, "`##` needs a token on each side", paste.pos);
         }
+        self.note_definition(definition);
         self.macros.set(name.symbol, Some(definition));
         Ok(())
     }

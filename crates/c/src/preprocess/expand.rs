@@ -94,6 +94,12 @@ impl Preprocessor<'_> {
     /// Pushes the expansion of `name`, unless it is a function-like macro without arguments.
     fn expand(&mut self, name: Token) -> Fallible<bool> {
         let Some(definition) = self.macros.get(name.symbol) else { return Ok(false) };
+        if self.surveyor.is_some() {
+            if self.keeps_name(definition) {
+                return Ok(false);
+            }
+            self.note_use(definition);
+        }
         let mut substituted = Vec::new();
         if !definition.plain {
             if self.starts_comment(definition) {
@@ -271,8 +277,14 @@ impl Preprocessor<'_> {
 
     /// What an object-like macro stands for after the last line, ready for the parser.
     pub(crate) fn value_of(&mut self, definition: Macro) -> Fallible<Vec<Token>> {
-        self.mode = Mode::Constant;
-        let expanded = self.expand_all(&[Token::new(Kind::Name, definition.name, definition.pos)], definition.pos);
+        let name = Token::new(Kind::Name, definition.name, definition.pos);
+        self.expand_after_the_end(&[name], definition.pos, Mode::Constant)
+    }
+
+    /// Expands `written` once all files have been read, and leaves no trace of a failure.
+    pub(super) fn expand_after_the_end(&mut self, written: &[Token], pos: Pos, mode: Mode) -> Fallible<Vec<Token>> {
+        self.mode = mode;
+        let expanded = self.expand_all(written, pos);
         for unread in self.pending.drain(..).filter(|token| token.kind == Kind::MacroEnd) {
             self.macros.set_expanding(unread.symbol, false);
         }

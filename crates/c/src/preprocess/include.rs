@@ -3,13 +3,13 @@
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
-use lockstep_core::{Loader, Source};
+use lockstep_core::{Diagnostic, Loader, Source};
 use rustc_hash::FxHashMap;
 
 use super::search::{BUILT_IN, SearchPath};
 use super::{Fallible, Preprocessor};
 use crate::lex::{FileId, Kind, Pos, Symbol, Token, spell, sym};
-use crate::{Dialect, Options, codes, limits};
+use crate::{Dialect, Options, OwnFolder, codes, limits, project};
 
 /// What is written between the quotes or the angle brackets.
 pub(super) struct HeaderName {
@@ -22,8 +22,10 @@ pub(super) struct Includes<'a> {
     pub(super) loader: &'a dyn Loader,
     pub(super) search: SearchPath,
     /// The identities of the folders whose declarations count as the header's own.
-    own_folders: Vec<PathBuf>,
-    pub(super) root: FileId,
+    also: Vec<PathBuf>,
+    /// The headers that were asked for and have been reached, in order.
+    pub(super) roots: Vec<FileId>,
+    pub(super) later_headers: std::vec::IntoIter<Source>,
     by_path: FxHashMap<std::ffi::OsString, Option<FileId>>,
     /// Files by length. Only those of one length can be one file under two paths.
     look_alikes: FxHashMap<usize, Vec<FileId>>,
@@ -38,8 +40,9 @@ impl<'a> Includes<'a> {
         Includes {
             loader,
             search: SearchPath::new(options, loader),
-            own_folders: options.also.iter().map(|folder| loader.identity(folder)).collect(),
-            root: 0,
+            also: options.also.iter().map(|folder| loader.identity(folder)).collect(),
+            roots: Vec::new(),
+            later_headers: Vec::new().into_iter(),
             by_path: FxHashMap::default(),
             look_alikes: FxHashMap::default(),
             guards: FxHashMap::default(),
@@ -51,7 +54,7 @@ impl<'a> Includes<'a> {
 }
 
 /// A header's text. Old headers have Latin-1 in their comments, which does no harm.
-pub(crate) fn read_header(loader: &dyn Loader, path: &Path) -> std::io::Result<Source> {
+pub fn read_header(loader: &dyn Loader, path: &Path) -> std::io::Result<Source> {
     let bytes = loader.bytes(path)?;
     if matches!(bytes[..], [0xff, 0xfe, ..] | [0xfe, 0xff, ..]) {
         return Err(std::io::Error::new(ErrorKind::InvalidData, "it is UTF-16: save it as UTF-8"));
@@ -64,10 +67,32 @@ impl Preprocessor<'_> {
     pub(super) fn add_root(&mut self, header: Source) -> FileId {
         let (path, length) = (header.path().to_owned(), header.text().len());
         let root = self.files.add(header, None, true, false);
-        self.includes.root = root;
+        self.includes.roots.push(root);
         self.includes.by_path.insert(path.into(), Some(root));
         self.includes.look_alikes.insert(length, vec![root]);
         root
+    }
+
+    /// Enters the next of the headers that were asked for, passing over those that an earlier one has included.
+    pub(super) fn enter_next_header(&mut self) -> Fallible<bool> {
+        while let Some(header) = self.includes.later_headers.next() {
+            let known = self.files.iter().count();
+            let file = self.add_file(header, None, false)?;
+            self.includes.roots.push(file);
+            if file >= known {
+                self.frames.clear();
+                self.enter(file, 0);
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    /// The number of the header that first led to `pos`, among those that were asked for.
+    pub(crate) fn header_leading_to(&self, pos: Pos) -> usize {
+        let outermost = std::iter::successors(Some(pos), |&at| self.files.file_of(at).included_at).last();
+        let base = self.files.file_of(outermost.unwrap_or(pos)).base;
+        self.includes.roots.iter().position(|&root| self.files.get(root).base == base).unwrap_or(0)
     }
 
     pub(super) fn mark_once(&mut self) {
@@ -140,8 +165,20 @@ impl Preprocessor<'_> {
                 return Ok(Some((file, next_folder)));
             }
         }
+        let asks_for_own = !next && !self.options.own_folders.is_empty() && !self.files.get(current_file).system;
+        if asks_for_own && let Some(file) = self.find_own(name, current_file, true)? {
+            return Ok(Some((file, next_folder)));
+        }
         let first = if name.angled { self.includes.search.quoted_only } else { 0 };
         for index in if next { next_folder.max(first) } else { first }..self.includes.search.folders.len() {
+            if asks_for_own && index == self.includes.search.first_system {
+                if let Some(file) = self.find_own(name, current_file, false)? {
+                    return Ok(Some((file, next_folder)));
+                }
+                if let Some(file) = self.find_template(name, current_file)? {
+                    return Ok(Some((file, next_folder)));
+                }
+            }
             let (folder, is_system) =
                 (&self.includes.search.folders[index], index >= self.includes.search.first_system);
             if let Some(file) = self.load(self.path_in(folder, &name.text), name.pos, is_system)?
@@ -156,6 +193,48 @@ impl Preprocessor<'_> {
             }
         }
         Ok(None)
+    }
+
+    /// Where `name` may be in the project's own folders. Those that it names come before `-I`, and the others after.
+    fn own_paths(&self, name: &HeaderName, is_named: bool) -> Vec<PathBuf> {
+        let SearchPath { folders, first_system, .. } = &self.includes.search;
+        let mut paths = Vec::new();
+        for own in &self.options.own_folders {
+            if own.is_named_by(&name.text) == is_named && !folders[*first_system..].contains(&own.folder) {
+                paths.extend(own.path_of(&name.text));
+            }
+        }
+        paths
+    }
+
+    fn find_own(&mut self, name: &HeaderName, includer: FileId, is_named: bool) -> Fallible<Option<FileId>> {
+        for path in self.own_paths(name, is_named) {
+            // A header that includes its own name wraps the system's.
+            if let Some(file) = self.load(path, name.pos, false)?
+                && file != includer
+            {
+                return Ok(Some(file));
+            }
+        }
+        Ok(None)
+    }
+
+    /// The template of a header that the project's build has not written yet.
+    fn find_template(&mut self, name: &HeaderName, includer: FileId) -> Fallible<Option<FileId>> {
+        let mut paths = [self.own_paths(name, true), self.own_paths(name, false)].concat();
+        if !name.angled {
+            paths.insert(0, self.files.get(includer).source.path().with_file_name(&name.text));
+        }
+        let loader = self.includes.loader;
+        let Some(path) = paths.iter().find_map(|path| project::template_of(path, loader)) else { return Ok(None) };
+        let template = read_header(loader, &path).map_err(|error| self.unreadable(&path, &error, name.pos))?;
+        let file = self.add_file(Source::new(path, project::unconfigured(template.text())), Some(name.pos), false)?;
+        self.files.mark_as_template(file);
+        Ok(Some(file))
+    }
+
+    fn unreadable(&self, path: &Path, error: &std::io::Error, included_at: Pos) -> Diagnostic {
+        self.error(lockstep_core::codes::UNREADABLE, format!("cannot read `{}`: {error}", path.display()), included_at)
     }
 
     /// Where `name` would be in a search folder, or in the copy that stands in for that.
@@ -175,7 +254,7 @@ impl Preprocessor<'_> {
             text.map(|text| self.files.add(Source::new(&path, text), Some(included_at), false, true))
         } else {
             match read_header(self.includes.loader, &path) {
-                Ok(source) => Some(self.add_file(source, included_at, is_system)?),
+                Ok(source) => Some(self.add_file(source, Some(included_at), is_system)?),
                 Err(error)
                     if matches!(
                         error.kind(),
@@ -184,21 +263,16 @@ impl Preprocessor<'_> {
                 {
                     None
                 }
-                Err(error) => {
-                    return Err(self.error(
-                        lockstep_core::codes::UNREADABLE,
-                        format!("cannot read `{}`: {error}", path.display()),
-                        included_at,
-                    ));
-                }
+                Err(error) => return Err(self.unreadable(&path, &error, included_at)),
             }
         };
         self.includes.by_path.insert(path.into(), file);
         Ok(file)
     }
 
-    fn add_file(&mut self, source: Source, included_at: Pos, is_system: bool) -> Fallible<FileId> {
+    fn add_file(&mut self, source: Source, included_at: Option<Pos>, is_system: bool) -> Fallible<FileId> {
         let loader = self.includes.loader;
+        let is_surveyed = self.surveyor.is_some() && !is_system && !self.is_installed(source.path());
         let look_alikes = self.includes.look_alikes.entry(source.text().len()).or_default();
         // Asking for an identity costs several system calls, so it is the last test.
         let is_same = |other: &Source| {
@@ -207,16 +281,27 @@ impl Preprocessor<'_> {
         if let Some(&same) = look_alikes.iter().find(|&&other| is_same(&self.files.get(other).source)) {
             return Ok(same);
         }
-        let own = !self.includes.own_folders.is_empty() && {
+        let is_also = || {
             let identity = loader.identity(source.path());
-            self.includes.own_folders.iter().any(|folder| identity.starts_with(folder))
+            self.includes.also.iter().any(|folder| identity.starts_with(folder))
         };
-        let file = self.files.add(source, Some(included_at), own, is_system);
+        let own = included_at.is_none() || is_surveyed || (!self.includes.also.is_empty() && is_also());
+        let file = self.files.add(source, included_at, own, is_system);
         look_alikes.push(file);
         if self.files.get(file).base as usize > limits::TEXT_BYTES {
             let message = format!("the files read are past the limit of {} MiB", limits::TEXT_BYTES >> 20);
-            return Err(self.error(codes::C_LIMIT, message, included_at));
+            return Err(self.error(codes::C_LIMIT, message, included_at.unwrap_or(self.files.get(file).base)));
         }
         Ok(file)
+    }
+
+    /// Whether a file is another library's although `-I` led to it, as `-I /usr/include/glib-2.0` does.
+    fn is_installed(&self, path: &Path) -> bool {
+        let SearchPath { folders, first_system, .. } = &self.includes.search;
+        let is_in_own = |own: &OwnFolder| {
+            own.prefix.as_os_str().is_empty() && own.folder.file_name().is_some() && path.starts_with(&own.folder)
+        };
+        folders[*first_system..].iter().any(|folder| path.starts_with(folder))
+            && !self.options.own_folders.iter().any(is_in_own)
     }
 }

@@ -7,6 +7,7 @@ mod expand;
 mod include;
 mod pragma;
 mod search;
+mod survey;
 
 use std::cell::RefCell;
 
@@ -14,8 +15,10 @@ use lockstep_core::{Diagnostic, Diagnostics, Loader, Source};
 use rustc_hash::FxHashMap;
 
 pub use define::{Macro, Macros};
-pub(crate) use include::read_header;
+pub use include::read_header;
 pub(crate) use pragma::Pragmas;
+pub use pragma::Visibility;
+pub(crate) use survey::Surveyor;
 
 use crate::lex::{Comments, FileId, Files, Interner, Keywords, Kind, Lexer, Pos, Symbol, Token, sym};
 use crate::platform::Target;
@@ -45,6 +48,7 @@ pub(crate) struct Preprocessor<'a> {
     pub(crate) macros: Macros,
     pub(crate) pragmas: Pragmas,
     pub(crate) diagnostics: Diagnostics,
+    pub(crate) surveyor: Option<Surveyor>,
     includes: include::Includes<'a>,
     frames: Vec<Frame>,
     /// Tokens to read before the file's, last first.
@@ -67,6 +71,8 @@ enum Mode {
     Condition,
     /// A macro's value, which must not depend on where it is used.
     Constant,
+    /// Code that callers compile in, after the last line.
+    Code,
 }
 
 impl<'a> Preprocessor<'a> {
@@ -82,6 +88,7 @@ impl<'a> Preprocessor<'a> {
             macros: Macros::new(target.microsoft_c),
             pragmas: Pragmas::default(),
             diagnostics: Diagnostics::new(),
+            surveyor: None,
             includes: include::Includes::new(options, loader),
             frames: Vec::new(),
             pending: Vec::new(),
@@ -95,9 +102,10 @@ impl<'a> Preprocessor<'a> {
         }
     }
 
-    /// The tokens of `header` and of all that it includes, and then `End`. Errors are left in `diagnostics`.
-    pub(crate) fn run(&mut self, header: Source) -> Vec<Token> {
-        let outcome = self.read_all(header);
+    /// The tokens of each header in turn and of all that it includes, and then `End`. Errors are left in `diagnostics`.
+    pub(crate) fn run(&mut self, first: Source, others: Vec<Source>) -> Vec<Token> {
+        self.includes.later_headers = others.into_iter();
+        let outcome = self.read_all(first);
         // The wrong C library explains whatever else has gone wrong.
         match self.foreign_library() {
             Some(error) => self.diagnostics = error.into(),
@@ -121,6 +129,7 @@ impl<'a> Preprocessor<'a> {
         loop {
             let mut token = self.next_expanded()?;
             token.symbol = self.keywords.for_parser(token.symbol);
+            self.note_output(token);
             self.output.push(token);
             if token.kind == Kind::End {
                 return Ok(());
@@ -160,7 +169,12 @@ impl<'a> Preprocessor<'a> {
         loop {
             let token = self.lex(false)?;
             if token.starts_line && token.symbol == sym::HASH {
+                // A directive within a body needs its macros expanded like any other.
+                let code_depth = self.surveyor.as_mut().map_or(0, |surveyor| std::mem::take(&mut surveyor.code_depth));
                 self.directive(token.pos)?;
+                if let Some(surveyor) = &mut self.surveyor {
+                    surveyor.code_depth = code_depth;
+                }
             } else if token.kind != Kind::End {
                 self.frame().saw_content();
                 return Ok(token);
@@ -170,13 +184,13 @@ impl<'a> Preprocessor<'a> {
         }
     }
 
-    /// Goes back to the including file, if there is one.
+    /// Goes back to the including file or on to the next header, if there is one.
     fn leave_file(&mut self) -> Fallible<bool> {
         if let Some(group) = self.frame().conditions.pop() {
             return Err(self.error(codes::C_DIRECTIVE, "this conditional has no `#endif`", group.pos));
         }
         if self.frames.len() == 1 {
-            return Ok(false);
+            return self.enter_next_header();
         }
         if let Some(Frame { guard: condition::Guard::Closed(name), file, .. }) = self.frames.pop() {
             self.includes.guards.insert(file, name);

@@ -6,12 +6,31 @@ use super::{Fallible, Preprocessor};
 use crate::codes;
 use crate::lex::{Kind, Pos, Symbol, Token, sym};
 
+/// Whether a shared library shows a symbol to others.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Visibility {
+    /// `default` or `protected`.
+    Shown,
+    /// `hidden` or `internal`.
+    Hidden,
+}
+
+impl Visibility {
+    /// The one that an attribute or a pragma names, with or without quotes.
+    pub fn named(name: &str) -> Visibility {
+        if matches!(name.trim_matches('"'), "hidden" | "internal") { Visibility::Hidden } else { Visibility::Shown }
+    }
+}
+
 #[derive(Default)]
 pub(crate) struct Pragmas {
     /// Each change of `#pragma pack`, with the index of the first token that it applies to.
     packs: Vec<(usize, Option<u64>)>,
     /// The same for `#pragma ms_struct`.
     ms_structs: Vec<(usize, bool)>,
+    /// The same for `#pragma GCC visibility`.
+    visibilities: Vec<(usize, Option<Visibility>)>,
+    pushed_visibilities: Vec<Visibility>,
     stack: Vec<(Option<Symbol>, Option<u64>)>,
     /// From `#pragma redefine_extname`: the symbol for a name.
     pub(crate) renames: FxHashMap<Symbol, Symbol>,
@@ -28,6 +47,11 @@ impl Pragmas {
         self.ms_structs[..self.ms_structs.partition_point(|&(start, _)| start <= token)]
             .last()
             .is_some_and(|last| last.1)
+    }
+
+    /// The visibility that a pragma gives to what is declared at the token with this index.
+    pub(crate) fn visibility_at(&self, token: usize) -> Option<Visibility> {
+        self.visibilities[..self.visibilities.partition_point(|&(start, _)| start <= token)].last()?.1
     }
 
     /// A `number` of 0 is no packing.
@@ -69,6 +93,15 @@ impl Preprocessor<'_> {
                 if let [old, new] = self.expand_all(&tokens[1..], pos)?[..] {
                     self.pragmas.renames.insert(old.symbol, new.symbol);
                 }
+            }
+            ("GCC", "visibility") => {
+                let pushed = &mut self.pragmas.pushed_visibilities;
+                if word(2) == "push" {
+                    pushed.push(Visibility::named(word(4)));
+                } else {
+                    pushed.pop();
+                }
+                self.pragmas.visibilities.push((self.output.len(), pushed.last().copied()));
             }
             ("GCC", "error") => {
                 return self.report(codes::C_ERROR_DIRECTIVE, format!("#pragma GCC error {}", word(2)), pos);

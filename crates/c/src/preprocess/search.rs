@@ -73,7 +73,7 @@ impl Preprocessor<'_> {
         let error = self.error(codes::C_INCLUDE_NOT_FOUND, format!("cannot find `{name}`"), pos);
         let error = error.note(format!("searched {}", searched.join(", ")));
         let holds = |folder: &Path, name: &str| loader.kind(&folder.join(name)) == Some(EntryKind::File);
-        let mut near_header = self.files.get(self.includes.root).source.path().ancestors().skip(1).take(4);
+        let mut near_header = self.files.get(0).source.path().ancestors().skip(1).take(4);
         let has_library = search.folders.iter().any(|folder| holds(folder, "stdlib.h"));
         match near_header.find(|folder| holds(folder, name) && (has_library || !holds(folder, "stdlib.h"))) {
             Some(folder) if folder.as_os_str().is_empty() => error.help("add `-I .`"),

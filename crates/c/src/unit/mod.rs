@@ -32,12 +32,40 @@ pub struct Site {
     pub pos: Pos,
     /// Its first and last tokens, beside which a doc comment may be.
     pub extent: (Pos, Pos),
+    /// The tokens that may hold its attributes: those that it shares with the rest of its declaration, and its own.
+    pub tokens: [TokenRange; 2],
 }
 
 impl Site {
-    pub(crate) fn at(pos: Pos) -> Site {
-        Site { pos, extent: (pos, pos) }
+    /// One that has no attributes.
+    pub fn new(pos: Pos, extent: (Pos, Pos)) -> Site {
+        Site { pos, extent, tokens: Default::default() }
     }
+}
+
+/// Some of the tokens that the parser read, by their indices.
+#[derive(Clone, Copy, Default)]
+pub struct TokenRange {
+    /// The first.
+    pub start: u32,
+    /// The one after the last.
+    pub end: u32,
+}
+
+impl TokenRange {
+    /// To index the tokens with.
+    pub fn indices(self) -> std::ops::Range<usize> {
+        self.start as usize..self.end as usize
+    }
+}
+
+/// An attribute as it is written. Only a survey keeps them.
+#[derive(Clone, Copy)]
+pub struct Attribute {
+    /// Its name, and any arguments with their parentheses.
+    pub tokens: TokenRange,
+    /// clang or GCC documents it.
+    pub is_known: bool,
 }
 
 /// A struct or a union.
@@ -143,6 +171,8 @@ pub struct Object {
     pub says_noreturn: bool,
     /// Its initializer, converted to its type, if that is a constant.
     pub value: Option<Value>,
+    /// Its body or its initializer.
+    pub code: Option<TokenRange>,
     /// An index into the unit's linkages.
     pub linkage: usize,
 }
@@ -275,6 +305,8 @@ pub struct Unit {
     pub linkages: Vec<Linkage>,
     /// Enumerators and `static const` variables in order, and then the macros that were evaluated.
     pub constants: Vec<Constant>,
+    /// In order.
+    pub attributes: Vec<Attribute>,
     /// What each ordinary identifier means after the last line.
     pub bindings: SymbolMap<Binding>,
     pub(crate) tags: SymbolMap<Option<Type>>,
@@ -297,6 +329,7 @@ impl Unit {
             objects: Vec::new(),
             linkages: Vec::new(),
             constants: Vec::new(),
+            attributes: Vec::new(),
             bindings: SymbolMap::default(),
             tags: SymbolMap::default(),
         };

@@ -3,7 +3,7 @@
 use std::path::{Component, Path, PathBuf};
 
 use lockstep_abi::{Api, Conventions, HeaderGuard};
-use lockstep_c::{Options, Platform};
+use lockstep_c::{Options, OwnFolder, Platform, parent_folder};
 use lockstep_core::{Diagnostic, Diagnostics, EntryKind, Loader, Result};
 use serde::Deserialize;
 
@@ -14,8 +14,8 @@ use super::reading::{Reading, on_each_platform, reading_job};
 reading_job! {
     guard_job,
     pub(crate) struct CheckHeaderJob {
-        /// The header to guard.
-        #[cfg_attr(feature = "cli", arg(id = "input", value_name = "FILE.h"))]
+        /// The header to guard, or a folder of headers.
+        #[cfg_attr(feature = "cli", arg(id = "input", value_name = "FILE.h|FOLDER"))]
         input: PathBuf,
         /// Whom a change must not break [default: both].
         #[cfg_attr(feature = "cli", arg(long, value_name = "WHOM"))]
@@ -41,7 +41,7 @@ reading_job! {
         #[serde(default)]
         #[cfg_attr(feature = "cli", arg(long, value_name = "REGEX"))]
         grows: Vec<String>,
-        /// Names that callers must not use, which are not guarded. A field is `FIELD` or `RECORD.FIELD`.
+        /// Names and feature macros that callers must not use, which are not guarded. A field is `FIELD` or `RECORD.FIELD`.
         #[serde(default)]
         #[cfg_attr(feature = "cli", arg(long, value_name = "REGEX"))]
         private: Vec<String>,
@@ -95,13 +95,17 @@ impl GuardJob for CheckHeaderJob {
         let mut all = self.platforms(context)?;
         let path = match side {
             Side::Today | Side::Revision => self.input.clone(),
-            Side::Copy(copy) => self.header_in(copy, loader),
+            Side::Copy(copy) => self.input_in(copy, context, loader),
         };
-        for options in all.iter_mut().filter(|_| !is_today) {
+        for options in &mut all {
             if let Side::Copy(_) = side {
-                Move { from: &self.input, to: &path, loader }.apply(options);
+                let [from, to] = [(&self.input, &context.loader as &dyn Loader), (&path, loader)]
+                    .map(|(path, loader)| folder_of(path, loader));
+                Move { from, to, loader }.apply(options);
             }
-            options.also.retain(|folder| loader.kind(folder).is_some());
+            if !is_today {
+                options.also.retain(|folder| loader.kind(folder).is_some());
+            }
         }
         let each = on_each_platform(&all, |options| guard.read(&path, options, loader))?;
         let api = each.into_iter().reduce(Api::and).expect("there is always a platform");
@@ -116,6 +120,15 @@ impl GuardJob for CheckHeaderJob {
                 .filter(|warning| is_today || warning.code() != lockstep_c::codes::C_IDLE_PATTERN),
         );
         Ok(api)
+    }
+
+    fn default_lock(&self) -> PathBuf {
+        // `.` and `..` have no name to go by.
+        if self.input.file_name().is_some() {
+            self.input.with_extension("yaml")
+        } else {
+            self.input.join("headers.yaml")
+        }
     }
 
     fn is_system_file(old: &Api, path: &Path) -> bool {
@@ -148,19 +161,32 @@ impl CheckHeaderJob {
         Reading { platform, ..reading }.options(context)
     }
 
-    /// An older header itself, or in an older folder the file that has the most of the input's path.
-    fn header_in(&self, copy: &Path, loader: &dyn Loader) -> PathBuf {
+    /// An older header or folder itself, or what has the most of the input's path in an older folder.
+    fn input_in(&self, copy: &Path, context: &Context<'_>, loader: &dyn Loader) -> PathBuf {
         if loader.kind(copy) != Some(EntryKind::Folder) {
             return copy.to_owned();
         }
         let names: Vec<_> = self.input.components().filter(|part| matches!(part, Component::Normal(_))).collect();
         let mut tails = (0..names.len()).map(|start| copy.join(PathBuf::from_iter(&names[start..])));
-        let last = tails.clone().next_back().unwrap_or_default();
-        tails.find(|path| loader.kind(path) == Some(EntryKind::File)).unwrap_or(last)
+        if context.loader.kind(&self.input) != Some(EntryKind::Folder) {
+            let last = tails.clone().next_back().unwrap_or_default();
+            return tails.find(|path| loader.kind(path) == Some(EntryKind::File)).unwrap_or(last);
+        }
+        let is_counterpart = |path: &PathBuf| {
+            loader.kind(path) == Some(EntryKind::Folder)
+                && loader.identity(path) != context.loader.identity(&self.input)
+        };
+        if copy.file_name() == self.input.file_name() { None } else { tails.find(is_counterpart) }
+            .unwrap_or_else(|| copy.to_owned())
     }
 }
 
-/// From today's header to an older copy of it, which has its own includes in the same places relative to itself.
+/// A folder itself, or the one that a header is in.
+fn folder_of<'a>(path: &'a Path, loader: &dyn Loader) -> &'a Path {
+    if loader.kind(path) == Some(EntryKind::Folder) { path } else { path.parent().unwrap_or(path) }
+}
+
+/// From the folder of today's headers to that of an older copy, which has its own includes in the same places.
 struct Move<'a> {
     from: &'a Path,
     to: &'a Path,
@@ -173,8 +199,19 @@ impl Move<'_> {
         let with_copy = |folder: &PathBuf| Some((folder.clone(), self.counterpart(folder)?));
         options.include_copies = options.include.iter().filter_map(with_copy).collect();
         options.include.splice(..0, options.include_copies.iter().map(|(_, copy)| copy.clone()));
-        let copies: Vec<_> = options.also.iter().filter_map(|folder| self.counterpart(folder)).collect();
-        options.also.extend(copies);
+        // All that `also` names is read, so only what the copy has may stay.
+        options.also = options.also.iter().filter_map(|path| self.in_same_place(path)).collect();
+        // The copy's folder may have another name than its includes use, or be the system's.
+        let named = self
+            .loader
+            .identity(self.from)
+            .file_name()
+            .map(|name| OwnFolder { prefix: name.into(), folder: self.to.to_owned() });
+        options.own_folders.extend(named);
+        for entry in self.loader.list(self.from).unwrap_or_default() {
+            let name = PathBuf::from(entry.path.file_name().unwrap_or_default());
+            options.own_folders.push(OwnFolder { folder: self.to.join(&name), prefix: name });
+        }
         for name in &mut options.pre_include {
             if let Some(copy) = self.counterpart(Path::new(name)) {
                 *name = copy.display().to_string();
@@ -182,19 +219,21 @@ impl Move<'_> {
         }
     }
 
+    /// The copy's own file or folder for one of today's.
     fn counterpart(&self, path: &Path) -> Option<PathBuf> {
+        self.in_same_place(path).filter(|copy| self.loader.identity(copy) != self.loader.identity(path))
+    }
+
+    fn in_same_place(&self, path: &Path) -> Option<PathBuf> {
         self.loader.kind(path)?;
         let (today, path) = (self.loader.identity(self.from), self.loader.identity(path));
         let (steps, below) =
-            today.ancestors().skip(1).enumerate().find_map(|(up, it)| Some((up, path.strip_prefix(it).ok()?)))?;
-        let mut folder = self.to.parent()?.to_owned();
+            today.ancestors().enumerate().find_map(|(up, it)| Some((up, path.strip_prefix(it).ok()?)))?;
+        let mut folder = self.to.to_owned();
         for _ in 0..steps {
-            match folder.components().next_back() {
-                Some(Component::Normal(_)) => _ = folder.pop(),
-                _ => folder.push(".."),
-            }
+            folder = parent_folder(&folder);
         }
         let copy = Some(folder.join(below)).filter(|it| *it != Path::new("")).unwrap_or_else(|| ".".into());
-        (self.loader.kind(&copy).is_some() && self.loader.identity(&copy) != path).then_some(copy)
+        self.loader.kind(&copy).is_some().then_some(copy)
     }
 }

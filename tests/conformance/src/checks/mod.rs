@@ -36,6 +36,8 @@ pub(crate) struct Options {
     #[command(flatten)]
     headers: headers::HeadersOptions,
     #[command(flatten)]
+    abi: abi::AbiOptions,
+    #[command(flatten)]
     bindgen: bindgen::BindgenOptions,
 }
 
@@ -55,7 +57,7 @@ pub(crate) fn run(options: &Options) -> Result<()> {
         recipes::run(&suite, &options.params);
         stubs::run(&suite, &options.stubs);
         headers::run(&suite, &options.headers);
-        abi::run(&suite);
+        abi::run(&suite, &options.abi);
         bindgen::run(&suite, &options.bindgen);
         ctypes::run(&suite);
     });

@@ -57,7 +57,7 @@ impl Writer<'_> {
                 Literal::Text => "it is no string of `char` in C",
                 _ => "C cannot compute it",
             };
-            let site = Site { pos: definition.pos, extent: definition.extent };
+            let site = Site::new(definition.pos, definition.extent);
             self.plan.leave_out(&format!("`{}`", self.header.text(definition.name)), site, reason);
         }
     }
@@ -97,7 +97,7 @@ impl Writer<'_> {
             _ => return,
         };
         if self.wants_macro(definition) {
-            let name = self.write_constant(name, Site { pos: definition.pos, extent: definition.extent }, &ty, &text);
+            let name = self.write_constant(name, Site::new(definition.pos, definition.extent), &ty, &text);
             self.macro_values.insert(name, text);
         }
     }

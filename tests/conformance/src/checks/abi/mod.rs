@@ -2,9 +2,11 @@
 
 mod abidiff;
 mod edits;
+mod histories;
 pub(crate) mod releases;
 mod rewritten;
 
+use std::path::PathBuf;
 use std::process::Command;
 
 use anyhow::{Result, ensure};
@@ -13,7 +15,22 @@ use serde::Deserialize;
 use super::Suite;
 use super::headers::libraries;
 
-pub(super) fn run(suite: &Suite<'_>) {
+#[derive(clap::Args)]
+pub(super) struct AbiOptions {
+    /// A clone of github.com/libuv/libuv, whose releases `check-header` is to judge.
+    #[arg(long, value_name = "DIR")]
+    libuv: Option<PathBuf>,
+    /// The same of github.com/nghttp2/nghttp2.
+    #[arg(long, value_name = "DIR")]
+    nghttp2: Option<PathBuf>,
+}
+
+pub(super) fn run(suite: &Suite<'_>, options: &AbiOptions) {
+    for (clone, history) in [(&options.libuv, &histories::LIBUV), (&options.nghttp2, &histories::NGHTTP2)] {
+        if let Some(clone) = clone {
+            suite.check(&format!("abi/history-{}", history.name), || history.check(clone));
+        }
+    }
     // The largest takes as long as all the others.
     for library in libraries::ALL.iter().filter(|library| suite.full || library.name != "vulkan") {
         suite.check(&format!("abi/itself-{}", library.name), || rewritten::is_silent(library));

@@ -66,7 +66,7 @@ fn rewrite(from: &Path, to: &Path) -> Result<usize> {
 
 fn rewritten(text: &str) -> Result<String> {
     let mut lines: Vec<String> = text.split_inclusive('\n').map(str::to_owned).collect();
-    // A macro's body is compared as text.
+    // A macro may paste or quote a word.
     let is_code = |at: usize| !lines[at].trim_start().starts_with('#') && (at == 0 || !lines[at - 1].ends_with("\\\n"));
     let code: Vec<usize> = (0..lines.len()).filter(|&at| is_code(at)).collect();
     for (pattern, replacement) in RESPELLINGS {

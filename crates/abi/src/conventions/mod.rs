@@ -1,9 +1,12 @@
-//! What a project declares that it does on purpose.
+//! What a project declares that it does on purpose, and what names usually say.
+
+pub(crate) mod table;
+pub(crate) mod usual;
 
 use lockstep_core::Diagnostic;
 
 use crate::types::bare;
-use crate::usual;
+
 use lockstep_c::Patterns;
 
 /// What a project says about its header.
@@ -55,6 +58,8 @@ pub(crate) struct Names {
     pub(crate) grows: Choice,
     pub(crate) private: Choice,
     pub(crate) experimental: Choice,
+    /// As the project gave them, for the lock.
+    pub(crate) given: Conventions,
 }
 
 #[derive(Default)]
@@ -96,18 +101,22 @@ impl Names {
             grows: Choice::new(&conventions.grows)?,
             private: Choice::new(&conventions.private)?,
             experimental: Choice::new(&conventions.experimental)?,
+            given: conventions.clone(),
         })
     }
 
-    /// Whether a constant is meant to change, by the project's word or else by `is_usual`.
-    pub(crate) fn moves(&self, name: &str, is_usual: impl FnOnce() -> bool) -> bool {
-        self.version_macros.iter().any(|named| named == name) || self.moving.says(&[name]).unwrap_or_else(is_usual)
+    /// Whether a constant is meant to change, if the project says.
+    pub(crate) fn says_moving(&self, name: &str) -> Option<bool> {
+        if self.version_macros.iter().any(|named| named == name) { Some(true) } else { self.moving.says(&[name]) }
     }
 
-    /// Whether callers leave a field alone, in a record that goes by these names.
-    pub(crate) fn is_reserved<'a>(&self, record: impl IntoIterator<Item = &'a str>, field: &str) -> bool {
+    /// Whether callers leave a field alone, in a record that goes by these names, if the project says.
+    pub(crate) fn says_reserved<'a>(&self, record: impl IntoIterator<Item = &'a str>, field: &str) -> Option<bool> {
+        if self.private.is_empty() && self.reserved.is_empty() {
+            return None;
+        }
         let qualified: Vec<_> = record.into_iter().map(|name| format!("{}.{field}", bare(name))).collect();
         let names: Vec<&str> = qualified.iter().map(String::as_str).chain([field]).collect();
-        self.private.has(&names) || self.reserved.says(&names).unwrap_or_else(|| usual::is_reserve(field))
+        self.private.says(&names).max(self.reserved.says(&names))
     }
 }
