@@ -90,12 +90,33 @@ pub struct Accesses {
 pub struct FsLoader {
     root: PathBuf,
     accesses: Arc<Mutex<Accesses>>,
+    /// Files that are not on the disk yet, by their canonical paths.
+    planned: Option<Arc<MemoryLoader>>,
 }
 
 impl FsLoader {
     /// A loader for which relative paths start at `root`. By default they start at the working directory.
     pub fn new(root: impl Into<PathBuf>) -> Self {
-        FsLoader { root: root.into(), accesses: Arc::default() }
+        FsLoader { root: root.into(), accesses: Arc::default(), planned: None }
+    }
+
+    /// Makes it see `files`, by their canonical paths, as if they had been written.
+    #[must_use]
+    pub fn with_planned(self, files: Option<Arc<MemoryLoader>>) -> Self {
+        FsLoader { planned: files, ..self }
+    }
+
+    /// A loader of the same files, with a record of its own.
+    #[must_use]
+    pub fn apart(&self) -> Self {
+        FsLoader { accesses: Arc::default(), ..self.clone() }
+    }
+
+    /// The planned files, and the name that they would have for `path`.
+    fn as_planned(&self, path: &Path) -> Option<(&MemoryLoader, PathBuf)> {
+        let (planned, path) = (self.planned.as_deref()?, self.on_disk(path));
+        let canonical = |above: &Path| Some(above.canonicalize().ok()?.join(path.strip_prefix(above).ok()?));
+        Some((planned, path.ancestors().find_map(canonical)?))
     }
 
     /// What has been asked for so far.
@@ -127,12 +148,21 @@ impl FsLoader {
 
 impl Loader for FsLoader {
     fn bytes(&self, path: &Path) -> io::Result<Vec<u8>> {
-        self.recorded(path, |accesses| &mut accesses.read, read_within_limit(&self.on_disk(path)))
+        let planned = || self.as_planned(path).and_then(|(files, path)| files.bytes(&path).ok());
+        let bytes = read_within_limit(&self.on_disk(path)).or_else(|error| planned().ok_or(error));
+        self.recorded(path, |accesses| &mut accesses.read, bytes)
     }
 
     fn entries(&self, folder: &Path) -> io::Result<Vec<Entry>> {
         let listing = fs::read_dir(self.on_disk(folder));
+        let planned = self.as_planned(folder).and_then(|(files, folder)| files.entries(&folder).ok());
         let mut entries = Vec::new();
+        for Entry { path, kind } in planned.into_iter().flatten().filter(|entry| !entry.path.exists()) {
+            entries.extend(path.file_name().map(|name| Entry { path: folder.join(name), kind }));
+        }
+        if listing.is_err() && !entries.is_empty() {
+            return Ok(entries);
+        }
         for entry in self.recorded(folder, |accesses| &mut accesses.listed, listing)? {
             let entry = entry?;
             // A dangling link, such as an editor's lock file, is neither a file nor a folder.
@@ -147,7 +177,10 @@ impl Loader for FsLoader {
 
     fn kind(&self, path: &Path) -> Option<EntryKind> {
         let metadata = self.recorded(path, |accesses| &mut accesses.found, fs::metadata(self.on_disk(path)));
-        kind_of(metadata.ok()?.file_type())
+        match metadata {
+            Ok(metadata) => kind_of(metadata.file_type()),
+            Err(_) => self.as_planned(path).and_then(|(files, path)| files.kind(&path)),
+        }
     }
 
     fn identity(&self, path: &Path) -> PathBuf {

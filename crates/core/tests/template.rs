@@ -92,3 +92,23 @@ fn an_undefined_name_does_not_pass_through_a_filter() {
         assert!(render(&format!("{{{{ nothing | {filter} }}}}")).is_err(), "{filter}");
     }
 }
+
+#[test]
+fn a_value_that_holds_itself_or_nests_without_end_is_refused_at_its_line() {
+    for value in
+        ["ns", "{'k': [other]}", "[ns.v]", "(ns.v, names)", "{'k': ns.v}", "[ns.v] + [i]", "namespace(next=ns.v)"]
+    {
+        let start = "{% set ns = namespace(v=[]) %}{% set other = namespace(back=ns) %}{% for i in range(99999) %}";
+        let error = render(&format!("{start}\n{{% set ns.v = {value} %}}\n{{% endfor %}}{{{{ ns }}}}")).unwrap_err();
+        assert_eq!((error.line(), error.message().contains("limit of 200 levels")), (Some(2), true), "{error}");
+    }
+}
+
+#[test]
+fn the_check_of_depth_changes_neither_the_text_nor_the_place_of_a_mistake() {
+    let text = "{% set ns = namespace(a=0) %}\n  {% set ns.a, b = 1, 2 %}\nx {%- set ns.a = [ns.a] -%}\n {% set ns.t %}=t{% endset %}\n";
+    assert_eq!(render(&format!("{text}{{{{ ns.a }}}}{{{{ ns.t }}}}")).unwrap(), "x[1]=t");
+    assert_eq!(render(&format!("{text}{{{{ nmaes }}}}")).unwrap_err().location().unwrap().text(), "nmaes");
+    let long = "{% set ns = namespace(v=[]) %}{% for i in range(3000) %}{% set ns.v = ns.v + [[i]] %}{% endfor %}";
+    assert_eq!(render(&format!("{long}{{{{ ns.v | length }}}}")).unwrap(), "3000");
+}

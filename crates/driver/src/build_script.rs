@@ -30,7 +30,7 @@ pub fn build_script(manifest: impl AsRef<Path>) -> Result<()> {
     // Cargo scans a folder recursively, so one that holds `OUT_DIR` would make every build run this again.
     let out_dir = Path::new(&out_dir).canonicalize()?;
     let holds_outputs = |path: &Path| path.canonicalize().is_ok_and(|folder| out_dir.starts_with(folder));
-    for path in report.dependencies.for_cargo(&own_folders).iter().filter(|path| !holds_outputs(path)) {
+    for path in report.dependencies.for_cargo(project.root(), &own_folders).iter().filter(|path| !holds_outputs(path)) {
         println!("cargo::rerun-if-changed={}", path.display());
     }
     for name in ["TARGET"].into_iter().chain(report.dependencies.variables.iter().map(String::as_str)) {

@@ -29,12 +29,14 @@ lockstep_core::declare_codes! {
     OUTPUT_IS_INPUT = "output-is-input";
     /// With `--out-dir`, an output's path is absolute or holds `..`. Make it a plain relative path.
     OUTPUT_ESCAPES = "output-escapes";
-    /// An extra output would replace a file that you did not name and Lockstep did not write. Move that file, or name
-    /// the output.
+    /// An output would replace a file that Lockstep did not write: the ledger does not list it, and it has no banner.
+    /// Move that file, choose another output, or pass `--force`.
     HAND_WRITTEN = "hand-written";
-    /// An output was written over text that the ledger does not list: a file of yours, or an edit to a generated one.
-    /// Make such edits in the input or in a template.
-    REPLACED_FOREIGN_TEXT = "replaced-foreign-text";
+    /// An output replaced an edited version of itself, or another generator's file. That is in git, or in the copy
+    /// that the message names. Make edits in the input or in a template.
+    REPLACED_EDIT = "replaced-foreign-text";
+    /// The system refused to start a thread, usually because of a limit on memory. Set `RAYON_NUM_THREADS` lower.
+    THREADS = "threads";
     /// A generated file is not there. Run `codegen`.
     MISSING_OUTPUT = "missing-output";
     /// A generated file differs from what its job makes now. Run `codegen`.

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use lockstep_core::Accesses;
 
-use crate::paths::MAX_LINKS;
+use crate::paths::{MAX_LINKS, Resolver, repository_of};
 
 /// What a run looked at. Paths are as reached from the working directory.
 #[derive(Clone, Default)]
@@ -34,14 +34,30 @@ impl Dependencies {
         self.contents.iter().chain(&self.probes)
     }
 
+    pub(crate) fn contents(&self) -> impl Iterator<Item = &PathBuf> {
+        self.contents.iter()
+    }
+
+    /// For each probe, the nearest path that exists, unless that lies above the project whose manifest is in `root`.
+    ///
+    /// The search for an import goes up to the top of the disk, where files come and go for other reasons.
+    pub(crate) fn nearest_to_probes(&self, root: &Path) -> impl Iterator<Item = &Path> {
+        let root = Resolver::default().resolve(root);
+        let project = repository_of(&root).unwrap_or(&root).to_owned();
+        let is_above =
+            move |path: &Path| path.canonicalize().is_ok_and(|path| path != project && project.starts_with(path));
+        let nearest = self.probes.iter().filter_map(|path| path.ancestors().find(|above| above.exists()));
+        BTreeSet::from_iter(nearest).into_iter().filter(move |path| !is_above(path))
+    }
+
     /// The paths for Cargo to watch, each link along with its target.
     ///
     /// Cargo scans a whole folder on every build. So a folder stands in for a missing path, or is named for being a
     /// link, only if it is the project's: reached by a relative path, or below one of `project`.
-    pub(crate) fn for_cargo(&self, project: &[PathBuf]) -> BTreeSet<PathBuf> {
+    pub(crate) fn for_cargo(&self, root: &Path, project: &[PathBuf]) -> BTreeSet<PathBuf> {
         let may_name =
             |path: &Path| path.is_file() || path.is_relative() || project.iter().any(|folder| path.starts_with(folder));
-        let probed = self.probes.iter().filter_map(|path| path.ancestors().find(|above| above.exists()));
+        let probed = self.nearest_to_probes(root);
         let mut watched = BTreeSet::new();
         for path in self.contents.iter().map(PathBuf::as_path).chain(probed.filter(|path| may_name(path))) {
             watched.extend(path.canonicalize());

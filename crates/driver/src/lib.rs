@@ -11,11 +11,13 @@ mod dependencies;
 mod jobs;
 mod ledger;
 mod manifest;
+mod ownership;
 mod paths;
 mod plan;
 mod project;
 mod protect;
 mod report;
+mod threads;
 mod write;
 
 pub use build_script::build_script;

@@ -4,17 +4,19 @@ use std::collections::{BTreeMap, HashSet};
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
-use lockstep_core::{Diagnostic, LARGE_STACK_BYTES, Result, declare_large_stack, on_large_stack};
+use lockstep_core::{Accesses, Diagnostic, MemoryLoader, Result, on_large_stack};
 use rayon::prelude::*;
 
 use crate::changes::File;
 use crate::codes;
-use crate::jobs::{Context, Evaluations, Guarded, Job, Locks, Outcome, Output, Settings};
+use crate::jobs::{Context, Evaluations, Guarded, Job, Locks, Outcome, Output, Record, Settings};
 use crate::ledger::Ledger;
 use crate::manifest::Manifest;
+use crate::ownership::{self, Loss};
 use crate::paths::Resolver;
 use crate::protect::{Action, Protected};
 use crate::report::Report;
+use crate::threads::in_pool;
 
 /// Locating a message in the manifest reads it again, so a flood of them is left as it is.
 const MAX_LOCATED: usize = 50;
@@ -31,7 +33,11 @@ pub(crate) struct Plan {
     pub(crate) protected: Protected,
     /// Warnings that hold only if the files are written.
     pub(crate) warnings: Vec<Diagnostic>,
+    /// Edited outputs, each with the path that it is copied to before it is replaced.
+    pub(crate) copies: Vec<(PathBuf, PathBuf)>,
     pub(crate) report: Report,
+    /// For each job, the folders that it listed and the paths that it looked for in vain.
+    searched: Vec<Vec<PathBuf>>,
     resolver: Resolver,
 }
 
@@ -47,25 +53,70 @@ impl Plan {
     /// Runs the jobs. Call [`refuse_clashes`](Plan::refuse_clashes) before anything is written.
     pub(crate) fn make(jobs: &[(&str, &dyn Job)], settings: Settings<'_>) -> Plan {
         let manifest = settings.manifest;
-        let (files, kept, printed, guards, protected, warnings, resolver) = Default::default();
+        let (files, kept, printed, guards, protected, warnings, copies, searched, resolver) = Default::default();
         let report = Report::new(settings.root);
-        let mut plan = Plan { files, kept, printed, guards, protected, warnings, report, resolver };
+        let mut plan = Plan { files, kept, printed, guards, protected, warnings, copies, report, searched, resolver };
         if let Some(manifest) = manifest {
             let path = settings.root.join(manifest.source.path());
             plan.protected.inputs.insert(plan.resolver.resolve(&path));
             plan.report.dependencies.add_file(path);
         }
-        for (&(name, job), (result, context)) in jobs.iter().zip(run_all(jobs, settings)) {
+        let results = run_all(jobs, settings).unwrap_or_else(|error| {
+            plan.report.add([error]);
+            Vec::new()
+        });
+        for (&(name, job), (result, context)) in jobs.iter().zip(results) {
+            plan.add_records(job, &context);
             plan.add_reads(context);
             let errors = result.map_or_else(Vec::from_iter, |outcome| plan.add_outcome(name, job, outcome, settings));
             for error in errors {
                 refuse(&mut plan.report, manifest, name, error);
             }
         }
+        if jobs.len() > 1 && settings.planned.is_none() && plan.report.passed() {
+            plan.protect_next_reads(jobs, settings);
+        }
         plan
     }
 
+    /// A new output may lie where a job will find it in the next run. That is a clash already in this one.
+    fn protect_next_reads(&mut self, jobs: &[(&str, &dyn Job)], settings: Settings<'_>) {
+        let new_files: Vec<_> = self.files.iter().filter(|file| !file.is_lock && !file.shown.exists()).collect();
+        let mut finders = Vec::new();
+        for (&(name, job), searched) in jobs.iter().zip(&self.searched) {
+            let others = new_files.iter().filter(|file| file.job != name);
+            let on_the_way: HashSet<_> = others.flat_map(|file| file.resolved.ancestors()).collect();
+            if !on_the_way.is_empty() && searched.iter().any(|path| on_the_way.contains(&*self.resolver.resolve(path)))
+            {
+                finders.push((name, job));
+            }
+        }
+        if !finders.is_empty() {
+            let planned = new_files.iter().fold(MemoryLoader::new(), |all, file| all.with(&file.resolved, &*file.text));
+            let next = Plan::make(&finders, Settings { planned: Some(&Arc::new(planned)), ..settings });
+            self.protected.inputs.extend(next.protected.inputs);
+        }
+    }
+
+    /// What a guard compares with is an input, unless a job makes it from the guard's own input.
+    fn add_records(&mut self, job: &dyn Job, context: &Context<'_>) {
+        let inputs = job.guarded().map(|guarded| guarded.inputs).unwrap_or_default();
+        for path in context.record_loader.accesses().read {
+            let is_own = |record: &Record| {
+                context.is_same_file(&record.output, &path)
+                    && inputs.iter().any(|input| context.is_same_file(&record.input, input))
+            };
+            if job.guarded().is_some() && !context.settings.records.iter().any(is_own) {
+                let path = context.settings.root.join(path);
+                self.protected.inputs.insert(self.resolver.resolve(&path));
+                self.report.dependencies.add_file(path);
+            }
+        }
+    }
+
     fn add_reads(&mut self, context: Context<'_>) {
+        let Accesses { listed, missed, .. } = context.loader.accesses();
+        self.searched.push(listed.iter().chain(&missed).map(|path| context.settings.root.join(path)).collect());
         let (root, Protected { inputs, locks, .. }) = (context.settings.root, &mut self.protected);
         for (loader, protected) in [(&context.loader, inputs), (&context.lock_loader, locks)] {
             let accesses = loader.accesses();
@@ -113,7 +164,7 @@ impl Plan {
     }
 
     /// Refuses each file that is protected or in another's way.
-    pub(crate) fn refuse_clashes(&mut self, manifest: Option<&Manifest>, ledger: Option<&Ledger>) {
+    pub(crate) fn refuse_clashes(&mut self, manifest: Option<&Manifest>) {
         let clash = |path: &Path, fault: String| {
             Diagnostic::error(codes::OUTPUT_CLASH, format!("`{}` {fault}", path.display()))
         };
@@ -121,13 +172,7 @@ impl Plan {
             |file: &File, error: Diagnostic| refuse(&mut self.report, manifest, &file.job, error.in_file(&file.path));
         let mut producers: BTreeMap<&Path, &File> = BTreeMap::new();
         for file in &self.files {
-            let action = if file.is_lock {
-                Action::WriteLock
-            } else if file.has_computed_path && !ledger.is_some_and(|ledger| ledger.lists(&file.path)) {
-                Action::WriteUnnamed(&file.text)
-            } else {
-                Action::Write(&file.text)
-            };
+            let action = if file.is_lock { Action::WriteLock } else { Action::Write(&file.text) };
             if let Err(error) = self.protected.allows(action, &file.resolved, &file.path) {
                 refuse_file(file, error);
             } else if let Some(other) = producers.insert(&file.resolved, file) {
@@ -146,6 +191,33 @@ impl Plan {
         }
     }
 
+    /// Refuses to replace a file that is not Lockstep's, and plans to keep each edit.
+    pub(crate) fn spare_users_text(
+        &mut self,
+        ledger: Option<&Ledger>,
+        settings: Settings<'_>,
+        is_forced: bool,
+    ) -> anyhow::Result<()> {
+        for file in &self.files {
+            match ownership::loss(file, ledger)? {
+                Loss::Nothing => {}
+                Loss::ForeignFile if is_forced => {}
+                Loss::ForeignFile => refuse(
+                    &mut self.report,
+                    settings.manifest,
+                    &file.job,
+                    ownership::refusal(&file.shown).in_file(&file.path),
+                ),
+                loss @ (Loss::Edit | Loss::OtherGeneratorsOutput) => {
+                    let (copy, warning) = ownership::rescue(file, &loss, settings.repositories);
+                    self.copies.extend(copy.map(|copy| (file.shown.clone(), copy)));
+                    self.warnings.push(warning);
+                }
+            }
+        }
+        Ok(())
+    }
+
     /// The error for a stamp or depfile that would take the place of an output or a protected file.
     pub(crate) fn side_file_clash(&self, path: &Path) -> Option<Diagnostic> {
         let resolved = Resolver::default().resolve(path);
@@ -157,19 +229,18 @@ impl Plan {
     }
 }
 
-fn run_all<'a>(jobs: &[(&'a str, &dyn Job)], settings: Settings<'a>) -> Vec<(Result<Outcome>, Context<'a>)> {
+fn run_all<'a>(
+    jobs: &[(&'a str, &dyn Job)],
+    settings: Settings<'a>,
+) -> Result<Vec<(Result<Outcome>, Context<'a>)>, Diagnostic> {
     let evaluations = Arc::<Evaluations>::default();
     let run = |&(name, job): &(&'a str, &dyn Job)| {
         let context = Context::new(settings, name, Arc::clone(&evaluations));
         (job.run(&context), context)
     };
     match jobs {
-        [only] if !only.1.is_parallel() => vec![on_large_stack(|| run(only))],
-        _ => {
-            let pool = rayon::ThreadPoolBuilder::new().stack_size(LARGE_STACK_BYTES);
-            let pool = pool.start_handler(|_| declare_large_stack()).build().expect("the system cannot start a thread");
-            pool.install(|| jobs.par_iter().with_max_len(1).map(run).collect())
-        }
+        [only] if !only.1.is_parallel() => Ok(vec![on_large_stack(|| run(only))]),
+        _ => in_pool(|| jobs.par_iter().with_max_len(1).map(run).collect()),
     }
 }
 

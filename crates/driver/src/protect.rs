@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use lockstep_core::Diagnostic;
 use lockstep_guard::lock;
 
-use crate::changes::{current_text, normalised};
+use crate::changes::normalised;
 use crate::codes;
 use crate::paths::is_stream;
 
@@ -16,8 +16,6 @@ use crate::paths::is_stream;
 const HEADER_BYTES: u64 = 4096;
 /// How a lock of params starts if it was written before those had checksums.
 const UNSEALED_LOCK: &str = "# What stored params mean.";
-/// A generated file says so within this many lines.
-const BANNER_LINES: usize = 5;
 
 /// The files that a run must leave alone, by their resolved paths.
 #[derive(Default)]
@@ -33,21 +31,17 @@ pub(crate) struct Protected {
 pub(crate) enum Action<'a> {
     WriteLock,
     Write(&'a str),
-    /// Write to a path that the user did not name, and that no ledger lists.
-    WriteUnnamed(&'a str),
     Remove,
 }
 
 impl Protected {
-    /// Refuses an action that would cost the user an input, a lock, the ledger or their own text.
+    /// Refuses an action that would cost the user an input, a lock or the ledger.
     /// `shown` names the path in the error.
     pub(crate) fn allows(&self, action: Action<'_>, resolved: &Path, shown: &Path) -> Result<(), Diagnostic> {
         let is_lock = match action {
             Action::WriteLock => false,
             // A lock that no job of this run names is known by its text. Only what looks like one may replace it.
-            Action::Write(text) | Action::WriteUnnamed(text) => {
-                self.locks.contains(resolved) || (!lock::is_sealed(text) && holds_lock(resolved))
-            }
+            Action::Write(text) => self.locks.contains(resolved) || (!lock::is_sealed(text) && holds_lock(resolved)),
             Action::Remove => self.locks.contains(resolved),
         };
         let (code, fault) = if self.inputs.contains(resolved) {
@@ -56,23 +50,11 @@ impl Protected {
             (codes::OUTPUT_IS_INPUT, "is a lock, which only its check may write")
         } else if self.ledger.as_deref() == Some(resolved) {
             (codes::OUTPUT_CLASH, "is the ledger of outputs")
-        } else if matches!(action, Action::WriteUnnamed(text) if may_be_hand_written(resolved, text)) {
-            let message = format!("`{}` may be written by hand, and is not replaced", shown.display());
-            let help = format!(
-                "if it is generated, delete it, and put `@generated` in the template's first {BANNER_LINES} lines"
-            );
-            return Err(Diagnostic::error(codes::HAND_WRITTEN, message).help(help));
         } else {
             return Ok(());
         };
         Err(Diagnostic::error(code, format!("`{}` {fault}", shown.display())))
     }
-}
-
-fn may_be_hand_written(resolved: &Path, new: &str) -> bool {
-    let is_marked = |old: &str| old.lines().take(BANNER_LINES).any(|line| line.contains("@generated"));
-    // A file that cannot be read is reported when it is compared with its new text.
-    current_text(resolved).is_ok_and(|old| old.is_some_and(|old| old != normalised(new) && !is_marked(&old)))
 }
 
 fn holds_lock(resolved: &Path) -> bool {

@@ -16,6 +16,7 @@ use tempfile::TempPath;
 
 use crate::changes::Change;
 use crate::paths::{descriptor, is_stream};
+use crate::threads::in_pool;
 
 const TEMPORARY_SUFFIX: &str = ".lockstep-tmp";
 const RANDOM_CHARACTERS: usize = 6;
@@ -46,7 +47,7 @@ pub(crate) fn apply(changes: &[Change]) -> Result<()> {
     };
     let temporaries: Vec<Result<_>> = match changes.len() {
         ..MANY_FILES => changes.iter().map(prepare).collect(),
-        _ => changes.par_iter().map(prepare).collect(),
+        _ => in_pool(|| changes.par_iter().map(prepare).collect())?,
     };
     let temporaries = temporaries.into_iter().collect::<Result<Vec<_>>>()?;
     for (change, temporary) in changes.iter().zip(temporaries) {
@@ -58,6 +59,16 @@ pub(crate) fn apply(changes: &[Change]) -> Result<()> {
         .with_context(|| cannot(if change.new.is_some() { "write" } else { "remove" }, change))?;
     }
     Ok(())
+}
+
+/// Copies a file to a path that must be free.
+pub(crate) fn keep_copy(file: &Path, copy: &Path) -> Result<()> {
+    let copied = fs::read(file).and_then(|bytes| {
+        let mut copy = fs::File::create_new(copy)?;
+        copy.write_all(&bytes)?;
+        copy.sync_all()
+    });
+    copied.with_context(|| format!("cannot keep a copy of `{}` as `{}`", file.display(), copy.display()))
 }
 
 /// Sets a file's time to now, and creates it if there is none. What it holds stays.

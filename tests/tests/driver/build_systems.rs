@@ -98,3 +98,43 @@ fn watch_follows_edits_mistakes_and_new_files() {
     wait_for("wrote b.rs");
     assert!(sandbox.read("b.rs").contains("struct Later"));
 }
+
+#[test]
+fn outputs_are_listed_while_a_lock_is_stale() {
+    let sandbox = project(&[GUARD, &job("types", "a.rs")]);
+    sandbox.run(&["codegen"]).exits(0);
+    sandbox.write("model.py", schema("Old") + "    y: int = 0\n");
+    assert_eq!(sandbox.run(&["codegen", "--out-dir", "build", "--list-outputs"]).exits(0).stdout, "build/a.rs\n");
+}
+
+#[test]
+fn the_depfile_names_no_folder_above_the_project_nor_ninja_s_own() {
+    let sandbox = lockstep_tests::sandbox!();
+    let model = "from dataclasses import dataclass\nfrom bson import Id\n@dataclass\nclass A:\n    x: Id\n";
+    sandbox.write("repo/src/model.py", model).git("repo", &["init"]);
+    sandbox.write("repo/codegen.yaml", manifest(&[&GUARD.replace("model.py", "src/model.py")]));
+    let folders = || {
+        let mut command = sandbox.command(&["codegen", "--stamp", "done", "--depfile", "done.d"]);
+        Run::of(command.current_dir(sandbox.path("repo"))).exits(0);
+        let depfile = sandbox.read("repo/done.d");
+        let names = depfile.lines().filter_map(|line| line.strip_suffix(':')?.rsplit('/').next());
+        Vec::from_iter(names.filter(|name| !name.contains('.')).map(String::from))
+    };
+    assert_eq!(folders(), ["repo", "src"]);
+    sandbox.write("repo/build.ninja", "");
+    assert_eq!(folders(), ["src"]);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn many_threads_under_a_memory_limit_work_or_end_with_an_error() {
+    let sandbox = project(&[]);
+    for (kibibytes, statuses) in [(3_000_000, [0, 0]), (900_000, [0, 2])] {
+        let mut shell = std::process::Command::new("sh");
+        shell
+            .args(["-c", &format!("ulimit -v {kibibytes}; exec \"$0\" stubs model.py")])
+            .arg(sandbox.command(&[]).get_program());
+        let run = Run::of(shell.env("RAYON_NUM_THREADS", "64").current_dir(sandbox.path("")));
+        assert!(statuses.map(Some).contains(&run.status), "{run:?}");
+    }
+}

@@ -156,3 +156,11 @@ fn a_template_sees_each_stub() {
         "m function int"
     );
 }
+
+#[test]
+fn a_virtual_environment_in_the_folder_is_passed_over() {
+    let sandbox = sandbox!();
+    sandbox.write("project/app/__init__.py", "def f(a: int): ...").write("project/venv/pyvenv.cfg", "");
+    sandbox.write("project/venv/lib/site-packages/dep/__init__.py", "def g(): ...");
+    assert_eq!(sandbox.run(&["stubs", "project", "-o", "out"]).exits(0).stderr, "wrote out/app/__init__.pyi\n");
+}

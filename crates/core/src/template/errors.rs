@@ -110,7 +110,7 @@ pub(super) fn message(error: &Error) -> String {
 fn locate(error: &Error, files: &Files) -> Option<Location> {
     let source = files.read(error.name()?).ok()??;
     let span = match error.range() {
-        Some(range) => Span::new(range.start, range.end),
+        Some(range) => Span::new(files.offset_in(&source, range.start), files.offset_in(&source, range.end)),
         None => source.line_span(error.line().unwrap_or(1)),
     };
     Some(source.at(span))

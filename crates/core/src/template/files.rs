@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use minijinja::{Environment, Error, ErrorKind};
 
-use super::nesting;
+use super::{depth, nesting};
 use crate::{Diagnostic, Loader, MemoryLoader, Source, Span, codes};
 
 const MAX_ANCESTORS: usize = 50;
@@ -48,10 +48,16 @@ impl Files {
 
     fn checked_text(&self, name: &str) -> Result<Option<String>, Diagnostic> {
         let Some(source) = self.read(name)? else { return Ok(None) };
-        if !self.is_built_in {
-            self.check(&source)?;
+        if self.is_built_in {
+            return Ok(Some(source.text().to_owned()));
         }
-        Ok(Some(source.text().to_owned()))
+        self.check(&source)?;
+        Ok(Some(depth::with_checks(source.text())))
+    }
+
+    /// The offset in `source` of one that minijinja reports.
+    pub(super) fn offset_in(&self, source: &Source, offset: usize) -> usize {
+        if self.is_built_in { offset } else { depth::original_offset(source.text(), offset) }
     }
 
     fn check(&self, source: &Source) -> Result<(), Diagnostic> {

@@ -1,5 +1,6 @@
 //! minijinja, set up for generating code.
 
+mod depth;
 mod each;
 mod errors;
 mod files;
@@ -78,6 +79,7 @@ impl Template {
         environment.set_debug(true);
         environment.set_fuel(steps);
         environment.add_function("fail", errors::fail);
+        environment.add_function(depth::FUNCTION, depth::check);
         // What templates that were written for Jinja2 expect, such as `name.upper()` and `joiner`.
         environment.set_unknown_method_callback(minijinja_contrib::pycompat::unknown_method_callback);
         minijinja_contrib::add_to_environment(&mut environment);

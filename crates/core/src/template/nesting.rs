@@ -42,6 +42,17 @@ pub(super) fn extends(text: &str) -> Option<(usize, &str)> {
     (!name.contains(['"', '\'', '\\'])).then_some((tag.start, name))
 }
 
+/// For each tag such as `{% set ns.total = 1 %}`: the offset at which its expression ends, and what it assigns to.
+pub(super) fn attribute_assignments(text: &str) -> impl Iterator<Item = (usize, String)> {
+    tags(text).filter(|tag| tag.keyword == Some("set")).filter_map(|tag| {
+        let (targets, _) = tag.inside.split_once("set")?.1.split_once('=')?;
+        let end = tag.start + 2 + tag.inside.trim_end_matches(['-', '+']).len();
+        let is_closed = tag.start + 2 + tag.inside.len() < text.len();
+        // After a `|` comes the filter of a block, which gives text.
+        (is_closed && targets.contains('.') && !targets.contains('|')).then(|| (end, targets.replace('\n', " ")))
+    })
+}
+
 fn tags(text: &str) -> impl Iterator<Item = Tag<'_>> {
     let mut offset = 0;
     std::iter::from_fn(move || {

@@ -18,6 +18,9 @@ pub(super) struct Arguments {
     /// Show every change in full, instead of summing up those that pass.
     #[arg(long, global = true, display_order = 100)]
     pub(super) verbose: bool,
+    /// Let an output replace a file that Lockstep did not write.
+    #[arg(long, global = true, display_order = 100)]
+    pub(super) force: bool,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, ValueEnum)]

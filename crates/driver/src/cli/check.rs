@@ -22,7 +22,7 @@ use crate::{Project, Report, codes, manifest};
 
 /// The flags of a guard that are about one run. Any other changes what is guarded, or how.
 const RUN_FLAGS: &[&str] =
-    &["against", "approve", "rules", "lock", "force_unsafe", "update", "dry_run", "format", "verbose"];
+    &["against", "approve", "rules", "lock", "force_unsafe", "update", "dry_run", "format", "verbose", "force"];
 
 pub(super) fn check(
     jobs: &[String],

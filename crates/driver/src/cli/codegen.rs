@@ -6,11 +6,11 @@ use anyhow::Result;
 
 use super::arguments::Codegen;
 use super::depfile;
-use crate::changes::{Change, Mode};
+use crate::changes::{Change, Mode, current_text};
 use crate::jobs::shell_word;
 use crate::paths::{Resolver, portable};
 use crate::project::{Caller, Extras};
-use crate::{Project, Report, write};
+use crate::{Project, Report, ownership, write};
 
 pub(super) fn run(options: &Codegen, caller: Caller<'_>) -> Result<Report> {
     let caller = Caller { manifest_flag: &path_flag("--manifest", options.manifest.path.as_deref()), ..caller };
@@ -24,7 +24,11 @@ pub(super) fn run(options: &Codegen, caller: Caller<'_>) -> Result<Report> {
         _ => Mode::Write,
     };
     let side_files: Vec<&Path> = [&options.stamp, &options.depfile].into_iter().filter_map(Option::as_deref).collect();
-    let mut report = project.generate(mode, caller, Extras { holds_locks: options.watch, side_files: &side_files })?;
+    let mut report = project.generate(
+        mode,
+        caller,
+        Extras { holds_locks: options.watch, skips_guards: options.list_outputs, side_files: &side_files },
+    )?;
     report.fails_on_change = options.fail_on_change;
     report.fix = fix_command(options, caller);
     if options.list_outputs {
@@ -35,7 +39,11 @@ pub(super) fn run(options: &Codegen, caller: Caller<'_>) -> Result<Report> {
         && let Some(stamp) = &options.stamp
     {
         if let Some(path) = &options.depfile {
-            let (text, warning) = depfile::render(stamp, &report.dependencies);
+            if !caller.is_forced && path.is_file() && !depfile::is_ours(&current_text(path)?.unwrap_or_default()) {
+                report.add([ownership::refusal(path)]);
+                return Ok(report);
+            }
+            let (text, warning) = depfile::render(stamp, project.root(), &report.dependencies);
             report.add(warning);
             replace(path, text)?;
         }

@@ -52,7 +52,7 @@ impl CommandLine {
         let parser = Arguments::command().bin_name(self.program).after_help(self.more_help.unwrap_or_default());
         let arguments: Vec<OsString> = arguments.into_iter().map(Into::into).collect();
         let matches = parser.try_get_matches_from(&arguments);
-        let Arguments { command, format, verbose } =
+        let Arguments { command, format, verbose, force } =
             match matches.and_then(|matches| Arguments::from_arg_matches(&matches)) {
                 Ok(arguments) => arguments,
                 Err(usage) => {
@@ -65,6 +65,7 @@ impl CommandLine {
             program: self.program,
             manifest_flag: "",
             progress: &|done, total| terminal.progress(done, total),
+            is_forced: force,
         };
         let is_check = match &command {
             Command::Job(command) => !matches!(command.request(), Request::Generate(_)),

@@ -129,9 +129,9 @@ fn ids_in(thrift_files: impl IntoIterator<Item = Source>) -> Result<Vec<Baseline
     thrift_files.into_iter().map(read).collect()
 }
 
-/// A Thrift file is usually another job's output, so it is read without being recorded as an input.
+/// A Thrift file is usually another job's output, so it is not recorded as an input.
 fn unrecorded(context: &Context<'_>) -> FsLoader {
-    FsLoader::new(context.settings.root)
+    context.record_loader.clone()
 }
 
 fn named_thrift(context: &Context<'_>, path: &Path) -> Result<Option<Source>, Diagnostic> {

@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use lockstep_core::{Diagnostic, FsLoader, Loader, Source};
+use lockstep_core::{Diagnostic, FsLoader, Loader, MemoryLoader, Source};
 
 use super::guard::Repositories;
 use super::{Evaluations, JobTemplate, Record, TemplateOptions, shell_word};
@@ -34,6 +34,8 @@ pub(crate) struct Settings<'a> {
     /// The Rust triple that a build is for.
     pub(crate) target: Option<&'a str>,
     pub(crate) locks: Locks,
+    /// Outputs that the job sees as if they had been written, to find out whether it would read them.
+    pub(crate) planned: Option<&'a Arc<MemoryLoader>>,
     /// Those of all the manifest's jobs, whether or not they are being run.
     pub(crate) records: &'a [Record],
     pub(crate) manifest: Option<&'a Manifest>,
@@ -89,6 +91,8 @@ pub(crate) struct Context<'a> {
     /// For inputs. No output may overwrite a file that was read through it.
     pub(crate) loader: FsLoader,
     pub(crate) lock_loader: FsLoader,
+    /// For a [`Record`], or a file like one. Only the job that makes it from the guard's own input may replace it.
+    pub(crate) record_loader: FsLoader,
     /// The names of the environment variables that have been read.
     pub(crate) variables: Mutex<Vec<String>>,
     /// Shared by all the jobs of a run.
@@ -100,7 +104,8 @@ impl<'a> Context<'a> {
         Context {
             settings,
             job,
-            loader: FsLoader::new(settings.root),
+            loader: FsLoader::new(settings.root).with_planned(settings.planned.cloned()),
+            record_loader: FsLoader::new(settings.root),
             lock_loader: FsLoader::new(settings.root),
             variables: Mutex::default(),
             evaluations,

@@ -130,7 +130,7 @@ impl Job for ParamsJob {
         let definitions = context.evaluations.get(&context.loader, inputs, self.dtypes.as_ref())?;
         let outputs = match template {
             Some(template) => template.outputs(&*definitions, output.map(PathBuf::as_path))?,
-            None => self.target_outputs(context, &definitions, output)?,
+            None => self.target_outputs(&definitions, output)?,
         };
         // A user's template may well write about `pdef`.
         let mut paths = outputs.iter().filter_map(|output| output.path.as_deref());
@@ -146,12 +146,7 @@ impl Job for ParamsJob {
 }
 
 impl ParamsJob {
-    fn target_outputs(
-        &self,
-        context: &Context<'_>,
-        definitions: &Definitions,
-        output: Option<&PathBuf>,
-    ) -> Result<Vec<Output>> {
+    fn target_outputs(&self, definitions: &Definitions, output: Option<&PathBuf>) -> Result<Vec<Output>> {
         let options = self.render_options();
         let text = definitions.render(self.target.unwrap_or(TargetName::Cpp).into(), &options)?;
         let mut outputs = vec![Output::generated(output.cloned(), text)];
@@ -159,11 +154,6 @@ impl ParamsJob {
         if self.is(TargetName::Pybind11)
             && let Some(path) = self.stub.clone().or_else(beside_output)
         {
-            if self.stub.is_none() && old_text(context, &path).is_some_and(|old| !is_generated(&old)) {
-                let message = format!("the stub would replace `{}`, which Lockstep did not write", path.display());
-                let error = Diagnostic::error(codes::HAND_WRITTEN, message).in_file(path);
-                return Err(error.help("say where the stub goes with `stub`, even if it is this file").into());
-            }
             outputs.push(Output::generated(Some(path), definitions.render(Target::Pybind11Stub, &options)?));
         }
         Ok(outputs)

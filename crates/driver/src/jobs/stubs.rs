@@ -66,7 +66,7 @@ impl Job for StubsJob {
         (options.docstring_types, options.default_types) = (self.docstring_types, self.default_types);
         options.keep_going = self.keep_going;
         let template = context.template(self.template.as_ref())?;
-        let loader = WithoutOurStubs { inputs: &context.loader, unrecorded: FsLoader::new(context.settings.root) };
+        let loader = WithoutOurStubs { inputs: &context.loader, unrecorded: context.loader.apart() };
         let Package { stubs, markers, skipped, warnings, .. } =
             Package::load_with_progress(&loader, &options, context.settings.progress)?;
         if self.output.is_none() && stubs.len() > 1 {
@@ -93,7 +93,8 @@ impl StubsJob {
     fn carry_over(&self, context: &Context<'_>, path: &Path, marker: &Source) -> Option<Output> {
         let path = self.output.as_ref()?.join(path);
         let written = FsLoader::new(context.settings.output_root()).identity(&path);
-        (written != context.loader.identity(marker.path())).then(|| Output::generated(Some(path), marker.text().into()))
+        let copy = Output { has_computed_path: true, ..Output::generated(Some(path), marker.text().into()) };
+        (written != context.loader.identity(marker.path())).then_some(copy)
     }
 
     /// The stub as an output, unless a hand-written one is in its place.

@@ -37,7 +37,8 @@ pub struct Project {
     target: Option<String>,
 }
 
-const LIBRARY: Caller<'static> = Caller { program: "lockstep", manifest_flag: "", progress: &|_, _| {} };
+const LIBRARY: Caller<'static> =
+    Caller { program: "lockstep", manifest_flag: "", progress: &|_, _| {}, is_forced: false };
 
 impl Project {
     /// Reads a manifest.

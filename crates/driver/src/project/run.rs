@@ -23,6 +23,8 @@ pub(crate) struct Caller<'a> {
     pub(crate) program: &'a str,
     pub(crate) manifest_flag: &'a str,
     pub(crate) progress: Progress<'a>,
+    /// Whether an output may replace a file that Lockstep did not write.
+    pub(crate) is_forced: bool,
 }
 
 /// What the command line adds to a run of `codegen`.
@@ -30,6 +32,8 @@ pub(crate) struct Caller<'a> {
 pub(crate) struct Extras<'a> {
     /// Leave what the guards compare with as it is. A file that is being edited passes through states that nobody means.
     pub(crate) holds_locks: bool,
+    /// Run no guard, since only the names of the outputs are wanted.
+    pub(crate) skips_guards: bool,
     /// Files that the caller will write afterwards, such as a stamp. One that clashes fails the run, but stops no output.
     pub(crate) side_files: &'a [&'a Path],
 }
@@ -41,11 +45,20 @@ impl Project {
         let settings = self.settings(locks, caller, &repositories);
         let _turn = (mode == Mode::Write).then(|| self.take_turn()).transpose()?;
         let mut ledger = self.ledger(settings)?;
-        let mut plan = self.plan(settings, |name, job| self.is_selected(name) || self.compares_with_selected(job));
-        if mode == Mode::Write {
-            self.look_before_replacing(&mut plan, &ledger, settings)?;
-        }
+        let mut plan = self.plan(settings, |name, job| {
+            let is_wanted = self.is_selected(name) || self.compares_with_selected(job);
+            is_wanted && !(extras.skips_guards && job.guarded().is_some())
+        });
         self.vet(&mut plan, &ledger, settings);
+        if !self.selected.is_empty() && mode == Mode::Write {
+            self.protect_other_jobs_inputs(&mut plan, &ledger, settings)?;
+        }
+        if extras.holds_locks && plan.report.passed() {
+            self.hold_locks(&mut plan, settings)?;
+        }
+        if mode == Mode::Write && plan.report.passed() {
+            plan.spare_users_text(Some(&ledger), settings, caller.is_forced)?;
+        }
         if !plan.report.passed() {
             return Ok(plan.report);
         }
@@ -60,9 +73,6 @@ impl Project {
                     .in_file(name)
                     .help("delete it if that is intended")
             }));
-        }
-        if extras.holds_locks {
-            self.hold_locks(&mut plan, settings)?;
         }
 
         let mut removals = Vec::new();
@@ -162,20 +172,19 @@ impl Project {
         records.any(|record| guarded.inputs.iter().any(|input| self.resolve(&record.input) == self.resolve(input)))
     }
 
-    /// Warns of each output that holds text which no run wrote, and makes sure that it is no other job's input.
-    fn look_before_replacing(&self, plan: &mut Plan, ledger: &Ledger, settings: Settings<'_>) -> Result<()> {
-        for file in plan.files.iter().filter(|file| !file.is_lock && file.shown.is_file() && !is_stream(&file.resolved))
-        {
-            let old = current_text(&file.shown)?.unwrap_or_default();
-            if old != file.text && !old.is_empty() && !ledger.vouches_for(&file.path, &old) {
-                let message = format!("`{}` held text that this manifest did not write", file.shown.display());
-                let warning = Diagnostic::warning(codes::REPLACED_FOREIGN_TEXT, message);
-                plan.warnings.push(warning.help("if you need that text, take it from version control"));
+    /// If an output would replace more than its own last version, that may be the input of a job that is not being run.
+    fn protect_other_jobs_inputs(&self, plan: &mut Plan, ledger: &Ledger, settings: Settings<'_>) -> Result<()> {
+        for file in &plan.files {
+            if !file.is_lock
+                && file.shown.is_file()
+                && !is_stream(&file.resolved)
+                && !ledger.vouches_for(&file.path, &current_text(&file.shown)?.unwrap_or_default())
+            {
+                let others = self.plan(settings, |name, _| !self.is_selected(name));
+                plan.protected.inputs.extend(others.protected.inputs);
+                plan.refuse_clashes(Some(&self.manifest));
+                break;
             }
-        }
-        if !plan.warnings.is_empty() && !self.selected.is_empty() {
-            let others = self.plan(settings, |name, _| !self.is_selected(name));
-            plan.protected.inputs.extend(others.protected.inputs);
         }
         Ok(())
     }
@@ -189,7 +198,7 @@ impl Project {
         let claimed = self.claimed_locks();
         plan.protected.locks.extend(claimed.iter().filter(|lock| lock.exists()).cloned());
         plan.protected.ledger = Some(Resolver::default().resolve(ledger.path()));
-        plan.refuse_clashes(Some(&self.manifest), Some(ledger));
+        plan.refuse_clashes(Some(&self.manifest));
         if self.out_dir.is_some() {
             return;
         }
@@ -250,21 +259,27 @@ impl Project {
 
 /// Runs one job from the command line. It keeps no ledger.
 pub(crate) fn run_alone(job: &dyn Job, update: Option<Mode>, caller: Caller<'_>) -> Result<Report> {
-    let mut plan = Plan::make(&[("", job)], alone(locks_for(update), caller, &Repositories::default()));
-    plan.refuse_clashes(None, None);
+    let repositories = Repositories::default();
+    let settings = alone(locks_for(update), caller, &repositories);
+    let mut plan = Plan::make(&[("", job)], settings);
+    plan.refuse_clashes(None);
     let _turn = (!plan.files.is_empty()).then(|| write::take_turn(Path::new("")));
+    if plan.report.passed() {
+        plan.spare_users_text(None, settings, caller.is_forced)?;
+    }
     finish(plan, Vec::new(), None, update.unwrap_or(Mode::Write))
 }
 
 /// The settings of a job that is in no manifest.
 fn alone<'a>(locks: Locks, caller: Caller<'a>, repositories: &'a Repositories) -> Settings<'a> {
-    let Caller { program, manifest_flag, progress } = caller;
+    let Caller { program, manifest_flag, progress, .. } = caller;
     let root = Path::new("");
     Settings {
         root,
         out_dir: None,
         target: None,
         locks,
+        planned: None,
         records: &[],
         manifest: None,
         against: &[],
@@ -283,7 +298,7 @@ fn locks_for(update: Option<Mode>) -> Locks {
 
 /// Unless a job has failed, finds how the disk differs from the plan, and does with that what `mode` says.
 fn finish(plan: Plan, removals: Vec<Change>, ledger: Option<Ledger>, mode: Mode) -> Result<Report> {
-    let Plan { files, printed, warnings, mut report, .. } = plan;
+    let Plan { files, printed, warnings, copies, mut report, .. } = plan;
     if !report.passed() {
         return Ok(report);
     }
@@ -299,6 +314,9 @@ fn finish(plan: Plan, removals: Vec<Change>, ledger: Option<Ledger>, mode: Mode)
     report.changes.extend(ledger);
     report.mode = mode;
     if mode == Mode::Write {
+        for (file, copy) in copies {
+            write::keep_copy(&file, &copy)?;
+        }
         write::apply(&report.changes)?;
     }
     Ok(report)

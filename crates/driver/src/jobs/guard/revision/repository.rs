@@ -61,6 +61,18 @@ impl Repositories {
         self.open(location)
     }
 
+    /// Whether git's index has the file at this canonical path, exactly as it is now.
+    pub(crate) fn holds(&self, file: &Path) -> bool {
+        let Some(location) = repository_of(file).map(Location::plain) else { return false };
+        let ask =
+            |words: &[&str]| location.ask(&Vec::from_iter(words.iter().map(OsStr::new).chain([file.as_os_str()])));
+        // An entry is a mode, an id, a number and the path.
+        match (ask(&["--literal-pathspecs", "ls-files", "--stage", "--"]), ask(&["hash-object", "--"])) {
+            (Ok(entry), Ok(id)) => entry.split(|&byte| byte == b' ').nth(1) == Some(id.trim_ascii_end()),
+            _ => false,
+        }
+    }
+
     pub(super) fn submodule(&self, top: &Path) -> io::Result<Arc<Repository>> {
         // In one that is not checked out, git would answer for the repository around it.
         if !top.join(".git").exists() {
