@@ -35,8 +35,8 @@ const INPUTS: &[Input] = &[
     Input {
         path: "include/shop.h",
         text: "int shop_open(int id);\nint shop_total(void);\n/* more */\n",
-        guarded: ["include/shop.h", "include/store.h"],
-        moved_path: "include/store.h",
+        guarded: ["include", "c/include"],
+        moved_path: "c/include/shop.h",
         addition: ["/* more */", "int shop_NAME(void);\n/* more */"],
         draft_break: ["int shop_draft", "double shop_draft"],
         released_break: ["int shop_total", "double shop_total"],

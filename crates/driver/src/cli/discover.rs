@@ -1,6 +1,6 @@
 //! Finds what a project would want to guard, for `init`.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 
 use lockstep_core::{Entry, FsLoader, Loader, Source, files_below, has_extension, is_folder_or_has_extension, yaml};
@@ -138,16 +138,12 @@ fn params(files: &[PathBuf]) -> Vec<Candidate> {
     candidates
 }
 
-/// The headers of each `include` folder or, if there is none, those at the top.
+/// Each `include` folder or, if there is none, the headers at the top.
 fn c_headers(files: &[PathBuf]) -> Vec<Candidate> {
     let headers = || files.iter().filter(|file| has_extension(file, &["h"]));
-    let mut candidates = Vec::new();
-    for header in headers() {
-        let Some(folder) = header.ancestors().find(|folder| folder.ends_with("include")) else { continue };
-        let mut candidate = Candidate::new("check-header", header.clone());
-        candidate.keys.push(format!("include: [{}]", yaml::flow_scalar(&portable(folder))));
-        candidates.push(candidate);
-    }
+    let folders = headers().filter_map(|header| header.ancestors().filter(|folder| folder.ends_with("include")).last());
+    let mut candidates =
+        Vec::from_iter(BTreeSet::from_iter(folders).into_iter().map(|it| Candidate::new("check-header", it.into())));
     if candidates.is_empty() {
         let is_public = |file: &&PathBuf| !PRIVATE_HEADERS.iter().any(|part| portable(file).contains(part));
         let at_top = headers().filter(|file| file.components().count() == 1).filter(is_public);
