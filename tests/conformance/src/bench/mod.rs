@@ -2,6 +2,7 @@
 
 mod abi;
 mod bindgen;
+mod check;
 mod headers;
 mod measure;
 mod params;
@@ -83,6 +84,7 @@ pub(crate) fn run(options: &Options) -> Result<()> {
     headers::run(&bench);
     bindgen::run(&bench);
     abi::run(&bench);
+    check::run(&bench);
     shapes::run(&bench);
     bench.group("driver/check", || own_manifest(&bench));
     ensure!(bench.failed.get() == 0, "{} benchmarks could not run", bench.failed.get());
