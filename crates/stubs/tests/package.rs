@@ -137,3 +137,23 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn so_does_a_package_that_an_extension_fills() {
+    let filled = [
+        "from . import _native",
+        "import p._native",
+        "from ._native import setup\nsetup()",
+        "from . import _native as ext\next.setup(__name__)",
+        "import sys, other\nother.setup(sys.modules[__name__])",
+        "from ._unbuilt import *",
+    ];
+    let closed =
+        ["from ._native import run", "from . import _native\ndef run(): return _native.run()", "from os import *"];
+    for source in filled.into_iter().chain(closed) {
+        let loader = MemoryLoader::new().with("p/__init__.py", source).with("p/_native.abi3.so", "");
+        let package = Package::load(&loader, &Options::new(["p"])).unwrap();
+        let stub = package.stubs.iter().find(|stub| stub.path.ends_with("__init__.pyi")).unwrap().to_string();
+        assert_eq!(stub.contains("def __getattr__"), filled.contains(&source), "{source}");
+    }
+}

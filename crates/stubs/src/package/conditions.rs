@@ -6,7 +6,7 @@ use super::meaning::external;
 use crate::print::quoted;
 
 /// How many parts one test may have, counting those behind names such as `IS_WINDOWS`.
-const MAX_PARTS: usize = 32;
+const MAX_PARTS: usize = 64;
 
 #[derive(Clone, Debug)]
 pub(super) enum Condition {
@@ -78,7 +78,10 @@ impl Reader<'_> {
                 _ => None,
             },
             ExprKind::Call(call) => {
-                external(self.project, module, &call.function).filter(|name| name == "sys.platform.startswith")?;
+                let ExprKind::Attribute(subject, method) = &call.function.kind else { return None };
+                if method != "startswith" || self.subject(module, subject)? != "sys.platform" {
+                    return None;
+                }
                 any(call.arguments.first()?, |prefix| Some(Condition::PlatformPrefix(prefix.to_owned())))
             }
             _ => {
@@ -93,10 +96,38 @@ impl Reader<'_> {
         }
     }
 
-    fn platform(&self, module: &Module, left: &Expr, operator: Operator, right: &Expr) -> Option<Condition> {
-        let subject = external(self.project, module, left.as_call().map_or(left, |call| &call.function))?;
+    /// The full name of what is tested, such as `sys.platform`, also through a constant.
+    fn subject(&mut self, module: &Module, expr: &Expr) -> Option<String> {
+        self.parts_left = self.parts_left.checked_sub(1)?;
+        if let Some(call) = expr.as_call() {
+            return match &call.function.kind {
+                // It is in lower case already.
+                ExprKind::Attribute(text, method) if method == "lower" => {
+                    self.subject(module, text).filter(|it| it == "sys.platform")
+                }
+                _ => external(self.project, module, &call.function),
+            };
+        }
+        match self.project.resolve(module, expr) {
+            Symbol::Variable(home, name, Binding::Assign(assign)) if home.bindings().all(&name).len() == 1 => {
+                self.subject(&home, assign.value.as_ref()?)
+            }
+            _ => external(self.project, module, expr),
+        }
+    }
+
+    fn platform(&mut self, module: &Module, left: &Expr, operator: Operator, right: &Expr) -> Option<Condition> {
+        let (left, length) = match &left.kind {
+            ExprKind::Subscript(whole, index) => (&**whole, Some(length_of_prefix(index)?)),
+            _ => (left, None),
+        };
+        let subject = self.subject(module, left)?;
         let named = |name: &str| Some(Condition::Platform(name.to_owned()));
         let holds = any(right, |value| match (subject.as_str(), value) {
+            ("sys.platform", prefix) if length == Some(prefix.len()) => {
+                Some(Condition::PlatformPrefix(prefix.to_owned()))
+            }
+            _ if length.is_some() => None,
             ("sys.platform", name) => named(name),
             ("os.name", "nt") | ("platform.system", "Windows") => named("win32"),
             ("os.name", "posix") => named("win32").map(Condition::negated),
@@ -116,9 +147,7 @@ impl Reader<'_> {
         let number = |expr: &Expr| u16::try_from(expr.as_int()?).ok().map(u32::from);
         let compared_parts = match (external(self.project, module, left.head())?.as_str(), &left.kind) {
             ("sys.version_info", ExprKind::Subscript(_, index)) => match &index.kind {
-                ExprKind::Slice(parts) if parts[0].as_ref().is_none_or(|first| number(first) == Some(0)) => {
-                    number(parts[1].as_ref()?)? as usize
-                }
+                ExprKind::Slice(_) => length_of_prefix(index)?,
                 _ => (number(index)? == 0).then_some(1)?,
             },
             ("sys.version_info", _) => usize::MAX,
@@ -144,6 +173,15 @@ impl Reader<'_> {
             _ => None,
         }
     }
+}
+
+/// 3 for the index of `[:3]` or `[0:3]`.
+fn length_of_prefix(index: &Expr) -> Option<usize> {
+    let ExprKind::Slice(parts) = &index.kind else { return None };
+    if parts[0].as_ref().is_some_and(|first| first.as_int() != Some(0.into())) || parts[2].is_some() {
+        return None;
+    }
+    parts[1].as_ref()?.as_int()?.try_into().ok()
 }
 
 /// The condition for a string, or for any of several.

@@ -30,7 +30,10 @@ impl Openness {
     ) -> Openness {
         let compiled: FxHashSet<String> = compiled.map(str::to_owned).collect();
         let mut pending: Vec<String> = compiled.iter().cloned().collect();
-        let found: Vec<_> = modules.par_iter().filter_map(|module| Some((module.name(), warning(module)?))).collect();
+        let found: Vec<_> = modules
+            .par_iter()
+            .filter_map(|module| Some((module.name(), warning(project, module, &compiled)?)))
+            .collect();
         for (name, warning) in found {
             pending.push(name.to_owned());
             warnings.push(warning);
@@ -72,11 +75,12 @@ fn with_star_importers(project: &Project<'_>, modules: &[&Module], mut pending: 
 }
 
 /// A warning at the first place where `module` binds names that its source does not show.
-fn warning(module: &Module) -> Option<Diagnostic> {
+fn warning(project: &Project<'_>, module: &Module, compiled: &FxHashSet<String>) -> Option<Diagnostic> {
     if module.bindings().get("__getattr__").is_some() {
         return None;
     }
-    let span = made_at_top_level(module).or_else(|| stored_in_table(module))?;
+    let span = made_at_top_level(module).or_else(|| stored_in_table(module));
+    let span = span.or_else(|| filled_by_extension(project, module, compiled))?;
     let message = format!("`{}` makes names as it runs, so its stub lets any name be imported", module.name());
     let warning = Diagnostic::warning(codes::DYNAMIC_MODULE, message).at(module.source().at(span));
     Some(warning.help("to give them types, write a `.pyi` beside it"))
@@ -86,7 +90,7 @@ fn made_at_top_level(module: &Module) -> Option<Span> {
     let mut found = None;
     Stmt::walk(module.body(), &mut |statement| {
         let makes_names = match &statement.kind {
-            StmtKind::Expr(expr) => fills_table(expr),
+            StmtKind::Expr(expr) => fills_table(expr) || hands_over_module(module, expr),
             StmtKind::Assign(assign) => assign.targets.iter().any(|target| replaces_module(module, target)),
             StmtKind::Class(class) => class.decorators.iter().any(|it| it.head().last_name() == Some("global_enum")),
             _ => false,
@@ -105,6 +109,47 @@ fn fills_table(expr: &Expr) -> bool {
         (ExprKind::Attribute(owner, _), "update") => is_table(owner),
         (_, name) => !READERS.contains(&name) && call.arguments.iter().any(is_table),
     }
+}
+
+/// `install(sys.modules[__name__])`
+fn hands_over_module(module: &Module, expr: &Expr) -> bool {
+    let Some(call) = expr.as_call().filter(|it| !READERS.contains(&it.function.last_name().unwrap_or_default())) else {
+        return false;
+    };
+    call.arguments
+        .iter()
+        .any(|argument| module.text(argument.span).trim_end_matches(".__dict__").ends_with("modules[__name__]"))
+}
+
+/// Where a package lets an extension add names to it: by importing it for that alone, or by calling it as it starts.
+/// A star import of a module that is not there counts too, since that is an extension which has not been built.
+fn filled_by_extension(project: &Project<'_>, module: &Module, compiled: &FxHashSet<String>) -> Option<Span> {
+    let is_package = module.source().path().file_stem().is_some_and(|stem| stem == "__init__");
+    let is_unbuilt = |name: &str| {
+        name.split('.').next() == module.name().split('.').next() && matches!(project.import(name), Ok(None))
+    };
+    let is_compiled = |name: &str| compiled.contains(name);
+    let mut found = None;
+    Stmt::walk(module.body(), &mut |statement| {
+        let fills = match &statement.kind {
+            StmtKind::Import(imports) => imports.iter().any(|import| {
+                let Some(source) = module.absolute_module(import) else { return false };
+                if import.is_star() {
+                    return is_unbuilt(&source) && !is_compiled(&source);
+                }
+                let name = import.name.as_ref().map_or(source.clone(), |name| format!("{source}.{name}"));
+                let spelling = import.alias.as_deref().unwrap_or(name.rsplit('.').next().unwrap_or_default());
+                is_package && is_compiled(&name) && !module.source().text().contains(&format!("{spelling}."))
+            }),
+            StmtKind::Expr(expr) if is_package && !compiled.is_empty() => {
+                let called = expr.as_call().and_then(|call| module.qualify(&call.function));
+                called.is_some_and(|name| name.rsplit_once('.').is_some_and(|(owner, _)| is_compiled(owner)))
+            }
+            _ => false,
+        };
+        found = found.or(fills.then_some(statement.span));
+    });
+    found
 }
 
 /// `locals()[name] = ...` or `sys.modules[__name__] = ...`

@@ -2,10 +2,11 @@
 
 use std::sync::Arc;
 
-use lockstep_python::{Binding, Expr, Function, Import, Literal};
+use lockstep_python::{Binding, Expr, Function, Import, Literal, Module};
 
 use super::meaning::{has_decorator, is_accessor};
 use super::scope::{Definition, Flags, Path};
+use crate::imports::is_private;
 use crate::print::any_part;
 
 /// What a further binding of a name does to an earlier definition whose branch overlaps its own.
@@ -22,6 +23,7 @@ enum Effect {
 
 /// A binding of a name that is already defined.
 pub(super) struct Rebinding<'a> {
+    pub(super) module: &'a Module,
     pub(super) binding: &'a Binding,
     pub(super) flags: Flags,
     pub(super) path: &'a Path,
@@ -33,6 +35,8 @@ impl Definition {
         self.flags.is_for_checkers &= new.flags.is_for_checkers;
         let effect = self.effect_of_continuation(new).unwrap_or_else(|| {
             self.flags.has_substitute |= !matches!(new.binding, Binding::Import(_));
+            let is_other_arm = self.flags.is_undecided && new.flags.is_fallback && !new.flags.is_hidden;
+            self.flags.is_ambiguous |= is_other_arm && differ_in_shape(new.module, &self.bindings[0], new.binding);
             self.effect_of_conflict(new)
         });
         match &effect {
@@ -86,6 +90,28 @@ impl Definition {
             _ => new.flags.is_fallback,
         };
         if stays { Effect::GivesWay } else { Effect::Replaces }
+    }
+}
+
+/// Whether a caller can do something with the class or function `other` that `first` does not allow.
+fn differ_in_shape(module: &Module, first: &Binding, other: &Binding) -> bool {
+    match (first, other) {
+        (Binding::Function(first), Binding::Function(other)) => {
+            let parameters = |function: &Function| {
+                Vec::from_iter(function.parameters.iter().map(|it| (it.name.clone(), it.kind, it.default.is_some())))
+            };
+            parameters(first) != parameters(other)
+        }
+        (Binding::Class(first), Binding::Class(other)) => {
+            let is_lacking = |name: &str| match (first.bindings.get(name), other.bindings.get(name)) {
+                _ if is_private(name) => false,
+                (Some(ours), Some(theirs)) => differ_in_shape(module, ours, theirs),
+                (ours, _) => ours.is_none(),
+            };
+            let has_base = |base: &Expr| first.bases.iter().any(|it| module.text(it.span) == module.text(base.span));
+            other.bindings.names().any(is_lacking) || !other.bases.iter().all(has_base)
+        }
+        _ => false,
     }
 }
 

@@ -33,6 +33,10 @@ pub(super) struct Flags {
     pub(super) is_for_checkers: bool,
     /// In a `try`, or under a test that only running can settle. An import there may be of something optional.
     pub(super) is_conditional: bool,
+    /// In an arm of an `if` that only running can settle.
+    pub(super) is_undecided: bool,
+    /// Another such arm defines it in another shape, so that either would reject correct callers.
+    pub(super) is_ambiguous: bool,
     /// An import for which an assignment stands in when it fails.
     pub(super) has_substitute: bool,
     /// In an `else` or an `except`, which gives way to an earlier binding.
@@ -185,7 +189,7 @@ impl Walker<'_> {
                         self.path.push((index, false));
                     }
                     _ => {
-                        flags.is_conditional = true;
+                        (flags.is_conditional, flags.is_undecided) = (true, true);
                         self.statements(body, flags);
                         flags.is_fallback = true;
                     }
@@ -223,7 +227,7 @@ impl Walker<'_> {
             flags.has_substitute |= matches!(old.bindings.first(), Some(Binding::Assign(_)));
             if !old.bindings.is_empty()
                 && overlaps(&old.path)
-                && old.absorbs(&Rebinding { binding: &binding, flags, path: &self.path })
+                && old.absorbs(&Rebinding { module: self.module, binding: &binding, flags, path: &self.path })
             {
                 return;
             }

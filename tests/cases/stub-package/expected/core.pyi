@@ -38,7 +38,7 @@ class Old:
 class New:
     a: int
     b: list[int] = ...
-    c: str = attrs.field(factory=Incomplete)
+    c: str = attrs.field(factory=Incomplete, converter=str)
 
 class Color(enum.Flag):
     RED = ...

@@ -5,7 +5,7 @@ use lockstep_python::{Ancestor, Binding, ClassRef, Expr, ExprKind, Symbol};
 use super::variable::declaring;
 use super::{Declarer, ignore, is_literal};
 use crate::imports::{is_name, is_private};
-use crate::package::meaning::{callee, is_type, makes_type, typing_form};
+use crate::package::meaning::{callee, has_ancestor, is_type, makes_type, typing_form};
 use crate::package::model::{Class, Statement, Variable};
 use crate::package::names::Members;
 use crate::package::scope::{Definition, Scope, nest};
@@ -164,9 +164,15 @@ impl Declarer<'_> {
             Kind::Enum if is_variable && self.index.is_enum_member(class, &definition.name) => {
                 self.enum_member(definition, class)
             }
+            Kind::Foreign if is_variable && !is_annotated && definition.name == "model_config" => {
+                vec![Statement::Variable(self.model_config(definition))]
+            }
             Kind::Generated | Kind::Tuple if is_variable => self.field(definition, class),
             Kind::Structural | Kind::Foreign if is_annotated => self.field(definition, class),
-            Kind::Foreign if is_variable && !self.inherits_variable(class, &definition.name) => {
+            Kind::Foreign
+                if is_variable
+                    && (self.is_library_model(class) || !self.inherits_variable(class, &definition.name)) =>
+            {
                 self.unannotated(definition, class)
             }
             _ => self.definition(definition, Some(class)),
@@ -226,6 +232,7 @@ impl Declarer<'_> {
                 (Binding::Function(_), _) => false,
                 (_, Kind::Enum) => name == "_value_" || self.index.is_enum_member(class, name),
                 (_, Kind::Generated | Kind::Tuple) => is_field(),
+                (_, Kind::Foreign) => is_field() && has_ancestor(self.project, class, |it| it == "msgspec.Struct"),
                 _ => false,
             }
     }

@@ -90,7 +90,7 @@ impl Declarer<'_> {
     }
 
     /// Checkers read only the literal arguments of a decorator, and the field specifiers.
-    fn call_with_simple_arguments(&mut self, decorator: &Expr) -> Option<String> {
+    pub(super) fn call_with_simple_arguments(&mut self, decorator: &Expr) -> Option<String> {
         let Some(call) = decorator.as_call() else { return self.value(decorator) };
         let function = self.value(&call.function)?;
         let is_deprecation = call.function.last_name() == Some("deprecated");

@@ -1,15 +1,18 @@
 //! Assignments that a class gives a meaning of its own: fields and enum members.
 
-use lockstep_python::{Binding, Call, ClassRef, Expr, Literal};
+use lockstep_python::{Binding, Call, ClassRef, Expr, Literal, Symbol};
 
 use super::variable::declaring;
 use super::{Declarer, is_literal};
 use crate::package::infer::{Place, Type};
+use crate::package::meaning::has_ancestor;
 use crate::package::model::{Statement, Variable};
 use crate::package::scope::Definition;
 use crate::print::{Namer, any_part};
 
 const ATTRS_FIELDS: [&str; 4] = ["ib", "attrib", "attr", "field"];
+/// The packages whose base classes make a field of every annotation.
+const MODEL_PACKAGES: [&str; 4] = ["msgspec", "pydantic", "pydantic_settings", "sqlmodel"];
 /// The arguments of a field that change `__init__`, other than by a default.
 pub(super) const SHAPING: [&str; 3] = ["init", "kw_only", "alias"];
 
@@ -80,7 +83,45 @@ impl Declarer<'_> {
             let factory = named.and_then(|factory| self.value(factory)).unwrap_or_else(|| self.names.incomplete());
             arguments[0] = format!("{keyword}={factory}");
         }
+        if let Some(converter) = call.keyword("converter").filter(|it| is_attrs && it.as_literal().is_none()) {
+            arguments.push(format!("converter={}", self.converter(converter)));
+        }
         Some(format!("{}({})", self.value(&call.function)?, arguments.join(", ")))
+    }
+
+    /// `__init__` takes what the converter takes. Checkers read a named one, and let anything into a lambda.
+    fn converter(&mut self, converter: &Expr) -> String {
+        let named = match converter.as_call() {
+            Some(call) if self.is_from_attrs(&call.function, &["converters.optional"]) => call.arguments.first(),
+            _ => Some(converter),
+        };
+        let is_in_module = |name: &&Expr| {
+            matches!(
+                self.project.resolve(self.module, name),
+                Symbol::Function(..) | Symbol::Class(_) | Symbol::External(_)
+            )
+        };
+        let is_named = named.filter(|it| it.dotted_name().is_some()).filter(is_in_module).is_some();
+        is_named.then(|| self.value(converter)).flatten().unwrap_or_else(|| "lambda value: value".to_owned())
+    }
+
+    /// pydantic's options are no field. Its plugin for mypy reads those that are literals.
+    pub(super) fn model_config(&mut self, definition: &Definition) -> Variable {
+        let value = declaring(definition).and_then(|assign| assign.value.as_ref());
+        let is_config = |call: &&Expr| {
+            call.as_call().is_some_and(|it| it.function.last_name().is_some_and(|name| name.ends_with("ConfigDict")))
+        };
+        match value.filter(is_config).and_then(|call| self.call_with_simple_arguments(call)) {
+            Some(call) => Variable::assigned(&definition.name, call),
+            None => {
+                let annotation = format!("{}[{}]", self.names.external("typing.ClassVar"), self.names.incomplete());
+                Variable::annotated(&definition.name, annotation)
+            }
+        }
+    }
+
+    pub(super) fn is_library_model(&self, class: &ClassRef) -> bool {
+        has_ancestor(self.project, class, |name| MODEL_PACKAGES.contains(&name.split('.').next().unwrap_or(name)))
     }
 
     /// An annotation might make it a field, or contradict a base that was not read, so it keeps its value instead.
@@ -96,6 +137,12 @@ impl Declarer<'_> {
             match value.map(|it| self.simple_value(it)).filter(|text| text != "...") {
                 Some(literal) => (variable.annotation, variable.value) = (None, Some(literal)),
                 None if is_named_tuple => (variable.annotation, variable.value) = (None, Some("...".to_owned())),
+                None if self.is_library_model(class) => {
+                    let class_variable = self.names.external("typing.ClassVar");
+                    let plain = variable.annotation.take_if(|it| !it.starts_with(&class_variable));
+                    variable.annotation =
+                        plain.map(|it| format!("{class_variable}[{it}]")).or(variable.annotation.take());
+                }
                 None => variable.value = self.not_an_argument(class),
             }
         }
@@ -105,7 +152,7 @@ impl Declarer<'_> {
     /// What a method of a dataclass stores in `self`, declared so that `__init__` does not take it.
     pub(super) fn not_an_argument(&mut self, class: &ClassRef) -> Option<String> {
         let Some(decorator) = class.class.decorators.iter().find(|decorator| self.makes_fields(decorator)) else {
-            return self.has_fields(class).then(|| "...".to_owned());
+            return (self.has_fields(class) || self.is_library_model(class)).then(|| "...".to_owned());
         };
         let is_old_attrs = self.is_from_attrs(decorator.head(), &["s", "attrs", "attributes"]);
         if is_old_attrs && decorator.as_call().is_none_or(|call| call.keyword("auto_attribs").is_none()) {

@@ -14,10 +14,10 @@ use lockstep_python::{Binding, ClassRef, Docstring, Expr, ExprKind, Literal, Mod
 
 use super::Options;
 use super::infer::{Index, Place, Query, Type};
-use super::model::Statement;
+use super::model::{Statement, Variable};
 use super::names::Names;
 use super::scope::Definition;
-use crate::print::Printer;
+use crate::print::{Namer, Printer};
 
 /// A longer default says little, and is written `...`.
 const MAX_VALUE_BYTES: usize = 80;
@@ -34,6 +34,9 @@ impl<'a> Declarer<'a> {
     /// `owner` is the class whose body holds the definition.
     pub(super) fn definition(&mut self, definition: &Definition, owner: Option<&ClassRef>) -> Vec<Statement> {
         let mut statements = match &definition.bindings[0] {
+            _ if definition.flags.is_ambiguous => {
+                vec![Statement::Variable(Variable::annotated(&definition.name, self.names.incomplete()))]
+            }
             Binding::Function(_) => self.functions(definition, owner),
             Binding::Class(class) => self.class(&ClassRef::new(self.module, class)),
             Binding::TypeAlias(alias) => {

@@ -23,6 +23,17 @@ pub(super) fn run(suite: &Suite<'_>, options: &StubsOptions) {
     packages::run(suite);
     soundness::run(suite);
     registry::run(suite, options.torchdata.as_deref());
+    suite.check("stubs/model-callers", model_callers);
+}
+
+fn model_callers() -> Result<String> {
+    let python = tools::virtualenv("3.12", &["mypy==2.5.0", "pydantic==2.14.4", "attrs==26.1.0", "msgspec==0.23.0"])?;
+    let mut compare = Command::new(python);
+    compare
+        .arg(repository().join("tests/conformance/scripts/stubs/compare_callers.py"))
+        .arg(tools::lockstep().get_program());
+    let cases = tools::files(&repository().join("tests/cases/stub-callers"), "py")?;
+    Ok(tools::run(compare.args(cases))?.trim().to_owned())
 }
 
 /// Python 3.12, which the scores are for, with the checkers.
