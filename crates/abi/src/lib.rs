@@ -10,6 +10,7 @@ mod extract;
 mod interface;
 mod library;
 mod lock;
+mod memo;
 mod remarks;
 mod rules;
 mod scope;

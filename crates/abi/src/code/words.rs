@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 use super::Resolve;
 
 /// What a name in code stands for.
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub(crate) enum Meaning {
     /// Nothing that the header declares.
     Undeclared,

@@ -56,7 +56,7 @@ fn on_one_platform(old: &Interfaces, is_first_format: bool, reading: &Reading, n
     // What seems to be gone may only have moved to another library's header, or be reached no more.
     let mut wider = None;
     if old.plain.names().any(|name| !new.plain.has(name)) {
-        wider = Some(extract::interface(header, &reading.skipped, names, Some(&old.plain)))
+        wider = Some(extract::interface(header, &reading.skipped, names, &Default::default(), Some(&old.plain)))
             .filter(|it| it.too_deep().is_none());
     }
     let mut findings = compare(&old.plain, &new.plain, wider.as_ref().unwrap_or(&new.plain));

@@ -137,9 +137,9 @@ pub(crate) const HIDING: Words = Words(&["no", "disable", "hard", "omit", "remov
 #[rustfmt::skip]
 pub(crate) const SYSTEM: Words = Words(&[
     "win32", "win64", "windows", "winnt", "wince", "msvc", "msvcrt", "mingw", "cygwin", "msdos", "darwin", "macos",
-    "macosx", "osx", "macintosh",  "ios", "android", "linux", "unix", "bsd", "freebsd", "netbsd", "openbsd",
-    "aix", "solaris", "sunos", "hpux", "os390", "os400", "zos", "vms", "vxworks", "qnx", "haiku", "amiga", "wasi",
-    "emscripten",
+    "macosx", "osx", "macintosh", "ios", "android", "linux", "unix", "bsd", "freebsd", "netbsd", "openbsd", "aix",
+    "solaris", "sunos", "hpux", "os390", "os400", "zos", "vms", "vxworks", "netware", "os2", "symbian", "minix",
+    "plan9", "hurd", "irix", "morphos", "beos", "qnx", "haiku", "amiga", "wasi", "emscripten",
 ]);
 /// Headers of other systems. One that needs such a header is for the platform that has this macro.
 pub(crate) const SYSTEM_HEADERS: &[(&str, &[&str])] = &[

@@ -3,39 +3,29 @@
 use super::table::{self, Words};
 
 /// The words of a name, with any digits at their ends.
-pub(crate) fn whole_words(name: &str) -> Vec<&str> {
-    let mut words = Vec::new();
-    for piece in name.split(['_', '-', '.', '/']) {
-        let mut start = 0;
-        for at in 1..piece.len() {
-            let is_hump = match piece.as_bytes()[at - 1..] {
-                [before, first, ..] if before.is_ascii_lowercase() => first.is_ascii_uppercase(),
-                [_, first, second, ..] => first.is_ascii_uppercase() && second.is_ascii_lowercase(),
-                _ => false,
-            };
-            if is_hump {
-                words.push(&piece[start..at]);
-                start = at;
-            }
-        }
-        words.push(&piece[start..]);
-    }
-    words.retain(|word| !word.is_empty());
-    words
+fn whole_words(mut name: &str) -> impl Iterator<Item = &str> {
+    let is_separator = |byte: u8| matches!(byte, b'_' | b'-' | b'.' | b'/' | b' ');
+    std::iter::from_fn(move || {
+        name = &name[name.bytes().position(|byte| !is_separator(byte))?..];
+        let ends_before = |&at: &usize| match name.as_bytes()[at - 1..] {
+            [_, next, ..] if is_separator(next) => true,
+            [last, next, ..] if last.is_ascii_lowercase() => next.is_ascii_uppercase(),
+            [_, next, after, ..] => next.is_ascii_uppercase() && after.is_ascii_lowercase(),
+            _ => false,
+        };
+        let word;
+        (word, name) = name.split_at((1..name.len()).find(ends_before).unwrap_or(name.len()));
+        Some(word)
+    })
 }
 
 /// The same without those digits.
-pub(crate) fn words(name: &str) -> Vec<&str> {
-    let mut words = whole_words(name);
-    for word in &mut words {
-        *word = word.trim_end_matches(|c: char| c.is_ascii_digit());
-    }
-    words.retain(|word| !word.is_empty());
-    words
+pub(crate) fn words(name: &str) -> impl Iterator<Item = &str> {
+    whole_words(name).map(|word| word.trim_end_matches(|c: char| c.is_ascii_digit())).filter(|word| !word.is_empty())
 }
 
 pub(crate) fn has_word(name: &str, list: Words) -> bool {
-    words(name).iter().any(|word| list.has(word))
+    words(name).any(|word| list.has(word))
 }
 
 pub(crate) fn ends_in(name: &str, list: Words) -> bool {
@@ -49,7 +39,7 @@ pub(crate) fn is_version(name: &str) -> bool {
     if name.ends_with(|c: char| c.is_ascii_digit()) || name.split('_').any(is_number) {
         return false;
     }
-    let words = words(name);
+    let words: Vec<&str> = words(name).collect();
     let (stem, parts) =
         words.split_at(words.iter().rposition(|it| !table::VERSION_PART.has(it)).map_or(0, |at| at + 1));
     let is_library = matches!(stem, [_]) || matches!(stem, [_, last] if table::LIBRARY.has(last));
@@ -108,9 +98,9 @@ pub(crate) struct Count<'a> {
 impl<'a> Count<'a> {
     pub(crate) fn of(name: &'a str) -> Option<Self> {
         if let Some(stem) = table::NO_VALUE_ENDINGS.iter().find_map(|ending| name.strip_suffix(ending)) {
-            return Some(Count { is_outspoken: true, subject: words(stem), has_subject_last: false });
+            return Some(Count { is_outspoken: true, subject: words(stem).collect(), has_subject_last: false });
         }
-        let mut words = words(name);
+        let mut words: Vec<&str> = words(name).collect();
         let counts = |&at: &usize| match &words[at..] {
             [word, ..] if table::COUNTING.has(word) => true,
             [word, rest @ ..] if table::CLOSING.has(word) => rest.iter().all(|it| table::FILLER.has(it)),
@@ -149,7 +139,7 @@ fn counted_by(word: &str) -> Option<&str> {
 
 /// Whether two names start with the same word.
 pub(crate) fn share_prefix(a: &str, b: &str) -> bool {
-    words(a).first() == words(b).first()
+    words(a).next() == words(b).next()
 }
 
 /// Whether an enumerator is named as one that nothing uses, as `JOB_RESERVED115` is and `JOB_ERR_RESERVED_NAME` is not.
@@ -159,7 +149,7 @@ pub(crate) fn is_reserved_value(name: &str) -> bool {
 
 /// Whether a field is named as one that nothing uses.
 pub(crate) fn is_reserve(name: &str) -> bool {
-    let words = words(name);
+    let words: Vec<&str> = words(name).collect();
     let (Some(first), Some(last)) = (words.first(), words.last()) else { return false };
     table::RESERVED.has(first)
         || table::RESERVED.has(last)
@@ -199,7 +189,7 @@ pub(crate) fn is_experiment(name: &str) -> bool {
 
 /// The macro of the system that a macro's or a header's name mentions, without underscores and in lower case.
 pub(crate) fn system_in(name: &str) -> Option<String> {
-    let word = whole_words(name).into_iter().chain(words(name)).find(|word| table::SYSTEM.has(word))?;
+    let word = whole_words(name).chain(words(name)).find(|word| table::SYSTEM.has(word))?;
     let known = table::SYSTEM_MACROS.iter().find(|(_, words)| words.has(word));
     Some(known.map_or(word, |(name, _)| name).trim_matches('_').to_ascii_lowercase())
 }

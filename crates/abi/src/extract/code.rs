@@ -1,5 +1,7 @@
 //! The bodies of macros and inline functions, and the initializers of `static` data.
 
+use std::collections::BTreeMap;
+
 use lockstep_c::lex::{Kind, Symbol};
 use lockstep_c::survey::{CodeOwner, Expansion};
 use lockstep_c::unit::{Binding, Data, Field, Item, Shape, Type, Value};
@@ -11,6 +13,7 @@ use super::private_fields::is_field_list;
 use crate::code::{self, Meaning, Number};
 use crate::conventions::usual;
 use crate::interface::Code;
+use crate::memo::Memo;
 
 /// What stands for a public constant or typedef. See [`Code`].
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -18,6 +21,17 @@ enum Form {
     ByValue,
     ByName,
 }
+
+/// The kind of list that some code may be.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) enum List {
+    Macro,
+    Array,
+    None,
+}
+
+/// By the code's text, and what each name in it stands for in each form.
+pub(crate) type KnownCode = Memo<(String, Vec<[Meaning; 2]>, List), Code>;
 
 impl<'a> Extractor<'a> {
     pub(super) fn add_code(&mut self) {
@@ -86,37 +100,39 @@ impl<'a> Extractor<'a> {
     }
 
     fn code(&self, expansion: &Expansion, private: &FxHashMap<&str, Code>) -> Code {
-        let symbols: FxHashMap<&str, Symbol> =
-            expansion.tokens.iter().map(|it| (self.text(it.symbol), it.symbol)).collect();
-        let meaning = |name: &str, form| match (private.get(name), symbols.get(name)) {
-            (Some(code), _) => {
-                Meaning::Spelled(format!("_{}", if form == Form::ByName { &code.by_name } else { &code.by_value }))
-            }
-            (None, Some(&symbol)) => self.meaning(symbol, form),
-            (None, None) => Meaning::Undeclared,
-        };
-        let (by_value, by_name) = (|name: &str| meaning(name, Form::ByValue), |name: &str| meaning(name, Form::ByName));
-        let mut words: Vec<&str> = expansion.tokens.iter().map(|token| self.text(token.symbol)).collect();
-        let entries = match expansion.of {
-            CodeOwner::Macro(_) => code::list_entries(&words, &by_name),
-            CodeOwner::Object(index) => {
-                let ty = self.unit.objects[index].ty;
-                words = self.in_field_order(&words, ty, limits::NESTING);
-                match self.unit.resolved(ty) {
-                    Shape::Function(signature) => {
-                        self.number_parameters(&mut words, signature);
-                        Vec::new()
-                    }
-                    Shape::Array(..) => code::array_entries(&words, &by_name),
-                    _ => Vec::new(),
-                }
-            }
-        };
-        Code {
-            by_value: code::digest(&code::canonical(&words, &by_value)),
-            by_name: code::digest(&code::canonical(&words, &by_name)),
-            entries,
+        let mut meanings = BTreeMap::new();
+        for token in expansion.tokens.iter().filter(|token| token.is_identifier()) {
+            let name = self.text(token.symbol);
+            meanings.entry(name).or_insert_with(|| match private.get(name) {
+                Some(code) => [&code.by_value, &code.by_name].map(|digest| Meaning::Spelled(format!("_{digest}"))),
+                None => [Form::ByValue, Form::ByName].map(|form| self.meaning(token.symbol, form)),
+            });
         }
+        let mut words: Vec<&str> = expansion.tokens.iter().map(|token| self.text(token.symbol)).collect();
+        let mut list = List::Macro;
+        if let CodeOwner::Object(index) = expansion.of {
+            let ty = self.unit.objects[index].ty;
+            words = self.in_field_order(&words, ty, limits::NESTING);
+            if let Shape::Function(signature) = self.unit.resolved(ty) {
+                self.number_parameters(&mut words, signature);
+            }
+            list = if matches!(self.unit.resolved(ty), Shape::Array(..)) { List::Array } else { List::None };
+        }
+        let key = (words.join(" "), meanings.values().cloned().collect(), list);
+        self.known_code.get_or(key, || {
+            let meaning =
+                |name: &str, form: Form| meanings.get(name).map_or(Meaning::Undeclared, |it| it[form as usize].clone());
+            let by_name = |name: &str| meaning(name, Form::ByName);
+            let entries = match list {
+                List::Macro => code::list_entries(&words, &by_name),
+                List::Array => code::array_entries(&words, &by_name),
+                List::None => Vec::new(),
+            };
+            let digest = |form| code::digest(&code::canonical(&words, &|name| meaning(name, form)));
+            let by_value = digest(Form::ByValue);
+            let has_one_form = meanings.values().all(|[by_value, by_name]| by_value == by_name);
+            Code { by_name: if has_one_form { by_value.clone() } else { digest(Form::ByName) }, by_value, entries }
+        })
     }
 
     fn number_parameters<'w>(&'w self, words: &mut [&'w str], signature: usize) {

@@ -37,7 +37,7 @@ impl Marks {
         let mut effects = Vec::new();
         for branch in skipped.iter().filter(|branch| may_be_for_this_platform(branch, header)) {
             let (mut text, mut effect) = (Vec::new(), Effect::default());
-            for line in &branch.lines {
+            for line in branch.lines.iter() {
                 match &line.iter().map(String::as_str).collect::<Vec<_>>()[..] {
                     ["#", "define", name, body @ ..] => {
                         macros.bodies.entry(name).or_default().push((body.to_vec(), branch.purpose == Purpose::Cpp));

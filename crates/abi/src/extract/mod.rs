@@ -19,6 +19,7 @@ use lockstep_c::{Macro, TranslationUnit};
 use lockstep_core::Location;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
+pub(crate) use self::code::KnownCode;
 use self::exports::Marks;
 use self::private_fields::PrivateFields;
 use crate::conventions::Names;
@@ -33,6 +34,7 @@ pub(super) fn interface(
     header: &TranslationUnit,
     skipped: &[Skipped],
     names: &Names,
+    known_code: &KnownCode,
     old: Option<&Interface>,
 ) -> Interface {
     let unit = &header.unit;
@@ -43,6 +45,7 @@ pub(super) fn interface(
         header,
         unit,
         names,
+        known_code,
         old,
         aliases: aliases(header),
         depths: depths(unit),
@@ -71,6 +74,7 @@ struct Extractor<'a> {
     header: &'a TranslationUnit,
     unit: &'a Unit,
     names: &'a Names,
+    known_code: &'a KnownCode,
     old: Option<&'a Interface>,
     /// The typedef names of each record and enum.
     aliases: FxHashMap<Id, Vec<&'a str>>,

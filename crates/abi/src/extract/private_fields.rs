@@ -51,7 +51,9 @@ impl<'a> PrivateFields<'a> {
 
     /// Whether a field is private, given the token that is written at its place.
     pub(super) fn is_from_macro(&self, field: &str, written: &str) -> bool {
-        self.by_macro.get(written).is_some_and(|names| names.contains(field))
+        // As in `int JOB_PRIVATE(state);`.
+        let is_wrapped = written != field && usual::ends_in(written, table::PRIVATE);
+        is_wrapped || self.by_macro.get(written).is_some_and(|names| names.contains(field))
     }
 }
 

@@ -18,7 +18,10 @@ impl Extractor<'_> {
         let derived = self.macros_made_from(&versions);
         // Any other number, such as a size that depends on the version, is still compiled into callers.
         let is_about_release = |it: &&Constant| {
-            matches!(it.value.data, Data::Text(_)) || usual::has_word(self.text(it.name), table::ABOUT_RELEASE)
+            let name = self.text(it.name);
+            matches!(it.value.data, Data::Text(_))
+                || usual::has_word(name, table::ABOUT_RELEASE)
+                || name.to_ascii_lowercase().ends_with("version")
         };
         versions.extend(constants.filter(|it| derived.contains(&it.name)).filter(is_about_release).map(|it| it.name));
         versions

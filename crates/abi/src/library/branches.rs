@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use lockstep_c::TranslationUnit;
 use lockstep_c::lex::{Pos, Symbol, lines_of_tokens, sym};
@@ -11,9 +12,13 @@ use rustc_hash::FxHashSet;
 
 use super::conditions::{Demand, Way, ways_into};
 use crate::conventions::{Names, table, usual};
+use crate::memo::Memo;
 
 /// A branch by its file and offset, which is the same in every reading.
 pub(crate) type BranchId = (PathBuf, u32);
+
+/// The tokens of each line of a branch.
+pub(crate) type Lines = Arc<[Vec<String>]>;
 
 /// All that a macro which only exports or deprecates a declaration is made of, besides other macros.
 const EXPORT_WORDS: &[&str] =
@@ -25,7 +30,7 @@ pub(crate) struct Skipped {
     /// The index of the first token after it.
     pub(crate) token: u32,
     pub(crate) text: std::ops::Range<Pos>,
-    pub(crate) lines: Vec<Vec<String>>,
+    pub(crate) lines: Lines,
     pub(crate) purpose: Purpose,
 }
 
@@ -48,7 +53,12 @@ pub(super) fn id_of(branch: &Branch, header: &TranslationUnit) -> BranchId {
 }
 
 /// `pinned` are the macros that the job defines or undefines itself.
-pub(super) fn skipped(header: &TranslationUnit, names: &Names, pinned: &[&str]) -> Vec<Skipped> {
+pub(super) fn skipped(
+    header: &TranslationUnit,
+    names: &Names,
+    pinned: &[&str],
+    known: &Memo<BranchId, Lines>,
+) -> Vec<Skipped> {
     let branches = &header.survey.branches;
     let mut done: FxHashSet<Pos> = branches.iter().filter(|branch| branch.is_read).map(|branch| branch.pos).collect();
     let (judge, mut skipped) = (Judge::new(header, names, pinned), Vec::new());
@@ -56,11 +66,15 @@ pub(super) fn skipped(header: &TranslationUnit, names: &Names, pinned: &[&str]) 
         if !header.files.file_of(branch.pos).own || !done.insert(branch.pos) {
             continue;
         }
-        let mut lines = lines_of_tokens(header.files.text(branch.text.clone()));
-        // The `#` of the next directive.
-        lines.pop();
+        let id = id_of(branch, header);
+        let lines = known.get_or(id.clone(), || {
+            let mut lines = lines_of_tokens(header.files.text(branch.text.clone()));
+            // The `#` of the next directive.
+            lines.pop();
+            lines.into()
+        });
         skipped.push(Skipped {
-            id: id_of(branch, header),
+            id,
             at: header.files.locate(branch.pos),
             token: branch.token,
             text: branch.text.clone(),
@@ -87,7 +101,7 @@ impl<'a> Judge<'a> {
         let typedefs = header.unit.typedefs.iter().filter_map(|typedef| Some((typedef.site?.pos, typedef.name)));
         let own = objects.chain(typedefs).filter(|&(pos, _)| header.files.file_of(pos).own);
         let starts: FxHashSet<&str> = own.filter_map(|(_, name)| header.text(name).split('_').next()).collect();
-        let prefixes = starts.iter().filter_map(|start| Some(usual::words(start).first()?.to_ascii_lowercase()));
+        let prefixes = starts.iter().filter_map(|start| Some(usual::words(start).next()?.to_ascii_lowercase()));
 
         let mut defaulted = FxHashSet::default();
         for branch in header.survey.branches.iter().filter(|branch| branch.is_read) {
@@ -138,17 +152,18 @@ impl<'a> Judge<'a> {
     fn is_feature(&self, demand: &Demand, lines: &[Vec<String>]) -> bool {
         let name = self.name(demand);
         let can_be_set = demand.value.is_some() && (!demand.was_defined || self.defaulted.contains(&demand.name));
-        // A macro that the branch uses stands for a type or a file, which cannot be guessed.
+        // A macro that the branch uses stands for a type or a file, which cannot be guessed. One that it undefines is none
+        // of the library's.
         let is_used = |line: &Vec<String>| match &line[..] {
             [hash, define, _, body @ ..] if hash == "#" && define == "define" => body.iter().any(|word| word == name),
-            [hash, directive, ..] if hash == "#" && directive != "include" => false,
+            [hash, directive, ..] if hash == "#" && directive != "include" && directive != "undef" => false,
             _ => line.iter().any(|word| word == name),
         };
         if !can_be_set || usual::system_in(name).is_some() || (!demand.is_of_value && lines.iter().any(is_used)) {
             return false;
         }
-        let has_prefix = usual::words(&name.to_ascii_lowercase()).iter().any(|word| {
-            self.prefixes.contains(*word) || word.strip_prefix("lib").is_some_and(|rest| self.prefixes.contains(rest))
+        let has_prefix = usual::words(&name.to_ascii_lowercase()).any(|word| {
+            self.prefixes.contains(word) || word.strip_prefix("lib").is_some_and(|rest| self.prefixes.contains(rest))
         });
         let declares = || lines.iter().flatten().any(|word| word == ";");
         has_prefix || (!name.starts_with('_') && (usual::has_word(name, table::FEATURE) || declares()))

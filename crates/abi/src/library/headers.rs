@@ -144,9 +144,7 @@ impl Library<'_> {
         let first = errors.iter().find(|error| error.is_error());
         let system = match first.map(|error| (error.code(), error.message())) {
             Some((lockstep_c::codes::C_INCLUDE_NOT_FOUND, _)) => headers[culprit].system.map(str::to_owned),
-            Some((lockstep_c::codes::C_ERROR_DIRECTIVE, message)) => {
-                usual::system_in(&message.replace([' ', '"'], "_"))
-            }
+            Some((lockstep_c::codes::C_ERROR_DIRECTIVE, message)) => usual::system_in(message.trim_end_matches('"')),
             _ => None,
         };
         let obstacle = match system.filter(|system| !super::unread::defines(self.options.platform, system)) {

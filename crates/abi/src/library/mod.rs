@@ -15,13 +15,15 @@ use lockstep_core::{Diagnostic, Diagnostics, EntryKind, Loader, Result, on_large
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
+use self::branches::Lines;
 pub(crate) use self::branches::{BranchId, Purpose, Skipped};
 use self::cache::Cached;
 use self::headers::{Header, Obstacle, Plan};
 use self::unread::Unread;
 use crate::conventions::{Names, table, usual};
-use crate::extract;
+use crate::extract::{self, KnownCode};
 use crate::interface::Interface;
+use crate::memo::Memo;
 use crate::variant::{Interfaces, Overlay, Variant};
 
 /// How many variants of a library are read.
@@ -53,6 +55,8 @@ struct Library<'a> {
     options: Options,
     loader: &'a dyn Loader,
     names: &'a Names,
+    lines: Memo<BranchId, Lines>,
+    code: KnownCode,
 }
 
 /// What is kept of one variant's reading.
@@ -81,7 +85,8 @@ pub(crate) fn read(input: &Path, options: &Options, loader: &dyn Loader, names: 
         let folder = if loader.kind(top) == Some(EntryKind::Folder) { top } else { top.parent().unwrap_or(top) };
         options.own_folders.extend(OwnFolder::around(folder, loader));
     }
-    Library { input, is_folder: loader.kind(input) == Some(EntryKind::Folder), options, loader, names }.read()
+    let is_folder = loader.kind(input) == Some(EntryKind::Folder);
+    Library { input, is_folder, options, loader, names, lines: Memo::default(), code: Memo::default() }.read()
 }
 
 impl Library<'_> {
@@ -128,8 +133,8 @@ impl Library<'_> {
     fn interface(&self, header: &TranslationUnit) -> Result<(Vec<Skipped>, Interface)> {
         let given = self.options.define.iter().chain(&self.options.undefine);
         let pinned: Vec<&str> = given.filter_map(|definition| definition.split(['=', '(']).next()).collect();
-        let skipped = branches::skipped(header, self.names, &pinned);
-        let interface = extract::interface(header, &skipped, self.names, None);
+        let skipped = branches::skipped(header, self.names, &pinned, &self.lines);
+        let interface = extract::interface(header, &skipped, self.names, &self.code, None);
         let Some(name) = interface.too_deep() else { return Ok((skipped, interface)) };
         let message = format!("the type of `{name}` nests past the limit of {}, with its typedefs", limits::NESTING);
         let error = Diagnostic::error(lockstep_c::codes::C_LIMIT, message);
@@ -261,7 +266,7 @@ impl Progress {
         if self.read.contains(&branch.id) || self.skipped.contains_key(&branch.id) {
             return;
         }
-        for line in &branch.lines {
+        for line in branch.lines.iter() {
             if let [hash, define, name, ..] = &line[..]
                 && hash == "#"
                 && define == "define"

@@ -1,6 +1,5 @@
 //! Text of the library's that no reading took in. A digest tells when it has changed.
 
-use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
@@ -50,12 +49,10 @@ impl Library<'_> {
 
 /// Whether a platform predefines a macro, give or take underscores and case: projects write `WIN32` for `_WIN32`.
 pub(super) fn defines(platform: Platform, name: &str) -> bool {
-    static NAMES: [OnceLock<BTreeSet<String>>; Platform::ALL.len()] = [const { OnceLock::new() }; Platform::ALL.len()];
-    let plain = |name: &str| name.trim_matches('_').to_ascii_lowercase();
+    static NAMES: [OnceLock<Vec<String>>; Platform::ALL.len()] = [const { OnceLock::new() }; Platform::ALL.len()];
     let index = Platform::ALL.iter().position(|&known| known == platform).unwrap_or(0);
-    NAMES[index]
-        .get_or_init(|| platform.predefined_names().iter().map(|name| plain(name)).collect())
-        .contains(&plain(name))
+    let is_same = |known: &String| known.trim_matches('_').eq_ignore_ascii_case(name.trim_matches('_'));
+    NAMES[index].get_or_init(|| platform.telling_macros()).iter().any(is_same)
 }
 
 /// A platform, other than those that were `checked`, whose compiler has the macros that a label asks for.

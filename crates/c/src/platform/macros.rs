@@ -70,6 +70,14 @@ impl Target {
         text
     }
 
+    pub(super) fn telling_macros(&self) -> Vec<String> {
+        let derived = self.derived_macros(Standard::default());
+        let lists = ["__clang__", self.processor_macros, self.system_macros, self.own_macros, &derived];
+        let names =
+            lists.into_iter().flat_map(str::split_ascii_whitespace).filter_map(|it| it.split(['=', '(']).next());
+        names.map(str::to_owned).collect()
+    }
+
     /// The list of those that follow from the row and the standard.
     fn derived_macros(&self, standard: Standard) -> String {
         let order = if self.big_endian { "BIG" } else { "LITTLE" };

@@ -23,10 +23,9 @@ impl Platform {
         self.target().variables()
     }
 
-    /// The names of the macros that its compiler defines by default.
-    pub fn predefined_names(self) -> Vec<String> {
-        let macros = self.target().macros(Standard::default());
-        macros.lines().filter_map(|line| line.split([' ', '(']).nth(1)).map(str::to_owned).collect()
+    /// The macros by which a header can tell its compiler, its processor and its system.
+    pub fn telling_macros(self) -> Vec<String> {
+        self.target().telling_macros()
     }
 }
 

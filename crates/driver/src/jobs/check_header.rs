@@ -122,6 +122,10 @@ impl GuardJob for CheckHeaderJob {
         Ok(api)
     }
 
+    fn loads_in_parallel(&self) -> bool {
+        true
+    }
+
     fn default_lock(&self) -> PathBuf {
         // `.` and `..` have no name to go by.
         if self.input.file_name().is_some() {
