@@ -115,8 +115,8 @@ impl Builder {
 
         let mut options = self.options.clone();
         options.style = Some(style);
-        let doubts = arguments::apply(&all, target.as_deref().unwrap_or(env!("LOCKSTEP_HOST")), &mut options)?;
-        for warning in self.warnings.iter().chain(&doubts) {
+        arguments::apply(&all, target.as_deref().unwrap_or(env!("LOCKSTEP_HOST")), &mut options)?;
+        for warning in &self.warnings {
             // Cargo hides a build script's standard error, and no option may be passed over in silence.
             warn(&format!("warning: {warning}"), env::var_os("CARGO_CFG_TARGET_ARCH").is_some());
         }

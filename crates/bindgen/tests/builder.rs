@@ -182,6 +182,8 @@ fn arguments_reach_the_preprocessor() {
     };
     holds("-Wp,-DA=2,-UB -Xclang -DC --define-macro=D=4", "A == 2 && C && D == 4");
     holds("-mavx2 -pthread", "__AVX2__ && __SSE4_1__ && _REENTRANT && !__FMA__");
+    holds("-mavx512bw", "__AVX512BW__ && __AVX2__");
+    holds("-march=haswell -D__AVX2__ -U__AVX512F__", "__AVX2__ && !defined(__AVX512F__) && __SSE2__ && !__ARM_NEON");
     holds("-O2", "__OPTIMIZE__ && !__NO_INLINE__");
     holds("-O2 -O0 -m32", "!__OPTIMIZE__ && __i386__");
     holds("-target x86_64-apple-darwin -arch arm64", "__aarch64__");
@@ -194,6 +196,18 @@ fn arguments_reach_the_preprocessor() {
         "__ENVIRONMENT_IPHONE_OS_VERSION_MIN_REQUIRED__ == 160000",
     );
     holds("-B /bin -cxx-isystem c++ -frandom-seed=x -fkeep-inline-functions -lz libz.a -arch arm64", "__x86_64__");
+}
+
+#[test]
+fn a_macro_that_the_choice_of_a_processor_decides_is_never_guessed() {
+    for (flag, test) in [
+        ("-march=haswell", "#ifdef __AVX2__"),
+        ("-march=native", "#if __AVX__"),
+        ("-mno-sse2", "#if defined(__SSE2__)"),
+    ] {
+        let refusal = error(of(&format!("{test}\n#endif\nint run(void);")).clang_args(["--target=x86_64-linux", flag]));
+        assert!(refusal.contains(flag) && refusal.contains("say so with `-D__"), "{refusal}");
+    }
 }
 
 #[test]

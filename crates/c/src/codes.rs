@@ -30,7 +30,8 @@ lockstep_core::declare_codes! {
     C_NOT_CONSTANT = "c-not-constant";
     /// A static assertion fails on this platform.
     C_STATIC_ASSERT = "c-static-assert";
-    /// An attribute is not known, and is taken to change no layout or calling convention. Check that this is so.
+    /// An attribute is not known, and may change a layout or a call. Bindings leave out what has it. If it is harmless,
+    /// define it away, as with `-D NAME=`.
     C_UNKNOWN_ATTRIBUTE = "c-unknown-attribute";
     /// The header uses an extension that is not supported.
     C_UNSUPPORTED = "c-unsupported";

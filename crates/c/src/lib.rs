@@ -17,7 +17,7 @@ pub mod unit;
 
 pub use filter::Filter;
 pub use lockstep_core::prelude::*;
-pub use options::{Dialect, NameKind, Options};
+pub use options::{Dialect, NameKind, Options, UncertainMacros};
 pub use pattern::{Pattern, Patterns};
 pub use platform::{Compiler, Platform, Standard};
 pub use preprocess::{Macro, Macros, Visibility, read_header};

@@ -33,6 +33,17 @@ pub enum NameKind {
     File,
 }
 
+/// The macros that one flag may define or undefine, unless [`Options::define`] or [`Options::undefine`] names them.
+#[derive(Clone, Debug)]
+pub struct UncertainMacros {
+    /// For messages.
+    pub flag: String,
+    /// The starts of their names.
+    pub prefixes: &'static [&'static str],
+    /// It may also change or remove those that the platform has by default.
+    pub overrides_defaults: bool,
+}
+
 /// How to read a header, and which of its declarations to keep.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
@@ -75,6 +86,8 @@ pub struct Options {
     pub define: Vec<String>,
     /// Macros to undefine, after those are defined.
     pub undefine: Vec<String>,
+    /// Macros that a compiler's flag may define, and that are not defined here. To test one is an error.
+    pub uncertain: Vec<UncertainMacros>,
     /// Headers to read first, each named as in `#include "..."`, as with `-include`.
     pub pre_include: Vec<String>,
     /// Folders, or files, whose declarations count as the header's own.

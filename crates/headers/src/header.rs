@@ -23,6 +23,8 @@ pub struct Header {
     pub(crate) macro_values: FxHashMap<Symbol, Value>,
     pub(crate) style: Option<RustStyle>,
     pub(crate) tags: Tags,
+    /// To read it again for another platform.
+    pub(crate) options: Options,
     warnings: Diagnostics,
 }
 
@@ -50,7 +52,7 @@ impl Header {
             }
             let file_name = path.file_name().unwrap_or_default().to_string_lossy().escape_debug().to_string();
             let (dialect, style) = (options.dialect, options.style.clone());
-            Ok(Header { file_name, dialect, parsed, macro_values, style, tags, warnings })
+            Ok(Header { file_name, dialect, parsed, macro_values, style, tags, options: options.clone(), warnings })
         })
     }
 
@@ -80,6 +82,8 @@ impl Header {
     }
 
     /// Rust source that declares the same types, constants, functions and variables.
+    ///
+    /// Unless it would be the same for every platform, it is a `compile_error!` on any other than its own.
     #[cfg(feature = "full")]
     pub fn rust(&self) -> Result<Bindings> {
         on_large_stack(|| match self.style {

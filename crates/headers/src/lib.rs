@@ -10,6 +10,8 @@ mod literal_macros;
 #[cfg(feature = "full")]
 pub mod model;
 mod options;
+#[cfg(feature = "full")]
+mod portable;
 mod select;
 pub mod style;
 mod tags;

@@ -1,5 +1,7 @@
 //! clang's flags, sorted by what they do to declarations.
 
+use lockstep_c::UncertainMacros;
+
 /// What the value of a flag is.
 #[derive(Clone, Copy)]
 pub(super) enum Takes {
@@ -85,6 +87,21 @@ const PROCESSOR: &[&str] = &[
     "-msimd128",
 ];
 
+/// The starts of the macros that those may define, by the start of the processor's name in a triple.
+#[rustfmt::skip]
+const PROCESSOR_MACROS: &[(&[&str], &[&str])] = &[
+    (&["x86_64", "i386", "i586", "i686"], &[
+        "__ADX", "__AES", "__AMX", "__AVX", "__BMI", "__CRC32", "__F16C", "__FMA", "__GFNI", "__LZCNT", "__MMX",
+        "__MOVBE", "__PCLMUL", "__POPCNT", "__RDRND", "__RDSEED", "__RTM", "__SHA_", "__SSE", "__SSSE", "__VAES",
+        "__VPCLMUL", "__XOP", "__XSAVE", "__corei7", "__haswell", "__tune_", "__znver",
+        "__GCC_HAVE_SYNC_COMPARE_AND_SWAP_16",
+    ]),
+    (&["arm", "aarch64", "thumb"], &["__ARM_ARCH", "__ARM_FEATURE_", "__ARM_FP", "__ARM_NEON", "__SOFTFP", "__thumb"]),
+    (&["riscv"], &["__riscv_c", "__riscv_v", "__riscv_z"]),
+    (&["s390"], &["__ARCH__", "__HTM", "__VEC", "__VX"]),
+    (&["wasm"], &["__wasm_"]),
+];
+
 /// Flags that only define macros: each with its own, and with the flag that it implies.
 const MACROS: &[(&str, &[&str], Option<&str>)] = &[
     ("-ffast-math", &["__FAST_MATH__"], None),
@@ -101,6 +118,10 @@ const MACROS: &[(&str, &[&str], Option<&str>)] = &[
     ("-mavx", &["__AVX__", "__XSAVE__"], Some("-msse4.2")),
     ("-mavx2", &["__AVX2__"], Some("-mavx")),
     ("-mavx512f", &["__AVX512F__", "__F16C__", "__FMA__"], Some("-mavx2")),
+    ("-mavx512bw", &["__AVX512BW__"], Some("-mavx512f")),
+    ("-mavx512cd", &["__AVX512CD__"], Some("-mavx512f")),
+    ("-mavx512dq", &["__AVX512DQ__"], Some("-mavx512f")),
+    ("-mavx512vl", &["__AVX512VL__"], Some("-mavx512f")),
     ("-mf16c", &["__F16C__"], Some("-mavx")),
     ("-mfma", &["__FMA__"], Some("-mavx")),
     ("-maes", &["__AES__"], Some("-msse2")),
@@ -128,6 +149,19 @@ pub(super) fn macros(flag: &str) -> Option<impl Iterator<Item = &'static str>> {
 
 pub(super) fn chooses_processor(flag: &str) -> bool {
     PROCESSOR.iter().any(|start| flag.starts_with(start))
+}
+
+/// What a flag that chooses the processor of this triple leaves unknown.
+pub(super) fn uncertain_macros(flag: &str, triple: &str) -> UncertainMacros {
+    let row = PROCESSOR_MACROS.iter().find(|(processors, _)| processors.iter().any(|name| triple.starts_with(name)));
+    // On x86, a choice of processor only adds to the defaults.
+    let only_adds = PROCESSOR_MACROS[0].0.iter().any(|name| triple.starts_with(name))
+        && (flag.starts_with("-march=") || flag.starts_with("-mavx"));
+    UncertainMacros {
+        flag: flag.to_owned(),
+        prefixes: row.map_or(&[], |(_, prefixes)| prefixes),
+        overrides_defaults: !only_adds,
+    }
 }
 
 pub(super) fn is_harmless(flag: &str) -> bool {

@@ -22,13 +22,14 @@ struct Reader<'a> {
     apple_release: Option<&'a str>,
     /// A flag that asks for Microsoft's extensions.
     microsoft: Option<&'a str>,
-    warnings: Vec<String>,
+    /// The flags that choose a processor.
+    processor: Vec<&'a str>,
 }
 
-/// Applies the arguments, and gives the warnings about them. `target` counts unless one of them names another.
-pub(crate) fn apply(arguments: &[String], target: &str, options: &mut Options) -> Result<Vec<String>, BindgenError> {
-    let (width, apple_processor, apple_release, microsoft, warnings) = Default::default();
-    let mut reader = Reader { options, target, width, apple_processor, apple_release, microsoft, warnings };
+/// Applies the arguments. `target` counts unless one of them names another.
+pub(crate) fn apply(arguments: &[String], target: &str, options: &mut Options) -> Result<(), BindgenError> {
+    let (width, apple_processor, apple_release, microsoft, processor) = Default::default();
+    let mut reader = Reader { options, target, width, apple_processor, apple_release, microsoft, processor };
     // These two only hand the next argument on.
     let is_needed = |argument: &&str| !matches!(*argument, "" | "-Xclang" | "-Xpreprocessor");
     let mut rest = arguments.iter().map(|argument| argument.trim()).filter(is_needed).flat_map(unpack);
@@ -134,13 +135,13 @@ impl<'a> Reader<'a> {
         Ok(())
     }
 
-    fn listed(&mut self, flag: &str) -> Result<(), String> {
+    fn listed(&mut self, flag: &'a str) -> Result<(), String> {
         if let Some(macros) = flags::macros(flag) {
             for definition in macros {
                 self.define(definition);
             }
         } else if flags::chooses_processor(flag) {
-            self.warnings.push(format!("`{flag}` defines no macros here. If the header tests one, give it with `-D`"));
+            self.processor.push(flag);
         } else if !flags::is_harmless(flag) && !is_for_linker(flag) {
             return Err(UNKNOWN.to_owned());
         }
@@ -165,14 +166,15 @@ impl<'a> Reader<'a> {
         words.join("-")
     }
 
-    fn finish(self) -> Result<Vec<String>, BindgenError> {
+    fn finish(self) -> Result<(), BindgenError> {
         let triple = self.triple();
         self.options.set_triple(&triple).map_err(|reason| unsupported(&format!("--target={triple}"), &reason))?;
+        self.options.uncertain = self.processor.iter().map(|flag| flags::uncertain_macros(flag, &triple)).collect();
         match self.microsoft {
             Some(flag) if !self.options.platform.triple().ends_with("msvc") => {
                 Err(unsupported(flag, "Microsoft's extensions come with an MSVC target, and only with one"))
             }
-            _ => Ok(self.warnings),
+            _ => Ok(()),
         }
     }
 }

@@ -9,4 +9,4 @@ union tail { struct message message; int raw; };
 struct callbacks { void (*done)(int); double weight; char name[64]; };
 
 /* Names that a helper might have used for a parameter. */
-enum { val, this, f, index, low, other };
+enum { val, this, f, index, low, other, storage };

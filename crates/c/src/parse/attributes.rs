@@ -261,7 +261,10 @@ fn attribute<'a>(start: Input<'a>, scope: Option<&str>, name: Token, effect: Opt
     let string = |input| cut(parenthesised(text)).map(|text| text.unwrap_or_default()).parse(input);
     // clang does not know `copy`, and passes over it.
     match effect.filter(|effect| !(matches!(effect, Effect::Copy) && start.cx.is_clang)) {
-        None => start.cx.note_unknown_attribute(scope, name),
+        None => {
+            start.cx.note_unknown_attribute(scope, name);
+            found.placement.is_unknown = true;
+        }
         Some(Effect::None) => {}
         Some(Effect::Packed) => found.placement.packed = true,
         Some(Effect::MsStruct(is_on)) => found.placement.ms_struct = Some(is_on),

@@ -237,6 +237,11 @@ pub(super) fn declspec(name: &str) -> Option<Effect> {
     }
 }
 
+/// Whether `__attribute__((name))` is known, and changes neither a type nor a symbol.
+pub(crate) fn is_inert(name: &str) -> bool {
+    matches!(gnu(name), Some(Effect::None | Effect::MustUse | Effect::Visibility))
+}
+
 pub(crate) fn is_declspec(name: &str) -> bool {
     declspec(name).is_some()
 }

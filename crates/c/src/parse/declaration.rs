@@ -7,16 +7,20 @@ use nom::sequence::preceded;
 use super::attributes::{Attributes, attributes};
 use super::declarator::{Declared, Naming, declared};
 use super::expression::{conditional, integer_constant};
+use super::initializer::completed;
 use super::input::{Checked, Input, Mode, Parsed, balanced, fail, invalid, parenthesised, token};
 use super::literal::text;
 use super::specifiers::{Specifiers, qualifiers, specifiers};
 use crate::codes;
 use crate::lex::{Kind, Token, sym};
 use crate::limits;
+use crate::preprocess::Reach;
 use crate::unit::{
     Binding, CONST, Constant, Data, Item, Length, Linkage, Object, Origin, Shape, Site, TokenRange, Type, Unlinkable,
     Value,
 };
+
+const HAS_UNKNOWN_ATTRIBUTE: &str = "it has an attribute that is not known";
 
 pub(super) fn external_declaration(input: Input<'_>) -> Parsed<'_, ()> {
     match input.peek().symbol {
@@ -46,6 +50,13 @@ pub(super) fn external_declaration(input: Input<'_>) -> Parsed<'_, ()> {
             None if has_body => Some(rest.up_to(balanced(rest)?.0)),
             None => None,
         };
+        // A string that is `static const` stays a constant.
+        let is_text = value.flatten().is_some_and(|value| {
+            matches!(value.data, Data::Text(_)) && constant_value(rest, one.ty, value, name).is_some()
+        });
+        if value.is_some() && !(is_text && (base.storage == sym::STATIC || base.constexpr)) {
+            one.ty = completed(one.ty, after_declarator.advance());
+        }
         if base.inferred {
             one.ty = inferred_type(rest, &base, name, value.flatten())?;
         }
@@ -119,8 +130,13 @@ fn declare_typedef(input: Input<'_>, base: &Specifiers, one: &Declared, name: To
     }
     let mut unit = input.unit();
     let id = unit.add_typedef(name.symbol, one.ty, one.attributes.placement.aligned, Some(site));
+    let doubt = one.attributes.placement.doubt();
+    unit.typedefs[id].doubt = unit.typedefs[id].doubt.or(doubt);
     match (base.defined, unit.shape(one.ty)) {
-        (Some(Item::Record(record)), Shape::Record(_)) => _ = unit.records[record].typedef.get_or_insert(id),
+        (Some(Item::Record(record)), Shape::Record(_)) => {
+            let record = &mut unit.records[record];
+            (record.typedef, record.doubt) = (record.typedef.or(Some(id)), record.doubt.or(doubt));
+        }
         (Some(Item::Enum(enumeration)), Shape::Enum(_)) => _ = unit.enums[enumeration].typedef.get_or_insert(id),
         _ => {}
     }
@@ -145,7 +161,9 @@ fn declare_object(
         return Ok(());
     }
     let Attributes { must_use, hidden, overloadable, says_noreturn, .. } = one.attributes;
-    let unlinkable = unlinkable(base, one, is_static);
+    let is_unknown = one.attributes.placement.is_unknown || input.pragma_reach() == Reach::Everything;
+    let unlinkable =
+        unlinkable(base, one, is_static).or(is_unknown.then_some(Unlinkable::Attribute(HAS_UNKNOWN_ATTRIBUTE)));
     let (ty, symbol) = (one.ty, one.symbol);
     let new = Linkage {
         ty,

@@ -13,7 +13,10 @@ use super::record::wrong_tag;
 use super::specifiers::{specifiers, starts_type};
 use crate::lex::{Pos, sym};
 use crate::platform::Enums;
-use crate::unit::{Binding, Constant, Data, EnumId, Integer, Item, Origin, Shape, Site, TokenRange, Type, Value};
+use crate::preprocess::Reach;
+use crate::unit::{
+    Binding, Constant, Data, Doubt, EnumId, Integer, Item, Origin, Shape, Site, TokenRange, Type, Value,
+};
 
 /// From the keyword on. Gives the type, and the enum too if its body is here.
 pub(super) fn specifier(input: Input<'_>, declspec_align: Option<u64>) -> Parsed<'_, (Type, Option<Item>)> {
@@ -51,6 +54,8 @@ pub(super) fn specifier(input: Input<'_>, declspec_align: Option<u64>) -> Parsed
     let (input, mut after) = closing_attributes(after_body)?;
     site.tokens[1] = after_body.up_to(input);
     after.placement.aligned = after.placement.aligned.max(declspec_align);
+    let under_pragma = (first.pragma_reach() >= Reach::Types).then_some(Doubt::UnknownPragma);
+    input.unit().enums[id].doubt = before.and(after).placement.doubt().or(under_pragma);
     input.unit().enums[id].site = site;
     input.unit().enums[id].parent = input.cx.open_record.get();
     complete(input, id, before.and(after), site.pos)?;

@@ -11,7 +11,7 @@ use nom::{Err, IResult, Needed};
 use crate::codes;
 use crate::lex::{Interner, Kind, Pos, Symbol, Token, sym};
 use crate::limits;
-use crate::preprocess::Pragmas;
+use crate::preprocess::{Pragmas, Reach};
 use crate::unit::{Integer, RecordId, TokenRange, Unit};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -41,6 +41,8 @@ pub(super) struct Context<'a> {
     pub(super) open_record: Cell<Option<RecordId>>,
     /// The compiler whose macros are in force is clang, and not GCC.
     pub(super) is_clang: bool,
+    /// That is so because the user has named the compiler.
+    pub(super) is_named_clang: bool,
     /// The unit is to keep every attribute.
     pub(super) keeps_attributes: bool,
     /// The first use of each, up to the number that is reported.
@@ -63,6 +65,7 @@ impl<'a> Context<'a> {
             type_parts: zero(),
             open_record: Cell::new(None),
             is_clang: true,
+            is_named_clang: false,
             keeps_attributes: false,
             unknown_attributes: RefCell::default(),
         }
@@ -110,6 +113,11 @@ impl<'a> Input<'a> {
 
     pub(super) fn index(self) -> usize {
         self.cx.all.len() - self.tokens.len()
+    }
+
+    /// What a pragma that is not known may do to a declaration that starts here.
+    pub(super) fn pragma_reach(self) -> Reach {
+        self.cx.pragmas.map_or(Reach::Nothing, |pragmas| pragmas.unknown_at(self.index()))
     }
 
     /// The tokens from here up to `rest`.

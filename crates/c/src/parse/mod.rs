@@ -10,6 +10,7 @@ mod declaration;
 mod declarator;
 mod enumeration;
 mod expression;
+mod initializer;
 mod input;
 mod literal;
 mod record;
@@ -43,6 +44,7 @@ pub(crate) fn translation_unit(
     let mut cx = Context::new(if dialect == Dialect::Thnn { Mode::Thnn } else { Mode::C }, tokens, &source.names, unit);
     cx.pragmas = Some(&source.pragmas);
     cx.is_clang = source.macros.get(sym::CLANG).is_some();
+    cx.is_named_clang = cx.is_clang && source.options.compiler.is_some();
     cx.keeps_attributes = source.surveyor.is_some();
     let (mut input, mut errors) = (cx.input(), Vec::new());
     while input.peek().kind != Kind::End && errors.len() < limits::ERRORS {
@@ -68,7 +70,7 @@ pub(crate) fn translation_unit(
         input = rest;
     }
     let unknown = |(name, pos): &(String, Pos)| {
-        let message = format!("the attribute `{name}` is not known, and is taken to change nothing");
+        let message = format!("the attribute `{name}` is not known, so bindings leave out what has it");
         source.place(Diagnostic::warning(codes::C_UNKNOWN_ATTRIBUTE, message), *pos)
     };
     errors.extend(cx.unknown_attributes.borrow().iter().map(unknown));

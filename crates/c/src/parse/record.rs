@@ -14,7 +14,8 @@ use super::specifiers::{Specifiers, specifiers};
 use crate::codes;
 use crate::lex::{Pos, Token, sym};
 use crate::limits;
-use crate::unit::{Field, Integer, Item, Length, Placement, RecordId, Shape, Site, Type};
+use crate::preprocess::Reach;
+use crate::unit::{Doubt, Field, Integer, Item, Length, Placement, RecordId, Shape, Site, Type, Unit};
 
 /// From the keyword on. Gives the type, and the record too if its body is here.
 pub(super) fn specifier(input: Input<'_>, declspec_align: Option<u64>) -> Parsed<'_, (Type, Option<Item>)> {
@@ -56,7 +57,12 @@ pub(super) fn specifier(input: Input<'_>, declspec_align: Option<u64>) -> Parsed
     }
     let mut unit = input.unit();
     let (record, all) = (&mut unit.records[id], before.and(after));
-    let outer = Placement { packed: false, aligned: declspec_align, ms_struct: is_ms_struct.then_some(true) };
+    let outer = Placement {
+        packed: false,
+        aligned: declspec_align,
+        ms_struct: is_ms_struct.then_some(true),
+        is_unknown: false,
+    };
     record.placement = outer.and(record.placement).and(all.placement);
     (record.site, record.parent, record.swaps_bytes) = (Some(site), parent, all.swaps_bytes);
     unit.complete_record(id, fields, pack);
@@ -64,12 +70,27 @@ pub(super) fn specifier(input: Input<'_>, declspec_align: Option<u64>) -> Parsed
     if unit.records[id].layout.is_none() {
         return invalid(site.pos, "this record is too large");
     }
+    unit.records[id].doubt = doubt(first, &unit, id);
     let (members, mut seen) = (unit.members(id), FxHashSet::default());
     seen.reserve(members.len());
     if let Some((twice, _)) = members.into_iter().find(|(member, _)| !seen.insert(member.name)) {
         return invalid(twice.site.pos, "another member has this name");
     }
     Ok((input, (ty, Some(Item::Record(id)))))
+}
+
+fn doubt(start: Input<'_>, unit: &Unit, id: RecordId) -> Option<Doubt> {
+    let record = &unit.records[id];
+    if start.pragma_reach() >= Reach::Types {
+        return Some(Doubt::UnknownPragma);
+    }
+    if !start.cx.is_named_clang && unit.has_disputed_bit_fields(id) {
+        return Some(Doubt::PackedBitFields);
+    }
+    record
+        .placement
+        .doubt()
+        .or_else(|| record.fields.iter().find_map(|field| field.placement.doubt().or(unit.doubt(field.ty))))
 }
 
 fn find_or_add(input: Input<'_>, keyword: Token, tag: Option<Token>, site: Site) -> Checked<RecordId> {

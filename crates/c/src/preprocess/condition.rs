@@ -1,6 +1,7 @@
 //! `#if` and its kin.
 
 use super::define::Meaning;
+use super::search::BUILT_IN;
 use super::{Fallible, Frame, Mode, Preprocessor};
 use crate::lex::{Kind, Pos, Symbol, Token, sym};
 use crate::{Dialect, codes, parse};
@@ -116,6 +117,7 @@ impl Preprocessor<'_> {
             return self.evaluate_condition(directive.pos);
         }
         let Some(name) = self.directive_name(directive)? else { return Ok(false) };
+        self.refuse_uncertain(name, directive.pos)?;
         let frame = self.frame();
         if directive.symbol == sym::IFNDEF && frame.guard == Guard::Start {
             frame.guard = Guard::Open(name);
@@ -127,6 +129,11 @@ impl Preprocessor<'_> {
 
     fn evaluate_condition(&mut self, pos: Pos) -> Fallible<bool> {
         let written = self.directive_tokens()?;
+        for token in &written {
+            if self.is_defined(token.symbol) {
+                self.refuse_uncertain(token.symbol, token.pos)?;
+            }
+        }
         let outer = std::mem::replace(&mut self.mode, Mode::Condition);
         let mut tokens = self.expand_all(&written, pos)?;
         self.mode = outer;
@@ -135,6 +142,7 @@ impl Preprocessor<'_> {
             return self.report(codes::C_MACRO, message, call[0].pos).map(|()| false);
         }
         for name in tokens.iter_mut().filter(|token| token.kind == Kind::Name) {
+            self.refuse_uncertain(name.symbol, name.pos)?;
             *name = truth(self.keywords.for_parser(name.symbol) == sym::TRUE, name.pos);
         }
         tokens.push(Token::end(written.last().map_or(pos, |last| last.pos)));
@@ -153,7 +161,30 @@ impl Preprocessor<'_> {
         if name.kind != Kind::Name || (parenthesised && !self.next_raw()?.is(sym::CLOSE)) {
             return Err(self.error(codes::C_DIRECTIVE, "`defined` needs one name", operator.pos));
         }
+        self.refuse_uncertain(name.symbol, name.pos)?;
         Ok(truth(self.is_defined(name.symbol), operator.pos))
+    }
+
+    /// Fails if a condition tests a macro that the real compiler may have otherwise.
+    fn refuse_uncertain(&self, symbol: Symbol, pos: Pos) -> Fallible<()> {
+        let options = self.options;
+        for uncertain in &options.uncertain {
+            let name = self.names.get(symbol);
+            let is_given =
+                || options.define.iter().chain(&options.undefine).any(|given| given.split('=').next() == Some(name));
+            if uncertain.prefixes.iter().any(|prefix| name.starts_with(prefix))
+                && (uncertain.overrides_defaults || !self.is_defined(symbol))
+                && !is_given()
+                && !self.files.file_of(pos).source.path().starts_with(BUILT_IN)
+            {
+                let message =
+                    format!("this tests `{name}`, and it is not known what `{}` makes of that", uncertain.flag);
+                return Err(self
+                    .error(codes::C_OPTION, message, pos)
+                    .help(format!("say so with `-D{name}` or `-U{name}`")));
+            }
+        }
+        Ok(())
     }
 }
 

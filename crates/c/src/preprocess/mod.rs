@@ -16,8 +16,8 @@ use rustc_hash::FxHashMap;
 
 pub use define::{Macro, Macros};
 pub use include::read_header;
-pub(crate) use pragma::Pragmas;
 pub use pragma::Visibility;
+pub(crate) use pragma::{Pragmas, Reach};
 pub(crate) use survey::Surveyor;
 
 use crate::lex::{Comments, FileId, Files, Interner, Keywords, Kind, Lexer, Pos, Symbol, Token, sym};
@@ -39,7 +39,7 @@ struct Frame {
 }
 
 pub(crate) struct Preprocessor<'a> {
-    options: &'a Options,
+    pub(crate) options: &'a Options,
     target: Target,
     pub(crate) names: Interner,
     pub(crate) keywords: Keywords,
@@ -189,6 +189,7 @@ impl<'a> Preprocessor<'a> {
         if let Some(group) = self.frame().conditions.pop() {
             return Err(self.error(codes::C_DIRECTIVE, "this conditional has no `#endif`", group.pos));
         }
+        self.pragmas.leave_file(self.frames.len(), self.output.len());
         if self.frames.len() == 1 {
             return self.enter_next_header();
         }

@@ -1,14 +1,17 @@
 //! Filling the [`Survey`](crate::survey::Survey), and expanding the code that callers compile in.
 
-use lockstep_core::Diagnostic;
+use lockstep_core::{Budget, Diagnostic};
 use rustc_hash::FxHashSet;
 
 use super::define::Meaning;
 use super::{Fallible, Macro, Mode, Preprocessor};
-use crate::codes;
 use crate::lex::{Comments, Kind, Pos, Symbol, Token, sym};
 use crate::survey::{Branch, MacroUse, Survey, Term, TermMeaning};
 use crate::unit::TokenRange;
+use crate::{codes, limits};
+
+/// A macro that is made of more than these is expanded where it stands.
+const MOST_MACROS_IN_A_CONSTANT: usize = 100;
 
 /// A survey that is under way.
 #[derive(Default)]
@@ -16,6 +19,9 @@ pub(crate) struct Surveyor {
     pub(crate) found: Survey,
     /// The braces that are open in a function's body or an initializer.
     pub(super) code_depth: usize,
+    /// The square brackets that are open in an initializer, whose designators the parser needs.
+    designator_depth: usize,
+    is_in_initializer: bool,
     /// The macros that were left unexpanded there, by the index of a token near them.
     postponed: Vec<(u32, Symbol, Meaning)>,
     /// The macros that keep their names in [`Mode::Code`].
@@ -107,7 +113,13 @@ impl Preprocessor<'_> {
     pub(super) fn note_output(&mut self, token: Token) {
         let Some(surveyor) = &mut self.surveyor else { return };
         match token.symbol {
-            sym::OPEN_BRACE if surveyor.code_depth > 0 || leads_to_code(&self.output) => surveyor.code_depth += 1,
+            sym::OPEN_BRACE if surveyor.code_depth > 0 => surveyor.code_depth += 1,
+            sym::OPEN_BRACE if leads_to_code(&self.output) => {
+                (surveyor.code_depth, surveyor.designator_depth) = (1, 0);
+                surveyor.is_in_initializer = self.output.last().is_some_and(|last| last.is(sym::ASSIGN));
+            }
+            sym::OPEN_BRACKET if surveyor.is_in_initializer => surveyor.designator_depth += 1,
+            sym::CLOSE_BRACKET => surveyor.designator_depth = surveyor.designator_depth.saturating_sub(1),
             sym::CLOSE_BRACE => surveyor.code_depth = surveyor.code_depth.saturating_sub(1),
             _ => {}
         }
@@ -115,7 +127,8 @@ impl Preprocessor<'_> {
 
     /// Whether tokens are being expanded for code whose meaning is to be compared, and not for the parser.
     pub(super) fn is_in_code(&self) -> bool {
-        self.mode == Mode::Code || self.surveyor.as_ref().is_some_and(|surveyor| surveyor.code_depth > 0)
+        self.mode == Mode::Code
+            || self.surveyor.as_ref().is_some_and(|surveyor| surveyor.code_depth > 0 && surveyor.designator_depth == 0)
     }
 
     /// Whether a macro stays unexpanded, so that code depends neither on the C library nor on a constant's value.
@@ -128,7 +141,9 @@ impl Preprocessor<'_> {
             return self.mode == Mode::Code || !self.has_braces(definition);
         }
         // Which macros are constants is known only after the last line.
-        let is_postponed = self.mode != Mode::Code && self.may_be_constant(definition);
+        let is_postponed = self.mode != Mode::Code
+            && !definition.function_like
+            && self.is_one_operand(definition, &Budget::new(limits::NESTING, MOST_MACROS_IN_A_CONSTANT));
         let Some(surveyor) = &mut self.surveyor else { return false };
         if is_postponed {
             let meaning = self.macros.meanings.get(definition.name);
@@ -141,10 +156,28 @@ impl Preprocessor<'_> {
         self.macros.body(definition).iter().any(|token| token.is(sym::OPEN_BRACE) || token.is(sym::CLOSE_BRACE))
     }
 
-    fn may_be_constant(&self, definition: Macro) -> bool {
-        let is_statement_part = |token: &Token| token.is(sym::SEMICOLON) || token.is(sym::COMMA);
-        let body = self.macros.body(definition);
-        !definition.function_like && !self.has_braces(definition) && !body.iter().any(is_statement_part)
+    /// Whether a macro stands for something, and for no statement or list, so that the parser need not see what.
+    fn is_one_operand(&self, definition: Macro, budget: &Budget) -> bool {
+        let (body, mut depth) = (self.macros.body(definition), 0_usize);
+        for token in body.iter().filter(|token| token.kind != Kind::Parameter) {
+            match token.symbol {
+                sym::OPEN => depth += 1,
+                sym::CLOSE => depth = depth.saturating_sub(1),
+                sym::OPEN_BRACE | sym::CLOSE_BRACE | sym::SEMICOLON | sym::OPEN_BRACKET => return false,
+                sym::COMMA if depth == 0 => return false,
+                name => {
+                    let inner = self
+                        .macros
+                        .get(name)
+                        .filter(|it| it.name != definition.name && !self.files.file_of(it.pos).system);
+                    if inner.is_some_and(|inner| budget.nested(|| self.is_one_operand(inner, budget)) != Ok(true)) {
+                        return false;
+                    }
+                }
+            }
+        }
+        body.first()
+            .is_some_and(|first| !(first.kind == Kind::Parameter && body.get(1).is_some_and(|it| it.is(sym::OPEN))))
     }
 
     /// The code in a range of `tokens`, which the parser has read, with the macros that were in force there.

@@ -1,5 +1,6 @@
 //! Everything that a translation unit declares.
 
+mod doubt;
 mod layout;
 mod predeclared;
 mod spelling;
@@ -7,6 +8,7 @@ mod symbols;
 mod types;
 mod value;
 
+pub use doubt::Doubt;
 pub use layout::{Layout, Placement};
 pub use spelling::Speller;
 pub use types::{CONST, Integer, Length, Parameter, RESTRICT, Real, Shape, Signature, Type, VOLATILE};
@@ -100,6 +102,8 @@ pub struct Record {
     pub transparent: bool,
     /// Its numbers are stored in the other byte order than the target's.
     pub swaps_bytes: bool,
+    /// Its own, or a member's.
+    pub doubt: Option<Doubt>,
 }
 
 /// A member of a record.
@@ -138,6 +142,7 @@ pub struct Enum {
     pub align: Option<u64>,
     /// Indices into the unit's constants.
     pub enumerators: Vec<usize>,
+    pub(crate) doubt: Option<Doubt>,
 }
 
 /// A name for a type.
@@ -153,6 +158,8 @@ pub struct Typedef {
     pub align: Option<u64>,
     /// `None` for the compiler's own.
     pub site: Option<Site>,
+    /// Its own, or that of a typedef which it names.
+    pub(crate) doubt: Option<Doubt>,
 }
 
 /// One declaration of a function or a variable.
@@ -361,6 +368,7 @@ impl Unit {
             placement: Placement::default(),
             transparent: false,
             swaps_bytes: false,
+            doubt: None,
         });
         if let Some(tag) = tag {
             *self.tags.at(tag) = Some(ty);
@@ -381,6 +389,7 @@ impl Unit {
             parent: None,
             align: None,
             enumerators: Vec::new(),
+            doubt: None,
         });
         if let Some(tag) = tag {
             *self.tags.at(tag) = Some(ty);
@@ -396,12 +405,12 @@ impl Unit {
         site: Option<Site>,
     ) -> TypedefId {
         let id = self.typedefs.len();
-        let inherited = match self.shape(target) {
-            Shape::Typedef(named) => self.typedefs[named].align,
-            _ => None,
+        let (inherited, doubt) = match self.shape(target) {
+            Shape::Typedef(named) => (self.typedefs[named].align, self.typedefs[named].doubt),
+            _ => (None, None),
         };
         let (ty, resolved) = (self.add(Shape::Typedef(id)), self.resolve(target));
-        self.typedefs.push(Typedef { name, ty, target, resolved, align: align.or(inherited), site });
+        self.typedefs.push(Typedef { name, ty, target, resolved, align: align.or(inherited), site, doubt });
         self.items.push(Item::Typedef(id));
         *self.bindings.at(name) = Binding::Typedef(id as u32);
         id

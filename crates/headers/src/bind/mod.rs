@@ -24,7 +24,7 @@ use crate::select::{Selection, Use};
 use crate::{Dialect, Header};
 use lockstep_c::lex::{Pos, Symbol};
 use lockstep_c::unit::{
-    Constant, Data, Integer, Item, Length, Object, Real, RecordId, Shape, Signature, Site, Type, TypedefId, Unit,
+    Constant, Data, Doubt, Integer, Item, Length, Object, Real, RecordId, Shape, Signature, Site, Type, TypedefId, Unit,
 };
 
 /// Generated source.
@@ -100,7 +100,12 @@ pub(crate) fn generate_portable(headers: &[Header]) -> Result<Bindings> {
         modules.push(rust::Module::of(&mut plan));
         left_out.extend(plan.take_left_out());
     }
-    Ok(Bindings::new(rust::render(&headers[0].file_name, &modules)?, left_out))
+    let is_portable = match (headers, &modules[..]) {
+        ([header], [module]) => header
+            .is_same_everywhere(|other| rust::Module::of(&mut Plan::new(other, Language::Rust)).is_same_as(module)),
+        _ => false,
+    };
+    Ok(Bindings::new(rust::render(&headers[0].file_name, &modules, is_portable)?, left_out))
 }
 
 fn refuse_thnn(header: &Header) -> Result<&Header, Diagnostic> {
@@ -248,6 +253,11 @@ impl<'a> Plan<'a> {
     /// Why the language cannot spell a type. Any pointer can be spelled, if only as a pointer to `void`.
     fn obstacle(&self, mut ty: Type) -> Option<Obstacle> {
         let is_rust = self.language == Language::Rust;
+        // Such a record itself is opaque.
+        let is_opaque = matches!(self.unit.resolved(ty), Shape::Record(id) if self.unit.records[id].doubt.is_some());
+        if !is_opaque && let Some(doubt) = self.unit.doubt(ty) {
+            return Some(sure_layout(doubt));
+        }
         while let Shape::Array(element, Length::Fixed(_) | Length::Absent) = self.unit.resolved(ty) {
             ty = element;
         }
@@ -338,6 +348,14 @@ impl<'a> Plan<'a> {
     /// The names of the macros that are not constants.
     fn unbound_macros(&self) -> Vec<&'a str> {
         self.header.parsed.other_macros.iter().map(|definition| self.header.text(definition.name)).collect()
+    }
+}
+
+fn sure_layout(doubt: Doubt) -> Obstacle {
+    match doubt {
+        Doubt::UnknownAttribute => "sure layout for an attribute that is not known",
+        Doubt::UnknownPragma => "sure layout under a pragma that is not known",
+        Doubt::PackedBitFields => "sure layout for packed bit-fields, which GCC and clang place differently here",
     }
 }
 

@@ -112,6 +112,10 @@ impl<'a> Plan<'a> {
     ) -> Option<Arrangement<'a>> {
         let (unit, record) = (self.unit, &self.unit.records[id]);
         let own = record.layout?;
+        if let Some(doubt) = record.doubt {
+            self.leave_content_out(id, super::sure_layout(doubt));
+            return None;
+        }
         let named = unit.layout(unit.named_type(id)).filter(|named| own.size % named.align == 0);
         let mut layout = named.unwrap_or(own);
         // MSVC's empty records can be smaller than their alignment, which no other language allows.

@@ -3,7 +3,7 @@
 mod microsoft;
 mod system_v;
 
-use super::{Field, Item, RecordId, Unit};
+use super::{Doubt, Field, Item, RecordId, Unit};
 use crate::limits;
 use crate::platform::RecordRules;
 
@@ -24,6 +24,8 @@ pub struct Placement {
     pub(crate) aligned: Option<u64>,
     /// `ms_struct` or `gcc_struct`.
     pub(crate) ms_struct: Option<bool>,
+    /// It has an attribute that is not known.
+    pub(crate) is_unknown: bool,
 }
 
 impl Placement {
@@ -32,7 +34,12 @@ impl Placement {
             packed: self.packed || other.packed,
             aligned: self.aligned.max(other.aligned),
             ms_struct: other.ms_struct.or(self.ms_struct),
+            is_unknown: self.is_unknown || other.is_unknown,
         }
+    }
+
+    pub(crate) fn doubt(self) -> Option<Doubt> {
+        self.is_unknown.then_some(Doubt::UnknownAttribute)
     }
 }
 
@@ -57,6 +64,14 @@ impl Unit {
         let record = &mut self.records[id];
         (record.fields, record.layout, record.required_align) = (fields, Some(layout), required_align);
         self.items.push(Item::Record(id));
+    }
+
+    /// Whether GCC would pack a record's bit-fields, which clang does not under `ms_struct`.
+    pub(crate) fn has_disputed_bit_fields(&self, id: RecordId) -> bool {
+        let record = &self.records[id];
+        let is_ms_struct = record.placement.ms_struct.unwrap_or(self.target.records == RecordRules::MsStruct);
+        let is_packed = |field: &Field| field.width.is_some() && (record.placement.packed || field.placement.packed);
+        is_ms_struct && self.target.records != RecordRules::Microsoft && record.fields.iter().any(is_packed)
     }
 
     fn place_all(&self, mut placer: impl Placer, fields: &mut [Field]) -> Option<(Layout, u64)> {

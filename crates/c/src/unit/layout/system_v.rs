@@ -18,7 +18,7 @@ pub(super) struct Record {
 
 impl Record {
     pub(super) fn new(rules: RecordRules, record: &unit::Record, pack: Option<u64>) -> Self {
-        let Placement { packed, aligned, ms_struct } = record.placement;
+        let Placement { packed, aligned, ms_struct, .. } = record.placement;
         let rules = match (ms_struct, rules) {
             (Some(true), _) => RecordRules::MsStruct,
             (Some(false), RecordRules::MsStruct) => RecordRules::SystemV,

@@ -50,6 +50,16 @@ pub(in crate::bind) struct Module<'a> {
 }
 
 impl<'a> Module<'a> {
+    /// Whether either would do for both platforms.
+    pub(in crate::bind) fn is_same_as(&self, other: &Module<'_>) -> bool {
+        let [own, other_texts] = [self, other].map(|module| {
+            let sections =
+                [&module.constants, &module.aliases, &module.records].into_iter().chain(module.externs.values());
+            sections.map(|section| &*section.text).chain(module.externs.keys().copied()).collect::<Vec<&str>>()
+        });
+        own == other_texts && (!self.has_bit_fields || self.target.big_endian == other.target.big_endian)
+    }
+
     pub(in crate::bind) fn of(plan: &mut Plan<'a>) -> Self {
         // No constant may shadow it.
         let setter_argument = plan.values.claim("value");

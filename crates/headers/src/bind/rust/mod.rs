@@ -19,7 +19,7 @@ use super::{Language, Name};
 struct File<'a> {
     header: &'a str,
     platform: String,
-    /// The predicate that holds on exactly the platforms, if there are several.
+    /// The predicate that holds on exactly the platforms, unless the bindings are the same on all.
     supported: Option<String>,
     /// What any other platform is told, as a string literal.
     refusal: String,
@@ -34,12 +34,12 @@ struct File<'a> {
     unbound_macros: Vec<String>,
 }
 
-pub(super) fn render(header: &str, modules: &[Module<'_>]) -> Result<String, Diagnostic> {
+pub(super) fn render(header: &str, modules: &[Module<'_>], is_portable: bool) -> Result<String, Diagnostic> {
     let platforms = Platforms(modules.iter().map(|module| module.target).collect());
     let platform = platforms.0.iter().map(|target| target.name()).collect::<Vec<_>>().join(", ");
     let file = File {
         header,
-        supported: (modules.len() > 1).then(|| platforms.supported()),
+        supported: (!is_portable).then(|| platforms.supported()),
         refusal: format!("{:?}", format!("the bindings of {header} are only for {platform}")),
         platform,
         module: legal(format!("bindings_of_{}", ascii(header)).into(), Language::Rust),
