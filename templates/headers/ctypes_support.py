@@ -6,6 +6,7 @@ import os as _py_os
 import platform as _py_platform
 import sys as _py_sys
 import sysconfig as _py_sysconfig
+import threading as _py_threading
 import typing as _typing
 
 # The header may declare a name such as `len` or `list`, so builtins are reached through their module.
@@ -20,9 +21,13 @@ if _typing.TYPE_CHECKING:
     _py_Float = _typing.Union[float, ctypes._SimpleCData[float]]
     _py_Storable = _typing.Union[ctypes._Pointer[_py_T], ctypes.Array[_py_T], None]
     _py_Ref = _typing.Union[_py_Storable[_py_T], _py_T, _py_ctypes._CArgObject]  # pyright: ignore
-    _py_Chars = _typing.Union[_py_Ref[ctypes.c_char], _builtins.bytes, ctypes.c_char_p]
+    _py_Buffer = _typing.Union[_builtins.bytearray, _builtins.memoryview]
+    _py_Chars = _typing.Union[_py_Ref[ctypes.c_char], _py_Buffer, ctypes.c_char_p, "_py_Text"]
     _py_AnyPointer = _typing.Union[_py_ctypes._PointerLike, _py_ctypes._CArgObject]  # pyright: ignore
-    _py_Address = _typing.Union[int, _builtins.bytes, _py_AnyPointer, ctypes.Array[_typing.Any], None]
+    _py_Address = _typing.Union[int, _py_Buffer, _py_AnyPointer, ctypes.Array[_typing.Any], "_py_Text", None]
+    _py_Variadic = _typing.Union[
+        _py_Address, float, _builtins.bytes, ctypes._SimpleCData[_typing.Any], ctypes.Structure, ctypes.Union
+    ]
 
     class _py_Field(_typing.Generic[_py_Read, _py_Written]):
         """A member that takes more kinds of value than it gives."""
@@ -200,44 +205,177 @@ def _py_enum_result(kind: _typing.Any, members: _typing.Any) -> _typing.Any:
 
 
 class _py_Text(_builtins.bytes):
-    """A copy of a string that knows where C has it, for the function that frees it."""
+    """A copy of a string that knows where C has it."""
 
-    address: _typing.Optional[int] = None
+    address = 0
+    is_counted = False
+    # The arguments of the call that returned it, since it may point into one. A member or a callback's text has none.
+    sources: _typing.Any = None
 
     def __reduce__(self) -> _typing.Any:
         """An address means nothing in another process."""
         return _builtins.bytes, (_builtins.bytes(self),)
 
 
-def _py_text(address: _typing.Optional[int], length: int = -1) -> _typing.Optional[_builtins.bytes]:
+def _py_located(address: _typing.Optional[int], length: int = -1) -> _typing.Any:
     """A negative length means that the text ends at a NUL."""
-    return None if address is None else ctypes.string_at(address, _builtins.max(length, -1))
-
-
-def _py_located(result: _typing.Any, length: int = -1) -> _typing.Any:
-    address = ctypes.cast(result, ctypes.c_void_p).value
     if address is None:
         return None
-    text = _py_Text(_py_text(address, length) or b"")
-    text.address = address
+    text = _py_Text(ctypes.string_at(address, _builtins.max(length, -1)))
+    text.address, text.is_counted = address, length >= 0
     return text
 
 
-_py_LocatedResult = _py_result(ctypes.c_char_p, _py_located)
+_py_LocatedResult = _py_result(ctypes.c_void_p, lambda result: _py_located(result.value))
 
 
-class _py_Freed:
-    """The parameter of a function that frees it, which must get C's string and not a copy."""
+def _py_holds(address: int, expected: _builtins.bytes) -> _builtins.bool:
+    """Whether those bytes are at an address that may have been unmapped."""
+    size = _builtins.len(expected)
+    try:
+        # On Windows, ctypes raises an error for a bad address. Elsewhere, writing it to a pipe does.
+        if size and _py_os.name != "nt":
+            ends = _py_os.pipe()
+            with _builtins.open(ends[0], "rb", 0) as reader, _builtins.open(ends[1], "wb", 0) as writer:
+                for offset in [*_builtins.range(0, size, 4096), size - 1]:
+                    reader.read(writer.write(ctypes.c_char.from_address(address + offset)))
+        return ctypes.string_at(address, size) == expected
+    except _builtins.OSError:
+        return False
 
-    def __init__(self, pointer: _typing.Any, strict: _builtins.bool = False) -> None:
-        self.pointer, self.strict = pointer, strict
+
+class _py_Pointer:
+    """A parameter that points to `void` or to bytes of any kind.
+
+    C reads a `text` up to its NUL. `frees` is for a function that may free it, and `only_frees` for one that will.
+    """
+
+    def __init__(
+        self,
+        plain: _typing.Any,
+        const: _builtins.bool = False,
+        text: _builtins.bool = False,
+        frees: _builtins.bool = False,
+        only_frees: _builtins.bool = False,
+    ) -> None:
+        self.plain, self.const, self.text, self.frees, self.only_frees = plain, const, text, frees, only_frees
 
     def from_param(self, value: _typing.Any) -> _typing.Any:
-        if _builtins.isinstance(value, _py_Text):
+        if _builtins.isinstance(value, _py_Text) and self.takes_back(value):
             return ctypes.c_void_p(value.address)
-        if self.strict and _builtins.isinstance(value, (_builtins.bytes, _builtins.str)):
-            raise _builtins.TypeError("C cannot free Python's copy of a string: pass the pointer that it came from")
-        return self.pointer.from_param(value)
+        if not _builtins.isinstance(value, (_builtins.bytes, _builtins.bytearray, _builtins.memoryview)):
+            return self.plain.from_param(_py_not_str(value))
+        if self.only_frees:
+            raise _builtins.TypeError("C cannot free Python's memory: pass the pointer that it came from")
+        is_view = _builtins.isinstance(value, _builtins.memoryview)
+        if self.const and (_builtins.isinstance(value, _builtins.bytes) or (is_view and self.text)):
+            return _builtins.bytes(value) if is_view else value
+        return _py_shared(value, ctypes.c_char, self.const)
+
+    def takes_back(self, text: _py_Text) -> _builtins.bool:
+        """Whether C gets its own pointer. A result that C has since freed or overwritten goes as a copy."""
+        if self.frees or text.sources is None:
+            return self.frees
+        if _py_holds(text.address, text + b"\0"):
+            return True
+        is_there = text.is_counted and _py_holds(text.address, text)
+        if is_there and self.text:
+            raise _builtins.TypeError("C's own text has no NUL after it: pass bytes(text), or pointer_of(text)")
+        return is_there
+
+
+def _py_not_str(value: _typing.Any) -> _typing.Any:
+    if _builtins.isinstance(value, _builtins.str):
+        raise _builtins.TypeError("C takes no str, which ctypes would pass as wide characters: encode it")
+    return value
+
+
+def _py_shared(buffer: _typing.Any, element: _typing.Any, const: _builtins.bool) -> _typing.Any:
+    """An array over a buffer's own memory, or over a copy if C only reads and the buffer cannot be shared."""
+    view = _builtins.memoryview(buffer)
+    if view.readonly and not const:
+        raise _builtins.TypeError("C may write here, so this cannot be read-only: pass a bytearray")
+    is_copied = const and (view.readonly or not view.c_contiguous)
+    return (element * 0).from_buffer(_builtins.bytearray(view) if is_copied else buffer)
+
+
+class _py_Array:
+    """A parameter that is declared as an array of `size` bytes. A pointer does not show its length, and passes."""
+
+    def __init__(self, pointer: _typing.Any, size: int, padded: _builtins.bool = False) -> None:
+        self.pointer, self.size, self.padded = pointer, size, padded
+
+    def from_param(self, value: _typing.Any) -> _typing.Any:
+        if self.padded and value.__class__ is _builtins.bytes:
+            value = value.ljust(self.size, b"\0")
+        given, size = self.pointer.from_param(value), self.size_of(_builtins.getattr(value, "_obj", value))
+        if size is not None and size < self.size:
+            raise _builtins.ValueError(f"C declares an array of {self.size} bytes, and this has {size}")
+        return given
+
+    def size_of(self, value: _typing.Any) -> _typing.Optional[int]:
+        if _builtins.isinstance(value, (_py_Text, ctypes._Pointer, ctypes.c_char_p)):
+            return None
+        if _builtins.isinstance(value, (_builtins.bytes, _builtins.bytearray, _builtins.memoryview)):
+            return _builtins.memoryview(value).nbytes
+        # An object that does not own its memory may be the first of many, and an empty array is one of any length.
+        is_whole = _builtins.isinstance(value, ctypes.Array) or _builtins.getattr(value, "_b_needsfree_", False)
+        return (ctypes.sizeof(value) or None) if is_whole else None
+
+
+def _py_variadic(value: _typing.Any) -> _typing.Any:
+    """An argument that has no declared type, which ctypes would cut to an `int` or refuse."""
+    if _builtins.isinstance(value, int):
+        # Each takes a whole register or slot, from which C reads as much as it wants.
+        bits = 8 * ctypes.sizeof(ctypes.c_void_p)
+        if not -(1 << bits - 1) <= value < 1 << bits:
+            raise _builtins.OverflowError(f"{value} has more than {bits} bits: give it a ctypes type")
+        return ctypes.c_ssize_t(value)
+    if _builtins.isinstance(value, (float, ctypes.c_float)):
+        return ctypes.c_double(value if _builtins.isinstance(value, float) else value.value)
+    if _builtins.isinstance(value, (_py_Text, _builtins.bytearray, _builtins.memoryview)):
+        return _py_Pointer(ctypes.c_void_p, const=True).from_param(value)
+    return _py_not_str(value)
+
+
+class _py_Calls(_py_threading.local):
+    """For each call into C that is running on a thread, the exceptions that callbacks have raised in it."""
+
+    def __init__(self) -> None:
+        self.raised: _typing.List[_typing.List[_builtins.BaseException]] = []
+
+
+_py_calls = _py_Calls()
+_py_Foreign: _typing.Any = ctypes.CFUNCTYPE(None).__base__
+
+
+def _py_call(function: _typing.Any, *arguments: _typing.Any) -> _typing.Any:
+    declared = _builtins.len(function.argtypes)
+    if _builtins.len(arguments) > declared:
+        arguments = (*arguments[:declared], *_builtins.map(_py_variadic, arguments[declared:]))
+    _py_calls.raised.append([])
+    try:
+        result = _py_Foreign.__call__(function, *arguments)
+    finally:
+        raised = _py_calls.raised.pop()
+    if raised:
+        raise raised.pop()
+    if _builtins.isinstance(result, _py_Text):
+        result.sources = arguments
+    return result
+
+
+def _py_defer(error: _builtins.BaseException) -> None:
+    """Keeps a callback's first exception for the call that is running. A thread of C's own has no such call."""
+    if not _py_calls.raised:
+        _py_sys.excepthook(error.__class__, error, error.__traceback__)
+    elif not _py_calls.raised[-1]:
+        _py_calls.raised[-1].append(error)
+
+
+def _py_function_type(plain: _typing.Any, **more: _typing.Any) -> _typing.Any:
+    body = {name: _builtins.getattr(plain, name) for name in ("_restype_", "_flags_")}
+    return _builtins.type(plain.__name__, (plain,), {**body, "__call__": _py_call, **more})
 
 
 def _py_counted_result(position: int) -> _typing.Any:
@@ -250,11 +388,22 @@ def _py_counted_result(position: int) -> _typing.Any:
     return read
 
 
-def _py_counted_member(record: _typing.Any, name: _builtins.str, length: _builtins.str) -> None:
+def _py_text_member(
+    record: _typing.Any, name: _builtins.str, length: _builtins.str = "", zero_ends_at_nul: _builtins.bool = False
+) -> None:
     def read(record: _typing.Any, field: _typing.Any) -> _typing.Any:
-        return _py_text(ctypes.c_void_p.from_buffer(record, field.offset).value, _builtins.getattr(record, length))
+        count = _builtins.getattr(record, length) if length else -1
+        return _py_located(ctypes.c_void_p.from_buffer(record, field.offset).value, count or -zero_ends_at_nul)
 
     _py_Member(record, name, read=read)
+
+
+def _py_buffer_member(record: _typing.Any, name: _builtins.str, const: _builtins.bool = False) -> None:
+    def write(value: _typing.Any) -> _typing.Any:
+        is_buffer = _builtins.isinstance(value, (_builtins.bytes, _builtins.bytearray, _builtins.memoryview))
+        return _py_shared(value, record._py_members[name]._type_, const) if is_buffer else value
+
+    _py_Member(record, name, write=write)
 
 
 def _py_unsized(element: _typing.Any) -> _typing.Any:
@@ -279,37 +428,57 @@ def _py_flexible_member(record: _typing.Any, name: _builtins.str) -> None:
     _py_Member(record, name, read=lambda record, field: unsized.from_buffer(record, field.offset))
 
 
-def _py_callback(plain: _typing.Any, counted: _typing.Any, returns_pointer: _builtins.bool) -> _typing.Any:
-    """The type of a callback that ctypes alone cannot serve.
+_py_callback_types: _typing.Dict[_typing.Any, _typing.Any] = {}
 
-    `counted` maps the position of each text to those of the numbers whose product is its length.
-    """
-    parameters = [ctypes.c_void_p if at in counted else kind for at, kind in _builtins.enumerate(plain._argtypes_)]
-    raw = ctypes.CFUNCTYPE(ctypes.c_void_p if returns_pointer else plain._restype_, *parameters)
 
-    def adapt(function: _typing.Any) -> _typing.Any:
-        returned = {}
-
-        def call(*given: _typing.Any) -> _typing.Any:
-            arguments = [*given]
-            for at, (length, *count) in counted.items():
-                arguments[at] = _py_text(given[at], given[length] * (given[count[0]] if count else 1))
-            result = function(*arguments)
-            if not returns_pointer or result is None or _builtins.isinstance(result, int):
-                return result
-            address = ctypes.cast(result, ctypes.c_void_p).value
-            returned[address] = result
-            return address
-
-        return raw(call)
+def _py_callback(result: _typing.Any, *parameters: _typing.Any, counted: _typing.Any = None) -> _typing.Any:
+    """The type of a callback. `counted` maps the position of a text to those of the numbers that give its length."""
+    key = (result, parameters, _builtins.repr(counted))
+    if key in _py_callback_types:
+        return _py_callback_types[key]
+    plain = ctypes.CFUNCTYPE(result, *parameters)
 
     def new(kind: _typing.Any, *source: _typing.Any) -> _typing.Any:
         if source and _builtins.callable(source[0]):
-            return ctypes.cast(adapt(source[0]), kind)
+            return ctypes.cast(_py_entry_point(source[0], result, parameters, counted or {}), kind)
         return plain.__new__(kind, *source)
 
-    body = {name: plain.__dict__[name] for name in ("_argtypes_", "_restype_", "_flags_")}
-    return _builtins.type(plain.__name__, (plain,), {**body, "__new__": new})
+    return _py_callback_types.setdefault(key, _py_function_type(plain, _argtypes_=parameters, __new__=new))
+
+
+def _py_entry_point(
+    function: _typing.Any, result: _typing.Any, parameters: _typing.Any, counted: _typing.Any
+) -> _typing.Any:
+    """ctypes alone would cut text at its first NUL, refuse to return a pointer, and return garbage on an exception."""
+    pointers = (ctypes._Pointer, ctypes.c_char_p, ctypes.c_void_p, _py_Foreign)
+    returns_pointer = result is not None and _builtins.issubclass(result, pointers)
+    texts = [at for at, kind in _builtins.enumerate(parameters) if kind is ctypes.c_char_p]
+    kept: _typing.Dict[_typing.Any, _typing.Any] = {}
+
+    def address_of(value: _typing.Any) -> _typing.Any:
+        if _builtins.isinstance(value, _builtins.bytes) and result is not ctypes.c_char_p:
+            value = kept.setdefault(value, ctypes.create_string_buffer(value))
+        elif _builtins.isinstance(value, (_builtins.bytearray, _builtins.memoryview)):
+            value = _py_shared(value, ctypes.c_char, result is ctypes.c_char_p)
+        address = ctypes.cast(_py_not_str(value), ctypes.c_void_p).value
+        if not _builtins.isinstance(value, int):
+            kept[address] = value
+        return address
+
+    def call(*given: _typing.Any) -> _typing.Any:
+        try:
+            arguments = [*given]
+            for at in texts:
+                numbers = [given[number] for number in counted.get(at, ())] or [-1]
+                arguments[at] = _py_located(given[at], numbers[0] * (numbers[1] if numbers[1:] else 1))
+            value = function(*arguments)
+            return address_of(value) if returns_pointer else result and result(value).value
+        except _builtins.BaseException as error:
+            _py_defer(error)
+            return None if returns_pointer else result and result().value
+
+    raw = [ctypes.c_void_p if at in texts else kind for at, kind in _builtins.enumerate(parameters)]
+    return ctypes.CFUNCTYPE(ctypes.c_void_p if returns_pointer else result, *raw)(call)
 
 
 # The C entry points of the plain functions that C has been given, by function and then by type.
@@ -343,16 +512,6 @@ class _py_Function:
 
 def _py_callback_member(record: _typing.Any, name: _builtins.str) -> None:
     _py_Member(record, name, write=_py_Function(record._py_members[name]).from_param)
-
-
-class _Either:
-    """A pointer parameter that also takes one kind of Python value, which ctypes passes as an address."""
-
-    def __init__(self, pointer: _typing.Any, example: _typing.Any) -> None:
-        self.pointer, self.kind = pointer, example.__class__
-
-    def from_param(self, value: _typing.Any) -> _typing.Any:
-        return value if _builtins.isinstance(value, self.kind) else self.pointer.from_param(value)
 
 
 def _py_open(library: _typing.Any) -> ctypes.CDLL:

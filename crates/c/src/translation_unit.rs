@@ -80,6 +80,17 @@ impl TranslationUnit {
         self.comments.doc(&self.files, site.extent)
     }
 
+    /// The text of a comment of any kind that starts right after a member's `;`.
+    pub fn comment_after(&self, site: Site) -> Option<&str> {
+        let file = self.files.file_of(site.extent.1);
+        let rest = file.source.text().get((site.extent.1 - file.base) as usize..)?;
+        let rest = rest.split_once(';')?.1.trim_start_matches([' ', '\t']);
+        match rest.strip_prefix("/*") {
+            Some(block) => Some(block.split_once("*/")?.0),
+            None => rest.strip_prefix("//")?.lines().next(),
+        }
+    }
+
     /// The symbol that `__asm__` or `#pragma redefine_extname` gives, exactly as the linker sees it.
     fn label(&self, object: &Object) -> Option<&str> {
         let label = self.unit.linkages[object.linkage].symbol;

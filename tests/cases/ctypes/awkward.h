@@ -10,7 +10,14 @@ const char *label_new(void);
 void label_free(const char *label);
 void labels_new(char **label);
 void any_free(void *memory);
+void label_delete(const char *label);
 int live_strings(void);
+const char *turn(void);
+const char *mapped(void);
+void unmap(void);
+const char *rest_of(const char *text);
+int is_turn(const char *text);
+size_t measure(const char *text);
 
 const char *chunk(size_t *len);
 struct slice { const char *data; size_t len; };
@@ -51,3 +58,32 @@ struct pixel { enum color color; unsigned alpha : 3; struct node *node; union { 
 struct ia { int i; double d; };
 double many(long a, long b, long c, long d, long e, double x, struct ia v);
 double fewer(long a, double x, struct ia v);
+
+int first_of(const unsigned char *data);
+int is_abc(const void *data, size_t size);
+void fill_text(char *out);
+void fill_octets(unsigned char *out);
+void fill_any(void *out);
+int last_of_four(const int four[4]);
+int last_of_name(const char name[32]);
+void fill_digest(unsigned char digest[16]);
+struct stream { const unsigned char *in; unsigned char *out; };
+void copy_one(struct stream *stream);
+struct host_key {
+    const char *key; /* points to a null-terminated string if len is zero, otherwise to the "raw" data */
+    size_t len;
+};
+
+/** The argument after `kind`, read as an `int`, a `long long`, a `double`, or the length of a string. */
+long long option(char kind, ...);
+void store_results(long (*each)(int), long results[2]);
+void on_own_thread(long (*once)(int), long *result);
+
+typedef struct { int id; } job_v2;
+int job_open_v2(job_v2 job);
+extern int job_limit_v2;
+#define job_open job_open_v2
+#define job_start job_open
+#define job_limit job_limit_v2
+#define job_t job_v2
+#define job_nothing job_unknown

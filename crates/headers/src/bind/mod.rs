@@ -76,7 +76,8 @@ pub(crate) fn generate(header: &Header, language: Language) -> Result<Bindings> 
         return generate_portable(std::slice::from_ref(header));
     }
     let mut plan = Plan::new(refuse_thnn(header)?, language);
-    Ok(Bindings::new(ctypes::render(&plan)?, plan.take_left_out()))
+    let aliases = ctypes::Aliases::claim(&mut plan);
+    Ok(Bindings::new(ctypes::render(&plan, &aliases)?, plan.take_left_out()))
 }
 
 /// Rust for each platform that the header has been read for.

@@ -12,7 +12,7 @@ use lockstep_c::unit::{Item, RecordId, Shape, TypedefId};
 /// What a ctypes module defines for itself.
 #[rustfmt::skip]
 const PYTHON_GLOBALS: &[&str] = &[
-    "ctypes", "load", "annotations", "_builtins", "_typing", "_check", "_Either", "_Bits", "_unaligned",
+    "ctypes", "load", "annotations", "_builtins", "_typing", "_check",  "_Bits", "_unaligned",
     "_complex_float", "_complex_double", "_FUNCTIONS", "_VARIABLES", "_Library", "__all__", "__annotations__",
     "__builtins__", "__dir__", "__doc__", "__file__", "__getattr__", "__loader__", "__name__", "__package__",
     "__path__", "__spec__",
@@ -50,6 +50,11 @@ impl<'a> Namespace<'a> {
 
     pub(super) fn of_members(language: Language) -> Self {
         Namespace::new(language, if language == Language::Rust { &[] } else { PYTHON_MEMBERS })
+    }
+
+    #[cfg(feature = "full")]
+    pub(super) fn has(&self, name: &str) -> bool {
+        self.taken.contains(&legal(name.into(), self.language))
     }
 
     /// `wanted`, with `_` after it if it is a keyword or is taken.

@@ -26,11 +26,12 @@ impl<'a> Writer<'a> {
     pub(super) fn functions(&self) -> Vec<External<'a>> {
         let functions = self.plan.objects.iter().filter_map(|(name, object)| {
             let signature = self.plan.signature(object)?;
+            let declared_name = self.plan.header.text(object.name);
             let is_handle = self.strings.handle(self.plan, signature.returns).is_some();
-            let result_length = if is_handle { None } else { lengths::of_result(self.plan, name, signature) };
+            let result_length = if is_handle { None } else { lengths::of_result(self.plan, declared_name, signature) };
             let result =
                 if result_length.is_some() { "ctypes.c_void_p".to_owned() } else { self.result(signature.returns) };
-            let parameters = signature.parameters.iter().map(|it| self.argument(name, signature, it.ty));
+            let parameters = (0..signature.parameters.len()).map(|at| self.argument(declared_name, signature, at));
             let types = [result].into_iter().chain(parameters).collect();
             Some(External { result_length, ..self.external(name, object, types, self.method_hint(signature)) })
         });
@@ -57,31 +58,44 @@ impl<'a> Writer<'a> {
     }
 
     fn result(&self, ty: Type) -> String {
-        let may_be_freed = self.strings.are_freed && self.strings.handle(self.plan, ty).is_none();
         match self.enums.class(self.plan, ty) {
             Some(members) => format!("_py_enum_result({}, {members})", self.spell(ty)),
-            None if may_be_freed && strings::is_string(self.plan, ty) => "_py_LocatedResult".to_owned(),
+            None if self.is_text(ty) => "_py_LocatedResult".to_owned(),
             None => self.spell(ty),
         }
     }
 
-    /// A parameter's type, which takes more than ctypes alone would.
-    fn argument(&self, function: &str, signature: &Signature, ty: Type) -> String {
-        let ty = self.plan.passed_type(ty);
-        let spelling = match self.as_pointer(ty) {
-            Some(Pointer::Function(_)) => return format!("_py_Function({})", self.spell(ty)),
-            Some(Pointer::String) => "ctypes.c_char_p".to_owned(),
-            _ if self.is_byte_string(ty) => return format!("_Either({}, b\"\")", self.spell(ty)),
+    /// A parameter's type, which takes more than ctypes alone would, and refuses what C would misuse.
+    fn argument(&self, function: &str, signature: &Signature, position: usize) -> String {
+        let (unit, parameter) = (self.plan.unit, &signature.parameters[position]);
+        let ty = self.plan.passed_type(parameter.ty);
+        let pointer = match self.as_pointer(ty) {
+            Some(Pointer::Function(_)) => format!("_py_Function({})", self.spell(ty)),
+            _ if self.takes_buffer(ty) => self.buffer_argument(function, signature, position),
             _ => self.spell(ty),
         };
-        let is_freed = strings::takes_string(self.plan, ty) && strings::frees(function);
-        match is_freed {
-            true if strings::only_frees(self.plan, function, signature) => {
-                format!("_py_Freed({spelling}, strict=True)")
+        match (unit.resolved(parameter.declared), unit.layout(parameter.declared)) {
+            (Shape::Array(_, Length::Fixed(2..)), Some(layout)) => {
+                let padded = if strings::is_string(self.plan, ty) { ", padded=True" } else { "" };
+                format!("_py_Array({pointer}, {}{padded})", layout.size)
             }
-            true => format!("_py_Freed({spelling})"),
-            false => spelling,
+            _ => pointer,
         }
+    }
+
+    fn buffer_argument(&self, function: &str, signature: &Signature, position: usize) -> String {
+        let (plan, ty) = (self.plan, self.plan.passed_type(signature.parameters[position].ty));
+        let is_string = strings::is_string(plan, ty);
+        let frees = strings::takes_string(plan, ty) && strings::frees(function);
+        let flags = [
+            ("const", self.points_to_const(ty)),
+            ("text", is_string && lengths::of_item(plan, &lengths::parameters(signature), position).is_empty()),
+            ("frees", frees),
+            ("only_frees", frees && strings::only_frees(plan, function, signature)),
+        ];
+        let flags: String =
+            flags.iter().filter(|(_, is_set)| *is_set).map(|(name, _)| format!(", {name}=True")).collect();
+        format!("_py_Pointer({}{flags})", if is_string { "ctypes.c_char_p".to_owned() } else { self.spell(ty) })
     }
 
     fn method_hint(&self, signature: &Signature) -> String {
@@ -95,8 +109,13 @@ impl<'a> Writer<'a> {
         }
         parameters.extend((!signature.parameters.is_empty()).then(|| "/".to_owned()));
         if signature.variadic || !signature.prototyped {
-            parameters.push(format!("*{}: _typing.Any", names.claim("more")));
+            parameters.push(format!("*{}: _py_Variadic", names.claim("more")));
         }
-        format!("({}) -> {}", parameters.join(", "), self.read_hint(signature.returns))
+        let result = if self.is_text(signature.returns) {
+            "_py_Text | _typing.Any".to_owned()
+        } else {
+            self.read_hint(signature.returns)
+        };
+        format!("({}) -> {result}", parameters.join(", "))
     }
 }

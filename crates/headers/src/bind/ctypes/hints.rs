@@ -66,7 +66,9 @@ impl Writer<'_> {
             (_, Some(Pointer::String)) => format!("{BYTES} | ctypes.c_char_p | None"),
             (_, Some(Pointer::Function(signature))) => self.callback_hint(signature),
             (_, Some(Pointer::Strings)) => "_py_Storable[ctypes.c_char_p]".to_owned(),
-            (_, Some(Pointer::To(target))) => format!("_py_Storable[{}]", self.object_hint(target)),
+            (_, Some(Pointer::To(target))) => {
+                format!("_py_Storable[{}]{}", self.object_hint(target), self.buffer_hint(ty))
+            }
             _ => self.read_hint(ty),
         }
     }
@@ -79,17 +81,23 @@ impl Writer<'_> {
             (Shape::Integer(Integer::Bool), _) => "int | ctypes.c_bool".to_owned(),
             (Shape::Integer(_) | Shape::Enum(_), _) => "_py_Int".to_owned(),
             (Shape::Real(_), _) => "_py_Float".to_owned(),
-            (_, Some(Pointer::Address)) => "_py_Address".to_owned(),
-            (_, Some(Pointer::String)) => "_py_Chars".to_owned(),
+            (_, Some(Pointer::Address)) => format!("_py_Address{}", self.bytes_hint(ty)),
+            (_, Some(Pointer::String)) => format!("_py_Chars | {BYTES}"),
             (_, Some(Pointer::Function(signature))) => self.callback_hint(signature),
             (_, Some(Pointer::Strings)) => "_py_Ref[ctypes.c_char_p]".to_owned(),
             (_, Some(Pointer::To(target))) if is_char(self.plan, target) => "_py_Chars".to_owned(),
-            (_, Some(Pointer::To(target))) => {
-                let also = if self.is_byte_string(ty) { " | _builtins.bytes" } else { "" };
-                format!("_py_Ref[{}]{also}", self.object_hint(target))
-            }
+            (_, Some(Pointer::To(target))) => format!("_py_Ref[{}]{}", self.object_hint(target), self.buffer_hint(ty)),
             _ => self.object_hint(ty),
         }
+    }
+
+    /// What a pointer to bytes takes besides ctypes objects, to follow another annotation.
+    fn buffer_hint(&self, ty: Type) -> String {
+        if self.takes_buffer(ty) { format!(" | _py_Buffer{}", self.bytes_hint(ty)) } else { String::new() }
+    }
+
+    fn bytes_hint(&self, ty: Type) -> String {
+        if self.points_to_const(ty) { format!(" | {BYTES}") } else { String::new() }
     }
 
     fn callback_hint(&self, signature: &Signature) -> String {
@@ -105,7 +113,7 @@ impl Writer<'_> {
             (_, Some(Pointer::To(target))) if !is_char(self.plan, target) => {
                 format!("_py_Storable[{}] | int", self.object_hint(target))
             }
-            (_, Some(_)) => "_py_Address".to_owned(),
+            (_, Some(_)) => format!("_py_Address | {BYTES}"),
             (_, None) => given(signature.returns),
         };
         format!("_typing.Callable[[{}], {result}] | None", parameters.join(", "))

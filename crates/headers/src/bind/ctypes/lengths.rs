@@ -4,7 +4,7 @@
 use super::strings::is_string;
 use crate::bind::Plan;
 use lockstep_c::lex::Symbol;
-use lockstep_c::unit::{CONST, Shape, Signature, Type};
+use lockstep_c::unit::{CONST, Shape, Signature, Site, Type};
 
 /// Ends of the names of strings whose neighbour, if it is a size, is that of something else.
 const LABELS: [&str; 10] = ["name", "path", "file", "url", "uri", "dir", "id", "tag", "label", "entry"];
@@ -52,11 +52,23 @@ pub(super) fn of_result(plan: &Plan<'_>, function: &str, signature: &Signature) 
         let Some(number) = writable_target(plan, items[*at].ty).map(|ty| Item { ty, ..items[*at] }) else {
             return false;
         };
+        if matches!(plan.unit.resolved(signature.parameters[*at].declared), Shape::Array(..)) {
+            return false;
+        }
         let follows_output = items[..*at].last().is_some_and(|before| is_output(plan, before.ty));
         !follows_output && is_result_length(plan, &plain(function), number)
     });
     let first = stored.next()?;
     stored.next().is_none().then_some(first)
+}
+
+/// Whether a member's comment says, as that of `curl_khkey` does, "a null-terminated string if len is zero".
+pub(super) fn zero_ends_at_nul(plan: &Plan<'_>, site: Site) -> bool {
+    let parsed = &plan.header.parsed;
+    let comment = parsed.doc(site).or_else(|| parsed.comment_after(site).map(str::to_owned)).unwrap_or_default();
+    let words: Vec<&str> = comment.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
+    let has_condition = words.windows(4).any(|four| matches!(four, ["if" | "when", _, "is", "zero" | "0"]));
+    has_condition && words.contains(&"terminated") && !words.contains(&"not")
 }
 
 fn is_result_length(plan: &Plan<'_>, function: &str, number: Item) -> bool {

@@ -1,5 +1,6 @@
 //! A Python module over ctypes: the model of its template.
 
+mod aliases;
 mod enums;
 mod functions;
 mod hints;
@@ -16,13 +17,14 @@ use lockstep_templates::headers::{CTYPES, CTYPES_SUPPORT};
 use rustc_hash::FxHashSet;
 use serde::Serialize;
 
+pub(super) use self::aliases::Aliases;
 use self::enums::Enums;
 use self::functions::External;
 pub(super) use self::passing::obstacle as passing_obstacle;
 use self::platform::Platform;
 use self::records::{Class, Record};
 use self::strings::Strings;
-use super::{Plan, bytes_literal};
+use super::{Name, Plan, bytes_literal};
 use lockstep_c::unit::{Data, Integer, Item, Site, Value};
 
 #[derive(Serialize)]
@@ -30,9 +32,10 @@ struct Module<'a> {
     header: String,
     platform: Platform,
     support: &'static str,
-    /// The names of the protocol that `load` gives, and of the function that lets go of a callback.
+    /// The names of the protocol that `load` gives, and of the functions that the module has besides.
     library: String,
     forget: String,
+    pointer_of: String,
     enums: &'a [enums::Class<'a>],
     classes: Vec<Class<'a>>,
     hidden_classes: Vec<&'a str>,
@@ -67,8 +70,9 @@ struct Writer<'a> {
     member_names: FxHashSet<&'a str>,
 }
 
-pub(super) fn render(plan: &Plan<'_>) -> Result<String, Diagnostic> {
+pub(super) fn render(plan: &Plan<'_>, aliases: &Aliases<'_>) -> Result<String, Diagnostic> {
     let mut taken = TopLevel::of(plan);
+    taken.0.extend(aliases.types.iter().map(|(name, _)| name.to_string()));
     let fields = plan.unit.records.iter().flat_map(|record| &record.fields).filter_map(|field| field.name);
     let member_names = fields.map(|name| plan.header.text(name)).chain(plan.objects.iter().map(|(name, _)| &**name));
     let writer = Writer {
@@ -79,22 +83,29 @@ pub(super) fn render(plan: &Plan<'_>) -> Result<String, Diagnostic> {
     };
     let classes = writer.classes();
     let class_names = classes.iter().map(|class| class.name).chain(writer.enums.classes.iter().map(|it| &*it.name));
+    let mut unbound_macros = plan.unbound_macros();
+    unbound_macros.retain(|name| !aliases.macros.contains(name));
     let module = Module {
         header: python::opening_comment(&plan.header.file_name),
         platform: Platform::of(&plan.unit.target),
         support: CTYPES_SUPPORT,
         library: taken.claim("Library".to_owned()),
         forget: taken.claim("forget".to_owned()),
+        pointer_of: taken.claim("pointer_of".to_owned()),
         enums: &writer.enums.classes,
         hidden_classes: class_names.filter(|name| writer.member_names.contains(name)).collect(),
         classes,
-        definitions: writer.definitions(),
+        definitions: writer.definitions().into_iter().chain(aliases.types.iter().map(alias_of_type)).collect(),
         constants: writer.constants(),
         functions: writer.functions(),
         variables: writer.variables(),
-        unbound_macros: super::in_lines(plan.unbound_macros()),
+        unbound_macros: super::in_lines(unbound_macros),
     };
     Template::built_in("ctypes.jinja", CTYPES).render(&module)
+}
+
+fn alias_of_type<'a>((name, target): &'a (Name<'a>, &str)) -> Definition<'a> {
+    Definition::Alias(Assignment { doc: Vec::new(), name, value: (*target).to_owned() })
 }
 
 /// The names of the module. What the generator adds gives way to what the header declares.

@@ -179,7 +179,14 @@ impl<'a> Writer<'a> {
                 let is_signed = if unit.is_signed(unit.integer(field.ty)?) { "True" } else { "False" };
                 ("bits", format!(", {bit_offset}, {width}, signed={is_signed}"))
             }
-            (_, Some(length), _) => ("counted_member", format!(", \"{length}\"")),
+            (_, Some(length), _) => {
+                let is_said = lengths::zero_ends_at_nul(self.plan, field.site);
+                ("text_member", format!(", \"{length}\"{}", if is_said { ", zero_ends_at_nul=True" } else { "" }))
+            }
+            _ if self.is_text(field.ty) => ("text_member", String::new()),
+            _ if self.takes_buffer(field.ty) && matches!(self.as_pointer(field.ty), Some(Pointer::To(_))) => {
+                ("buffer_member", if self.points_to_const(field.ty) { ", const=True" } else { "" }.to_owned())
+            }
             (.., Some(members)) => ("enum_member", format!(", {members}")),
             _ if self.is_flexible(field) => ("flexible_member", String::new()),
             _ if matches!(self.as_pointer(field.ty), Some(Pointer::Function(_))) => ("callback_member", String::new()),

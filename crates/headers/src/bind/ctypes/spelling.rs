@@ -1,6 +1,6 @@
 //! C types as the ctypes expressions that make them.
 
-use super::strings::is_char;
+use super::strings::{is_char, is_string};
 use super::{Writer, lengths};
 use crate::bind::standard_integer;
 use lockstep_c::unit::{CONST, Integer, Length, Real, Shape, Signature, Type};
@@ -100,28 +100,37 @@ impl<'a> Writer<'a> {
         self.plan.unit.resolve(ty).qualifiers & CONST != 0
     }
 
-    /// Whether it is `const unsigned char *` or the like, for which ctypes alone would refuse `bytes`.
-    pub(super) fn is_byte_string(&self, ty: Type) -> bool {
-        let is_byte =
-            |ty| matches!(self.plan.unit.resolved(ty), Shape::Integer(Integer::SignedChar | Integer::UnsignedChar));
-        matches!(self.as_pointer(ty), Some(Pointer::To(target)) if is_byte(target) && self.is_const(target))
+    pub(super) fn points_to_const(&self, ty: Type) -> bool {
+        matches!(self.plan.unit.resolved(ty), Shape::Pointer(target) if self.is_const(target))
     }
 
-    /// ctypes alone would cut text that has a length at its first NUL, and would refuse to return a pointer.
+    /// Whether it points to `void` or to any kind of `char`.
+    pub(super) fn takes_buffer(&self, ty: Type) -> bool {
+        match self.as_pointer(ty) {
+            Some(Pointer::Address | Pointer::String) => true,
+            Some(Pointer::To(target)) => matches!(
+                self.plan.unit.resolved(target),
+                Shape::Integer(Integer::Char | Integer::SignedChar | Integer::UnsignedChar)
+            ),
+            _ => false,
+        }
+    }
+
+    /// Whether it is a `const char *` that Python gets as `bytes`.
+    pub(super) fn is_text(&self, ty: Type) -> bool {
+        is_string(self.plan, ty) && self.strings.handle(self.plan, ty).is_none()
+    }
+
     fn callback(&self, signature: &Signature) -> String {
         let parameters = signature.parameters.iter().map(|parameter| self.spell(self.plan.passed_type(parameter.ty)));
-        let types: Vec<String> = [self.spell(signature.returns)].into_iter().chain(parameters).collect();
-        let plain = format!("ctypes.CFUNCTYPE({})", types.join(", "));
+        let mut arguments: Vec<String> = [self.spell(signature.returns)].into_iter().chain(parameters).collect();
         let items = lengths::parameters(signature);
-        let counted = (0..items.len()).filter(|at| self.strings.handle(self.plan, items[*at].ty).is_none());
-        let counted = counted.map(|at| (at, lengths::of_item(self.plan, &items, at))).filter(|it| !it.1.is_empty());
+        let texts = (0..items.len()).filter(|at| self.is_text(items[*at].ty));
+        let counted = texts.map(|at| (at, lengths::of_item(self.plan, &items, at))).filter(|it| !it.1.is_empty());
         let counted: Vec<String> = counted.map(|(at, lengths)| format!("{at}: {lengths:?}")).collect();
-        match (self.as_pointer(signature.returns), &counted[..]) {
-            (None, []) => plain,
-            (returns, _) => {
-                let returns_pointer = if returns.is_some() { "True" } else { "False" };
-                format!("_py_callback({plain}, {{{}}}, returns_pointer={returns_pointer})", counted.join(", "))
-            }
+        if !counted.is_empty() {
+            arguments.push(format!("counted={{{}}}", counted.join(", ")));
         }
+        format!("_py_callback({})", arguments.join(", "))
     }
 }

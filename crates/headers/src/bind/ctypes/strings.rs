@@ -13,14 +13,12 @@ const SPELLINGS: [&str; 4] = ["char", "str", "text", "sz"];
 pub(super) struct Strings {
     /// The typedefs of `const char *` whose values go back to C, and so have to stay pointers.
     pub(super) handles: FxHashSet<TypedefId>,
-    /// Whether some function frees a string, so that each result has to remember where it is.
-    pub(super) are_freed: bool,
 }
 
 impl Strings {
     pub(super) fn of(plan: &Plan<'_>) -> Self {
         let (mut returned, mut taken, mut freed) = (FxHashSet::default(), FxHashSet::default(), FxHashSet::default());
-        let mut are_freed = false;
+
         for (name, object) in &plan.objects {
             let Some(signature) = plan.signature(object) else { continue };
             let types = signature.parameters.iter().map(|parameter| parameter.ty);
@@ -28,13 +26,12 @@ impl Strings {
             taken.extend(types.clone().filter_map(|ty| string_typedef(plan, ty)));
             if frees(name) {
                 freed.extend(types.clone().filter_map(|ty| string_typedef(plan, ty)));
-                are_freed |= types.clone().any(|ty| takes_string(plan, ty));
             }
         }
         let is_spelling = |id: &TypedefId| has_part(plan.header.text(plan.unit.typedefs[*id].name), &SPELLINGS);
         let handed_back = taken.iter().filter(|id| !is_spelling(id));
         let handles = handed_back.chain(&freed).filter(|id| returned.contains(id)).copied().collect();
-        Strings { handles, are_freed }
+        Strings { handles }
     }
 
     pub(super) fn handle(&self, plan: &Plan<'_>, ty: Type) -> Option<TypedefId> {
@@ -68,7 +65,7 @@ pub(super) fn is_string(plan: &Plan<'_>, ty: Type) -> bool {
         if is_char(plan, target) && plan.unit.resolve(target).qualifiers & CONST != 0)
 }
 
-/// Whether ctypes lets `bytes` be passed for it.
+/// Whether a string of C's may be passed for it.
 pub(super) fn takes_string(plan: &Plan<'_>, ty: Type) -> bool {
     matches!(plan.unit.resolved(ty), Shape::Pointer(target)
         if is_char(plan, target) || plan.unit.resolved(target) == Shape::Void)

@@ -134,6 +134,7 @@ fn big_endian_bit_fields() -> Result<String> {
     let (folder, subject) = (scratch.path(), Subject::new(&script("big_endian.h")).on(&toolchain));
     bindings::write(&subject, folder, "bindings")?;
     let rust = fs::read_to_string(folder.join("bindings.rs"))?;
+    let rust = rust.replace("target_arch = \"s390x\"", &format!("target_arch = {:?}", std::env::consts::ARCH));
     fs::write(folder.join("bindings.rs"), rust.replace("target_endian = \"big\"", "target_endian = \"little\""))?;
     for name in ["big_endian.rs", "big_endian.py"] {
         fs::copy(script(name), folder.join(name))?;
