@@ -2,7 +2,8 @@
 #![no_main]
 
 use lockstep_core::Source;
-use lockstep_schema::{Baseline, RenderOptions, Schema, Target};
+use lockstep_guard::Baseline;
+use lockstep_schema::{RenderOptions, Schema, SchemaGuard, Target};
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
     let Ok(schema) = Schema::parse(&Source::new("schema.py", text)) else { return };
@@ -11,6 +12,6 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
         _ = render(target);
     }
     if let Ok(lock) = render(Target::Lock) {
-        Baseline::from_lock(&Source::new("schema.yaml", &lock)).unwrap_or_else(|error| panic!("{error}\n{lock}"));
+        Baseline::from_lock(&SchemaGuard::default(), &Source::new("schema.yaml", &lock)).unwrap_or_else(|error| panic!("{error}\n{lock}"));
     }
 });

@@ -8,6 +8,7 @@ mod hash;
 pub mod language;
 mod loader;
 mod render;
+pub mod repr;
 mod source;
 mod stack;
 #[cfg(feature = "templates")]

@@ -5,13 +5,14 @@ mod cache;
 mod classes;
 pub mod codes;
 mod constant;
+mod digest;
+mod docstring;
 pub mod eval;
 pub mod inspect;
 mod lower;
 mod model;
 mod module;
 mod project;
-mod repr;
 mod scopes;
 mod standard;
 mod syntax;
@@ -21,6 +22,9 @@ pub use num_bigint::BigInt;
 
 pub use classes::{mangle, merge_orders};
 pub use constant::{Constants, EnumMember, Float, Initial, Records, Slot, Value};
+pub use digest::{Digest, Digests, Piece};
+pub use docstring::clean_docstring;
+pub use lockstep_core::repr::{repr_bytes, repr_float, repr_str};
 pub use lower::MAX_EXPR_DEPTH;
 pub use model::*;
 pub use module::Module;
@@ -28,7 +32,6 @@ pub use project::{
     AllEdit, Ancestor, Answer, ClassRef, Decorator, DunderAll, EnumEntry, Field, MAX_ANCESTORS, Member, Project, Role,
     Symbol,
 };
-pub use repr::{clean_docstring, repr_bytes, repr_float, repr_str};
 pub use scopes::{FunctionScope, MethodStatement, NameScope, NameUse, Node, Scopes, SuperCall};
 pub use standard::is_builtin;
 pub use syntax::{MAX_NESTING, is_identifier, is_keyword};

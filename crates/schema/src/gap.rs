@@ -1,4 +1,4 @@
-//! The parts of a schema that take running code, and so are not guarded.
+//! The parts of a schema that take running code, and so are known only by a name or a digest.
 
 use std::collections::BTreeMap;
 
@@ -42,7 +42,7 @@ impl GapKind {
             GapKind::Enum => "enums whose values are not known",
             GapKind::Type => "types that are compared by name",
             GapKind::Mixin => "base classes that are compared by name",
-            GapKind::Decorator => "decorators that are taken to leave a class as it is",
+            GapKind::Decorator => "decorators that are not run",
             GapKind::Code => "validators, serializers and other code",
             GapKind::Default => "defaults that are computed",
         }
@@ -50,15 +50,20 @@ impl GapKind {
 }
 
 impl Schema {
-    /// Each part of the schema that is not guarded, as an error at its line. `--strict` reports these.
+    /// Each part of the schema that is not understood, as an error at its line. `--strict` reports these.
     pub fn unguarded(&self) -> impl Iterator<Item = Diagnostic> {
         self.gaps.iter().map(|gap| gap.cause.clone())
     }
 
-    /// A warning at each class that looks like a model and is not guarded, and one summary of all that is not.
-    pub fn warnings(&self) -> Vec<Diagnostic> {
+    /// A warning at each class that looks like a model, and whose fields cannot all be read.
+    pub(crate) fn class_warnings(&self) -> Vec<Diagnostic> {
         let classes = self.gaps.iter().filter(|gap| gap.kind == GapKind::Class).take(WARNED);
-        let mut warnings: Vec<_> = classes.map(|gap| gap.cause.clone().with_severity(Severity::Warning)).collect();
+        classes.map(|gap| gap.cause.clone().with_severity(Severity::Warning)).collect()
+    }
+
+    /// What to tell someone who generates types: the classes that cannot be read, and a summary of the other parts.
+    pub fn warnings(&self) -> Vec<Diagnostic> {
+        let mut warnings = self.class_warnings();
         if warnings.len() < self.gaps.len() {
             warnings.push(self.summary());
         }
@@ -67,9 +72,11 @@ impl Schema {
 
     fn summary(&self) -> Diagnostic {
         let mut kinds = BTreeMap::<_, Vec<_>>::new();
-        self.gaps.iter().for_each(|gap| kinds.entry(gap.kind).or_default().push(gap));
+        for gap in &self.gaps {
+            kinds.entry(gap.kind).or_default().push(gap);
+        }
         let parts = if self.gaps.len() == 1 { "part of the schema is" } else { "parts of the schema are" };
-        let summary = Diagnostic::warning(codes::NOT_GUARDED, format!("{} {parts} not guarded", self.gaps.len()));
+        let summary = Diagnostic::warning(codes::NOT_GUARDED, format!("{} {parts} not understood", self.gaps.len()));
         let describe = |(kind, gaps): (GapKind, Vec<&Gap>)| {
             let named = gaps.iter().take(NAMED).map(|gap| match gap.cause.location() {
                 Some(at) => format!("`{}` ({}:{})", gap.subject, at.source.path().display(), at.line()),

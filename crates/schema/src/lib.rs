@@ -2,22 +2,19 @@
 
 mod check;
 pub mod codes;
+mod first_lock;
 mod gap;
-mod generate;
-mod graph;
-mod lock;
-mod model;
-mod stage;
-mod storage;
-mod ty;
+mod read;
+mod render;
+mod schema;
+mod thrift;
+mod values;
 mod view;
 
-pub use check::{Approval, Baseline, Check, Compatibility, Mode, Outcome, Policy, RULES, SchemaGuard, Snapshot};
-pub use generate::{RenderOptions, Target};
+pub use check::{Baseline, Check, SchemaGuard, Snapshot};
 pub use lockstep_core::prelude::*;
-pub use lockstep_core::{Bump, Finding, Rule, Template, Verdict};
-pub use lockstep_python::{Float, Value};
-pub use model::{Body, Definition, Field, Member, Schema, Version};
-pub use stage::LoadOptions;
-pub use storage::{Absence, Code, Keys, Storage, Tag, UnknownKeys};
-pub use ty::{Constraints, Scalar, Type};
+pub use lockstep_core::{Bump, Finding, Verdict};
+pub use lockstep_guard::Mode;
+pub use read::LoadOptions;
+pub use render::{RenderOptions, Target};
+pub use schema::Schema;

@@ -1,14 +1,18 @@
-//! The model as `-t json` prints it, and as a user's template sees it.
+//! The schema as `-t json` prints it, and as a user's template sees it.
 
 use std::collections::HashMap;
 use std::path::Path;
 
 use indexmap::IndexMap;
 use lockstep_core::Location;
+use lockstep_guard::Guard;
+use lockstep_model::{Absence, Definition, Field, Member, Tag, Type, UnknownKeys, Value, Version, graph};
+use lockstep_python as python;
 use serde::{Serialize, Serializer};
 
 use crate::gap::Gap;
-use crate::{Absence, Definition, Field, Member, Schema, Storage, Type, Value, Version, graph};
+use crate::read::BASE_CLASS;
+use crate::{Schema, SchemaGuard, values};
 
 #[derive(Serialize)]
 struct SchemaView<'a> {
@@ -26,22 +30,34 @@ struct DefinitionView<'a> {
     name: &'a str,
     kind: &'a str,
     doc: Option<&'a str>,
-    fields: &'a [Field],
-    members: &'a [Member],
-    r#type: Option<&'a Type>,
+    fields: Vec<FieldView<'a>>,
+    /// The fields that are worked out when the type is written.
+    computed_fields: Vec<FieldView<'a>>,
+    members: Vec<MemberView<'a>>,
+    r#type: Option<TypeView>,
     qualname: &'a str,
-    #[serde(flatten)]
-    storage: &'a Storage,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    is_cyclic: Option<bool>,
+    library: Option<&'a str>,
+    is_array: bool,
+    tag: Option<&'a Tag>,
+    unknown_keys: UnknownKeys,
+    is_strict: bool,
+    mixins: Vec<&'a str>,
+    code: Vec<CodeView<'a>>,
+    is_cyclic: bool,
     place: Place<'a>,
+}
+
+#[derive(Serialize)]
+struct CodeView<'a> {
+    name: &'a str,
+    reshapes: bool,
 }
 
 #[derive(Serialize)]
 struct FieldView<'a> {
     name: &'a str,
     doc: Option<&'a str>,
-    r#type: &'a Type,
+    r#type: TypeView,
     id: Option<i128>,
     default: Option<ValueView<'a>>,
     key: Option<&'a str>,
@@ -49,6 +65,15 @@ struct FieldView<'a> {
     required: bool,
     has_computed_default: bool,
     place: Place<'a>,
+}
+
+#[derive(Serialize)]
+struct TypeView {
+    text: String,
+    kind: &'static str,
+    arguments: Vec<TypeView>,
+    values: Vec<Value>,
+    constraints: IndexMap<String, Value>,
 }
 
 #[derive(Serialize)]
@@ -60,10 +85,10 @@ struct MemberView<'a> {
     place: Place<'a>,
 }
 
-#[derive(Default, Serialize)]
+#[derive(Serialize)]
 struct ValueView<'a> {
     text: String,
-    value: Option<&'a Value>,
+    value: Value,
     /// For an enum member, its enum and its name.
     #[serde(skip_serializing_if = "Option::is_none")]
     owner: Option<&'a str>,
@@ -95,91 +120,145 @@ impl<'a> Place<'a> {
 }
 
 impl<'a> ValueView<'a> {
-    fn of(value: &'a Value) -> Self {
-        ValueView { text: value.str(), value: Some(value), ..ValueView::default() }
+    fn new(text: String, value: Value) -> Self {
+        ValueView { text, value, owner: None, name: None, entries: None, place: None }
     }
 
     /// With the members and entries that the stored form would lose.
-    fn detailed(value: &'a Value) -> Self {
+    fn of_constant(value: &'a python::Value) -> Self {
+        let plain = ValueView::new(value.str(), values::stored(value));
         match value {
-            Value::Member { owner, name, .. } => ValueView { owner: Some(owner), name: Some(name), ..Self::of(value) },
-            Value::Dict(entries) => {
-                let entry = |(key, value): &'a (_, _)| Entry { key: Self::detailed(key), value: Self::detailed(value) };
-                ValueView { entries: Some(entries.iter().map(entry).collect()), ..Self::of(value) }
+            python::Value::Member { owner, name, .. } => ValueView { owner: Some(owner), name: Some(name), ..plain },
+            python::Value::Dict(entries) => {
+                let entry =
+                    |(key, value): &'a (_, _)| Entry { key: Self::of_constant(key), value: Self::of_constant(value) };
+                ValueView { entries: Some(entries.iter().map(entry).collect()), ..plain }
             }
-            _ => Self::of(value),
+            _ => plain,
         }
     }
 }
 
-impl Definition {
-    fn view(&self, is_cyclic: Option<bool>) -> DefinitionView<'_> {
+impl TypeView {
+    fn of(ty: &Type) -> Self {
+        TypeView::of_sorted(&ty.sorted())
+    }
+
+    fn of_sorted(ty: &Type) -> Self {
+        let kind = match ty {
+            Type::Null => "none",
+            Type::Literal(_) => "literal",
+            Type::Constrained(..) => "constrained",
+            Type::Bool => "bool",
+            Type::Int => "int",
+            Type::Float => "float",
+            Type::Named(_) => "named",
+            Type::Scalar(lockstep_model::Scalar::Uuid) => "uuid",
+            Type::Scalar(lockstep_model::Scalar::Decimal) => "decimal",
+            Type::Scalar(lockstep_model::Scalar::Path) => "path",
+            Type::Scalar(time) => &time.spelling()["datetime.".len()..],
+            Type::Str => "str",
+            Type::Bytes => "bytes",
+            Type::Tuple(_) => "tuple",
+            Type::List(_) => "list",
+            Type::OpenTuple(_) => "open_tuple",
+            Type::Set(_) => "set",
+            Type::Map(_) => "dict",
+            Type::Optional(_) => "optional",
+            Type::Union(_) => "union",
+            Type::Any => "any",
+            Type::Opaque(_) => "opaque",
+        };
+        TypeView {
+            text: ty.to_string(),
+            kind,
+            arguments: ty.arguments().iter().map(TypeView::of_sorted).collect(),
+            values: if let Type::Literal(values) = ty { values.clone() } else { Vec::new() },
+            constraints: ty.unconstrained().1.iter().map(|it| (it.name().to_owned(), it.value())).collect(),
+        }
+    }
+}
+
+impl<'a> FieldView<'a> {
+    fn of(field: &'a Field) -> Self {
+        FieldView {
+            name: &field.name,
+            doc: field.origin.doc.as_deref(),
+            r#type: TypeView::of(&field.ty),
+            id: field.id,
+            default: match &field.absence {
+                Absence::Default { value, text } => {
+                    Some(ValueView::new(text.clone().unwrap_or_else(|| value.bare_text()), value.clone()))
+                }
+                _ => None,
+            },
+            key: field.keys.are_known.then_some(&field.keys.written),
+            read_keys: if field.keys.are_known { &field.keys.read } else { &[] },
+            required: field.absence == Absence::Refused,
+            has_computed_default: matches!(field.absence, Absence::Computed(_) | Absence::Unknown(_)),
+            place: Place::of(&field.origin.location),
+        }
+    }
+}
+
+impl<'a> MemberView<'a> {
+    fn of(Member { name, value, aliases, origin }: &'a Member) -> Self {
+        MemberView { name, doc: origin.doc.as_deref(), value, aliases, place: Place::of(&origin.location) }
+    }
+}
+
+impl<'a> DefinitionView<'a> {
+    fn of(schema: &'a Schema, definition: &'a Definition, is_cyclic: bool) -> Self {
+        let (storage, library) = (&definition.storage, schema.facts(&definition.name).library);
+        let (computed, fields): (Vec<_>, Vec<_>) =
+            definition.fields().iter().partition(|field| field.keys.read.is_empty() && !field.is_read);
+        let (mixins, code): (Vec<_>, Vec<_>) = definition.all_code().partition(|code| code.kind == BASE_CLASS);
         DefinitionView {
-            name: &self.name,
-            kind: self.kind(),
-            doc: self.doc.as_deref(),
-            fields: self.fields(),
-            members: self.members(),
-            r#type: self.aliased(),
-            qualname: &self.qualname,
-            storage: &self.storage,
+            name: &definition.name,
+            kind: definition.kind(),
+            doc: definition.origin.doc.as_deref(),
+            fields: fields.into_iter().map(FieldView::of).collect(),
+            computed_fields: computed.into_iter().map(FieldView::of).collect(),
+            members: definition.members().iter().map(MemberView::of).collect(),
+            r#type: definition.aliased().map(TypeView::of),
+            qualname: &definition.qualname,
+            library,
+            is_array: storage.is_array,
+            tag: storage.tag.as_ref(),
+            unknown_keys: storage.unknown_keys,
+            is_strict: schema.facts(&definition.name).is_strict,
+            mixins: mixins.iter().map(|code| code.name.as_str()).collect(),
+            code: code.iter().map(|code| CodeView { name: &code.name, reshapes: code.hides_form.0 }).collect(),
             is_cyclic,
-            place: Place::of(&self.location),
+            place: Place::of(&definition.origin.location),
         }
     }
 }
 
 impl Serialize for Schema {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let types = self.in_source_order();
+        let types = self.model.in_source_order();
         let indices: HashMap<_, _> = types.iter().enumerate().map(|(index, ty)| (&*ty.name, index)).collect();
-        let held = |ty: &&Definition| ty.references().filter_map(|name| indices.get(name).copied()).collect();
+        let held = |ty: &&Definition| {
+            let sorted: Vec<_> = ty.types().map(Type::sorted).collect();
+            sorted.iter().flat_map(Type::references).filter_map(|name| indices.get(name).copied()).collect()
+        };
         let edges: Vec<Vec<usize>> = types.iter().map(held).collect();
         let labels = graph::components(&edges);
         let is_cyclic = |from: usize| edges[from].iter().any(|&to| labels[to] == labels[from]);
         let constants = self.constants.iter().map(|(name, value, location)| {
-            (name.as_str(), ValueView { place: Some(Place::of(location)), ..ValueView::detailed(value) })
+            (name.as_str(), ValueView { place: Some(Place::of(location)), ..ValueView::of_constant(value) })
         });
+        let guard = SchemaGuard::default();
         SchemaView {
-            version: self.version,
-            treespec_version: self.treespec_version,
-            checksum: self.checksum(),
-            types: types.iter().enumerate().map(|(index, ty)| ty.view(Some(is_cyclic(index)))).collect(),
+            version: self.model.version,
+            treespec_version: self.treespec.as_ref().map(|(version, _)| *version),
+            checksum: guard.checksum(&guard.snapshot(self)),
+            types: types.iter().enumerate().map(|(index, ty)| DefinitionView::of(self, ty, is_cyclic(index))).collect(),
             dependency_order: graph::postorder(&edges, 0..types.len()).iter().map(|&it| &*types[it].name).collect(),
             constants: constants.collect(),
             unguarded: &self.gaps,
         }
         .serialize(serializer)
-    }
-}
-
-impl Serialize for Definition {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        self.view(None).serialize(serializer)
-    }
-}
-
-impl Serialize for Field {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        FieldView {
-            name: &self.name,
-            doc: self.doc.as_deref(),
-            r#type: &self.ty,
-            id: self.id,
-            default: self.default.as_ref().map(ValueView::of),
-            key: self.keys.are_known.then_some(&self.keys.written),
-            read_keys: if self.keys.are_known { &self.keys.read } else { &[] },
-            required: self.is_required(),
-            has_computed_default: matches!(self.absence, Absence::Computed(_) | Absence::Unknown(_)),
-            place: Place::of(&self.location),
-        }
-        .serialize(serializer)
-    }
-}
-
-impl Serialize for Member {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let Member { name, doc, value, aliases, location } = self;
-        MemberView { name, doc: doc.as_deref(), value, aliases, place: Place::of(location) }.serialize(serializer)
     }
 }

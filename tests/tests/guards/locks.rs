@@ -39,7 +39,7 @@ fn ids_are_checked_against_the_manifests_own_thrift_output() {
         let sandbox = generated(&[guard, THRIFT], &["x: Annotated[int, 1]"]);
         sandbox.write("s.py", class("A", &["x: Annotated[int, 2]"]));
         for command in [&["codegen"][..], &["codegen", "job1"], &["check-schema"]] {
-            sandbox.run(command).exits(1).says("changed id from 1 to 2 (against gen/ids.thrift)");
+            sandbox.run(command).exits(1).says("changed id from 1 to 2 (against s.yaml and gen/ids.thrift)");
         }
     }
 }

@@ -1,5 +1,7 @@
 //! `check-schema`, `schema` and `explain`, through the binary.
 
+mod coverage;
+mod edits;
 mod files;
 mod history;
 mod manifest;

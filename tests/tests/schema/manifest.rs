@@ -31,7 +31,7 @@ fn no_job_rewrites_a_lock_past_a_failed_check() {
         sandbox.run(&["check-schema"]).exits(1).says("lock-stale");
         sandbox.run(&["codegen", "--check"]).exits(1);
         sandbox.run(&["codegen"]).exits(0);
-        assert!(sandbox.read("s.yaml").contains("default: '2'"));
+        assert!(sandbox.read("s.yaml").contains("{default: {value: 2}}"));
 
         sandbox.write("codegen.yaml", format!("jobs:\n{TYPES}"));
         sandbox.run(&["codegen"]).exits(0);

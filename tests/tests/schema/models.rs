@@ -70,26 +70,10 @@ fn a_change_in_a_base_outside_the_folder_fails_until_it_is_approved() {
 }
 
 #[test]
-fn one_summary_says_what_is_not_guarded_and_strict_makes_it_an_error() {
+fn the_last_line_counts_what_is_not_understood_and_strict_makes_it_an_error() {
     let sandbox = committed_package();
     let more = "    at: 'far.Place | None' = None\n    token: str = Field(default_factory=far.token)\n";
     sandbox.write("src/app/models/user.py", format!("import far\nfrom pydantic import Field\n{USER}{more}"));
     snapshot!("package_gaps", check_package(&sandbox, &[]).exits(0).stderr);
     snapshot!("package_gaps_strict", check_package(&sandbox, &["--strict"]).exits(1).stderr);
-}
-
-#[test]
-fn a_released_lock_that_lacks_the_keys_is_stale_and_asks_for_no_bump() {
-    let sandbox = sandbox!();
-    let schema = |options: &str| {
-        let imports = "from dataclasses import dataclass, field\nfrom dataclasses_json import config";
-        format!("{imports}\nSCHEMA_VERSION = (1, 1)\n@dataclass\nclass A:\n    x: int = field({options})\n")
-    };
-    // Version 0.1 passed over `metadata`, and so wrote this lock for the source below.
-    sandbox.write("s.py", schema("")).run(&["check-schema", "s.py", "--update"]).exits(0);
-    sandbox.write("s.py", schema("metadata=config(field_name='X')"));
-    snapshot!("released_lock", sandbox.run(&["check-schema", "s.py"]).exits(1).stderr);
-    sandbox.run(&["check-schema", "s.py", "--update"]).exits(0);
-    sandbox.write("s.py", schema("metadata=config(field_name='Y')"));
-    sandbox.run(&["check-schema", "s.py"]).exits(1).says("key-changed");
 }

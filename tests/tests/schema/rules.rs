@@ -29,10 +29,11 @@ fn each_rule_about_a_change_has_a_pair() {
     let mut expected: String =
         cases("schema", "").iter().map(|case| fs::read_to_string(case.join("expect.json")).unwrap()).collect();
     expected += include_str!("snapshots/model_findings.txt");
+    expected += include_str!("snapshots/edit_findings.txt");
     let without_pair =
-        lockstep_schema::RULES.iter().map(|rule| rule.id).filter(|id| !expected.contains(&format!("{id} at ")));
+        lockstep_model::rules::RULES.iter().map(|rule| rule.id).filter(|id| !expected.contains(&format!("{id} at ")));
     // These are about the lock and the version: see `workflow`.
-    assert!(without_pair.eq(["version-mismatch", "lock-missing", "lock-stale", "lock-edited"]));
+    assert_eq!(Vec::from_iter(without_pair), ["version-mismatch", "lock-missing", "lock-stale", "lock-edited"]);
 }
 
 #[test]

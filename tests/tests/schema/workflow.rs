@@ -22,7 +22,7 @@ fn a_missing_lock_is_a_finding_and_only_a_real_update_creates_it() {
     sandbox.write("s.py", parcel("1, 1", &["a: int"]));
     sandbox.run(&CHECK).exits(1).says("lock-missing");
     sandbox.run(&["check-schema", "s.py", "--against", "s.py"]).exits(0);
-    sandbox.run(&["check-schema", "s.py", "--update", "--dry-run"]).exits(0).says("+Parcel:");
+    sandbox.run(&["check-schema", "s.py", "--update", "--dry-run"]).exits(0).says("+  Parcel:");
     assert!(!sandbox.path("s.yaml").exists());
     sandbox.run(&UPDATE).exits(0);
     sandbox.run(&CHECK).exits(0);
@@ -68,12 +68,13 @@ fn generating_over_a_lock_has_to_pass_the_check() {
 }
 
 #[test]
-fn ids_are_compared_through_the_thrift_file_beside_the_lock() {
-    let (sandbox, _) = locked(&["a: Annotated[int, 1]"]);
+fn ids_are_compared_through_the_thrift_file_beside_pytorchs_lock() {
+    let (sandbox, pytorchs) = (sandbox!(), |field| parcel("1, 1", &[field]) + "TREESPEC_VERSION = 1\n");
+    sandbox.write("s.py", pytorchs("a: Annotated[int, 1]")).run(&UPDATE).exits(0);
     sandbox.run(&CHECK).exits(0).says("ids-unchecked");
     sandbox.run(&["schema", "s.py", "-t", "thrift", "-o", "export_s.thrift"]).exits(0);
     assert!(!sandbox.run(&CHECK).exits(0).stderr.contains("ids-unchecked"));
-    sandbox.write("s.py", parcel("1, 1", &["a: Annotated[int, 2]"]));
+    sandbox.write("s.py", pytorchs("a: Annotated[int, 2]"));
     sandbox.run(&CHECK).exits(1).says("`Parcel.a` changed id from 1 to 2");
 }
 

@@ -1,10 +1,12 @@
 //! The `check-schema` command and job.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use lockstep_core::{Diagnostic, Diagnostics, FsLoader, Loader, Result, Source};
 use lockstep_guard::Baseline;
-use lockstep_schema::{Compatibility, LoadOptions, Schema, SchemaGuard, Snapshot};
+use lockstep_model::{Compatibility, Data, Encoding, Scope};
+use lockstep_schema::{LoadOptions, Schema, SchemaGuard, Snapshot};
 use serde::Deserialize;
 
 use super::Context;
@@ -34,7 +36,14 @@ guard_job! {
         /// Which version must read the other's data. By default, new code must read old data.
         #[cfg_attr(feature = "cli", arg(long, value_enum, requires = "input"))]
         compatibility: Option<Direction>,
-        /// Fail on each part of the schema that is not guarded, such as a validator or a foreign type.
+        /// Which data is taken to exist. By default, all that the older version accepts.
+        #[cfg_attr(feature = "cli", arg(long, value_enum, requires = "input"))]
+        data: Option<ExistingData>,
+        /// How the data is stored. It may be repeated. By default, as JSON.
+        #[serde(default)]
+        #[cfg_attr(feature = "cli", arg(long, value_enum, value_name = "NAME", requires = "input"))]
+        encoding: Vec<StoredAs>,
+        /// Fail on each part of the schema that is known only by its name or digest, such as a validator.
         #[serde(default)]
         #[cfg_attr(feature = "cli", arg(long, requires = "input"))]
         strict: bool,
@@ -53,6 +62,49 @@ enum Direction {
     Full,
 }
 
+#[derive(Clone, Copy, Deserialize)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum, schemars::JsonSchema))]
+#[serde(rename_all = "kebab-case")]
+enum ExistingData {
+    /// All that a version accepts, whoever wrote it.
+    Accepted,
+    /// Only what the model itself wrote, in full.
+    Written,
+}
+
+#[derive(Clone, Copy, Deserialize)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum, schemars::JsonSchema))]
+#[serde(rename_all = "kebab-case")]
+enum StoredAs {
+    /// JSON, or a format with its structure, such as YAML or TOML.
+    Json,
+    /// Pickled objects.
+    Pickle,
+}
+
+impl CheckSchemaJob {
+    fn scope(&self) -> Scope {
+        let encoding = |stored_as: &StoredAs| match stored_as {
+            StoredAs::Json => Encoding::Json,
+            StoredAs::Pickle => Encoding::Pickle,
+        };
+        Scope {
+            only: self.only.clone(),
+            exclude: self.exclude.clone(),
+            encodings: self.encoding.iter().map(encoding).collect::<BTreeSet<_>>().into_iter().collect(),
+            data: match self.data {
+                None | Some(ExistingData::Accepted) => Data::Accepted,
+                Some(ExistingData::Written) => Data::Written,
+            },
+            compatibility: match self.compatibility {
+                None | Some(Direction::Backward) => Compatibility::Backward,
+                Some(Direction::Forward) => Compatibility::Forward,
+                Some(Direction::Full) => Compatibility::Full,
+            },
+        }
+    }
+}
+
 impl GuardJob for CheckSchemaJob {
     type Guard = SchemaGuard;
     const SOURCE_EXTENSIONS: &[&str] = &["py", "pyi"];
@@ -60,11 +112,6 @@ impl GuardJob for CheckSchemaJob {
     fn guard(&self) -> SchemaGuard {
         let mut guard = SchemaGuard::default();
         guard.is_strict = self.strict;
-        guard.compatibility = match self.compatibility {
-            None | Some(Direction::Backward) => Compatibility::Backward,
-            Some(Direction::Forward) => Compatibility::Forward,
-            Some(Direction::Full) => Compatibility::Full,
-        };
         guard
     }
 
@@ -92,7 +139,7 @@ impl GuardJob for CheckSchemaJob {
     fn load(&self, _: &Context<'_>, loader: &dyn Loader, side: Side<'_>, _: &mut Diagnostics) -> Result<Schema> {
         let mut options = LoadOptions::default();
         options.python_path.clone_from(&self.python_path);
-        (options.only, options.exclude) = (self.only.clone(), self.exclude.clone());
+        options.scope = self.scope();
         options.is_older = !matches!(side, Side::Today);
         let Side::Copy(copy) = side else { return Schema::load(loader, &self.input, &options) };
         options.copy_of = Some(self.input.clone());
@@ -124,7 +171,7 @@ pub(super) fn names_folder(input: &Path) -> bool {
     input.extension().is_none()
 }
 
-fn ids_in(thrift_files: impl IntoIterator<Item = Source>) -> Result<Vec<Baseline<Snapshot>>> {
+pub(super) fn ids_in(thrift_files: impl IntoIterator<Item = Source>) -> Result<Vec<Baseline<Snapshot>>> {
     let read = |file: Source| Ok(Baseline::new(file.path().display().to_string(), Snapshot::from_thrift(&file)?));
     thrift_files.into_iter().map(read).collect()
 }

@@ -10,7 +10,7 @@ use crate::codes;
 
 /// Each group's heading, what checks it, and its rules.
 const GROUPS: &[(&str, &str, &[Rule])] = &[
-    ("Schemas", "[`check-schema`](schema.md)", lockstep_schema::RULES),
+    ("Schemas", "[`check-schema`](schema.md)", lockstep_model::rules::RULES),
     ("Params", "[`check-params`](params.md)", lockstep_params::RULES),
     ("C headers", "[`check-header`](check-header.md)", lockstep_abi::RULES),
 ];
@@ -19,7 +19,7 @@ const CODES: &[(&str, &[&[Code]])] = &[
     ("Files and the manifest", &[lockstep_core::codes::ALL, codes::ALL]),
     ("Guards", &[lockstep_guard::codes::ALL]),
     ("Python", &[lockstep_python::codes::ALL]),
-    ("Reading and generating schemas", &[lockstep_schema::codes::ALL]),
+    ("Reading and generating schemas", &[lockstep_schema::codes::ALL, lockstep_model::codes::ALL]),
     ("Reading and generating params", &[lockstep_params::codes::ALL]),
     ("Stubs and registries", &[lockstep_stubs::codes::ALL]),
     ("C headers", &[lockstep_c::codes::ALL, lockstep_abi::codes::ALL, lockstep_headers::codes::ALL]),

@@ -3,11 +3,13 @@
 use std::path::{Path, PathBuf};
 
 use lockstep_core::{Diagnostic, Result};
-use lockstep_schema::{Baseline, Check, LoadOptions, Mode, RenderOptions, Schema, Target};
+use lockstep_guard::{Check, Mode};
+use lockstep_model::codes::BAD_OPTION;
+use lockstep_schema::{LoadOptions, RenderOptions, Schema, SchemaGuard, Target};
 use serde::Deserialize;
 
-use super::check_schema::{generated_thrift, names_folder, thrift_beside};
-use super::guard::with_next_steps;
+use super::check_schema::{generated_thrift, ids_in, names_folder, thrift_beside};
+use super::guard::{missing_search_folders, with_next_steps};
 use super::{Context, Guarded, Job, Locks, Outcome, Output, Record, TemplateOptions};
 
 #[derive(Deserialize)]
@@ -32,6 +34,10 @@ pub(crate) struct SchemaJob {
     /// The type of a whole document, for JSON Schema. By default, any type that no other holds.
     #[cfg_attr(feature = "cli", arg(long, value_name = "TYPE"))]
     root: Option<String>,
+    /// NAME=TYPE: what a type, a field or a serializer writes, where only running could tell. TYPE may be `declared`.
+    #[serde(default)]
+    #[cfg_attr(feature = "cli", arg(long, value_name = "NAME=TYPE"))]
+    stored_form: Vec<String>,
     /// The comment on the first line.
     #[cfg_attr(feature = "cli", arg(long, value_name = "TEXT"))]
     banner: Option<String>,
@@ -53,7 +59,7 @@ pub(crate) struct SchemaJob {
 #[cfg_attr(feature = "cli", derive(clap::ValueEnum, schemars::JsonSchema))]
 #[serde(rename_all = "kebab-case")]
 enum SchemaTarget {
-    /// PyTorch's schema.yaml. An existing one is replaced only if the version is right.
+    /// The lock, such as PyTorch's schema.yaml. An existing one is replaced only if the check passes.
     Lock,
     /// Thrift IDL.
     Thrift,
@@ -78,9 +84,10 @@ impl Job for SchemaJob {
         if self.guarded().is_some() && !context.settings.against.is_empty() {
             return self.as_guard().run(context);
         }
+        missing_search_folders(self.python_path.iter().map(PathBuf::as_path).collect(), context).or_ok(())?;
         let mut options = LoadOptions::default();
         options.python_path.clone_from(&self.python_path);
-        (options.only, options.exclude) = (self.only.clone(), self.exclude.clone());
+        (options.scope.only, options.scope.exclude) = (self.only.clone(), self.exclude.clone());
         options.with_constants = matches!(self.target, None | Some(SchemaTarget::Json));
         let schema = Schema::load(&context.loader, &self.input, &options)?;
         let text = match (self.target, context.template(self.template.as_ref())?) {
@@ -90,11 +97,7 @@ impl Job for SchemaJob {
                 return Ok(Outcome { diagnostics: schema.warnings().into_iter().collect(), ..outputs.into() });
             }
             _ => {
-                return Err(Diagnostic::error(
-                    lockstep_schema::codes::BAD_OPTION,
-                    "give either a `target` or a `template`",
-                )
-                .into());
+                return Err(Diagnostic::error(BAD_OPTION, "give either a `target` or a `template`").into());
             }
         };
         match &self.output {
@@ -131,16 +134,8 @@ impl SchemaJob {
     fn render_options(&self) -> Result<RenderOptions> {
         let mut options = RenderOptions::default();
         (options.root, options.banner) = (self.root.clone(), self.banner.clone());
-        for namespace in &self.namespace {
-            let refuse = || {
-                Diagnostic::error(
-                    lockstep_schema::codes::BAD_OPTION,
-                    format!("the namespace `{namespace}` is not LANG=NAME"),
-                )
-            };
-            let (language, name) = namespace.split_once('=').ok_or_else(refuse)?;
-            options.namespaces.push((language.to_owned(), name.to_owned()));
-        }
+        options.namespaces = pairs(&self.namespace, "namespace", "LANG=NAME")?;
+        options.stored_forms = pairs(&self.stored_form, "stored form", "NAME=TYPE")?;
         Ok(options)
     }
 
@@ -149,10 +144,11 @@ impl SchemaJob {
         let in_manifest = context.settings.in_manifest;
         let old = if in_manifest { context.read_lock(path)? } else { context.previous_output(path)? };
         let mode = if in_manifest && context.settings.locks == Locks::Verify { Mode::Verify } else { Mode::Update };
-        let mut check = Check::new(schema);
+        let guard = SchemaGuard::default();
+        let mut check = Check::new(&guard, schema);
         check.lock(path, old.as_ref().filter(|old| in_manifest || !old.text().is_empty()))?;
-        if let Some(ids) = generated_thrift(context, &self.input)?.or(thrift_beside(context, path)?) {
-            check.against(Baseline::from_thrift(&ids)?);
+        for ids in ids_in(generated_thrift(context, &self.input)?.or(thrift_beside(context, path)?))? {
+            check.against(ids);
         }
         let checked = check.run(mode);
         let output = checked.lock_text.map(|kept| {
@@ -166,6 +162,15 @@ impl SchemaJob {
         let verdict = Some((self.input.clone(), with_next_steps(checked.verdict, context.settings)));
         Ok(Outcome { outputs: output.into_iter().collect(), verdict, ..Outcome::default() })
     }
+}
+
+/// Each of `given`, split at its `=`.
+fn pairs(given: &[String], what: &str, form: &str) -> Result<Vec<(String, String)>, Diagnostic> {
+    let split = |text: &String| match text.split_once('=') {
+        Some((name, value)) => Ok((name.to_owned(), value.to_owned())),
+        None => Err(Diagnostic::error(BAD_OPTION, format!("the {what} `{text}` is not {form}"))),
+    };
+    given.iter().map(split).collect()
 }
 
 impl From<SchemaTarget> for Target {

@@ -182,7 +182,8 @@ impl Constants<'_> {
         for ancestor in order {
             let Some(owner) = ancestor.as_class() else {
                 let name = ancestor.name();
-                if enum_base(ancestor).is_none() && standard::bases(&name).is_none() {
+                let is_plain = self.records.is_some_and(|records| records.is_plain_mixin(&name));
+                if enum_base(ancestor).is_none() && standard::bases(&name).is_none() && !is_plain {
                     let message = format!("cannot find the base class `{name}`, which may change the members");
                     return Err(site.error(codes::UNRESOLVED_IMPORT, class.class.name_span, message));
                 }

@@ -26,6 +26,9 @@ pub trait Records {
 
     /// Whether `class.method(arm=value)` makes a union that holds only that arm.
     fn makes_union(&self, class: &ClassRef, method: &str, arm: &str) -> bool;
+
+    /// Whether the class with this full name, which is not read, leaves the members of an enum as they are.
+    fn is_plain_mixin(&self, name: &str) -> bool;
 }
 
 /// Works out values within one budget.

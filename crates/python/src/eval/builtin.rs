@@ -87,7 +87,18 @@ impl Machine<'_> {
         let value = match (name, arguments) {
             ("upper", []) => self.string(&text.to_uppercase())?,
             ("lower", []) => self.string(&text.to_lowercase())?,
-            ("strip", []) => self.string(text.trim_matches(is_space))?,
+            ("strip" | "lstrip" | "rstrip", [] | [Value::Str(_)]) => {
+                let is_cut = |c: char| if let [Value::Str(cut)] = arguments { cut.contains(c) } else { is_space(c) };
+                let text = if name == "rstrip" { text } else { text.trim_start_matches(is_cut) };
+                self.string(if name == "lstrip" { text } else { text.trim_end_matches(is_cut) })?
+            }
+            ("removeprefix", [Value::Str(prefix)]) => self.string(text.strip_prefix(&**prefix).unwrap_or(text))?,
+            ("removesuffix", [Value::Str(suffix)]) => self.string(text.strip_suffix(&**suffix).unwrap_or(text))?,
+            ("title", []) if text.is_ascii() => self.string(&title(text))?,
+            ("capitalize", []) if text.is_ascii() => {
+                let (first, rest) = text.split_at(text.len().min(1));
+                self.string(&(first.to_uppercase() + &rest.to_lowercase()))?
+            }
             ("startswith", [Value::Str(prefix)]) => Value::Bool(text.starts_with(&**prefix)),
             ("endswith", [Value::Str(suffix)]) => Value::Bool(text.ends_with(&**suffix)),
             ("replace", [Value::Str(old), Value::Str(new)]) => {
@@ -178,6 +189,20 @@ impl Machine<'_> {
         }
         self.container(Kind::Iterator, rows)
     }
+}
+
+/// `str.title`: a letter is upper case unless it follows a letter.
+pub fn title(text: &str) -> String {
+    let (mut titled, mut follows_letter) = (String::new(), false);
+    for c in text.chars() {
+        if follows_letter {
+            titled.extend(c.to_lowercase())
+        } else {
+            titled.extend(c.to_uppercase())
+        }
+        follows_letter = c.is_lowercase() || c.is_uppercase();
+    }
+    titled
 }
 
 /// A number with space around it, and perhaps underscores between its digits.

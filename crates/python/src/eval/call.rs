@@ -19,6 +19,9 @@ pub(super) struct Arguments {
 
 impl<'a> Machine<'a> {
     pub(super) fn call(&mut self, call: &'a ast::ExprCall) -> Outcome {
+        if let Some(result) = self.call_helper(call)? {
+            return Ok(result);
+        }
         let (receiver, name) = match &*call.func {
             Expr::Attribute(attribute) => {
                 let receiver = self.evaluate(&attribute.value)?;

@@ -8,7 +8,7 @@ use num_traits::Zero;
 use rustc_hash::FxHashMap;
 use rustpython_parser::ast::Ranged;
 
-use super::{Host, Object};
+use super::{Helpers, Host, Object};
 use crate::arithmetic::MAX_INT_BITS;
 use crate::codes;
 use crate::syntax::span_of;
@@ -102,6 +102,7 @@ pub(super) type Outcome<T = Value> = Result<T, Stop>;
 pub(super) struct Machine<'a> {
     sources: &'a [Source],
     pub(super) host: &'a mut dyn Host,
+    pub(super) helpers: Option<&'a Helpers<'a>>,
     /// `None` marks a name that a failed statement would have bound.
     pub(super) variables: FxHashMap<&'a str, Option<Value>>,
     pub(super) heap: Vec<Vec<Item>>,
@@ -114,7 +115,21 @@ pub(super) struct Machine<'a> {
 impl<'a> Machine<'a> {
     pub(super) fn new(sources: &'a [Source], host: &'a mut dyn Host) -> Self {
         let (variables, heap, place) = Default::default();
-        Machine { sources, host, variables, heap, place, steps: Budget::new(usize::MAX, MAX_STEPS), bytes: 0 }
+        Machine {
+            sources,
+            host,
+            helpers: None,
+            variables,
+            heap,
+            place,
+            steps: Budget::new(usize::MAX, MAX_STEPS),
+            bytes: 0,
+        }
+    }
+
+    /// A machine for the body of a function, which may call `helpers`.
+    pub(super) fn calling(self, helpers: &'a Helpers<'a>, steps: usize) -> Self {
+        Machine { helpers: Some(helpers), steps: Budget::new(usize::MAX, steps), ..self }
     }
 
     pub(super) fn point_at(&mut self, node: &impl Ranged) {

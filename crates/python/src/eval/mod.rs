@@ -35,6 +35,7 @@ mod call;
 mod expression;
 mod format;
 mod format_spec;
+mod function;
 mod machine;
 mod operator;
 mod statement;
@@ -43,6 +44,8 @@ mod tests;
 
 use lockstep_core::{Diagnostic, Diagnostics, Location, Source, Span};
 
+pub use self::builtin::title;
+pub use self::function::{Helpers, apply};
 use self::machine::Machine;
 use crate::codes;
 

@@ -35,7 +35,7 @@ impl<'a> Machine<'a> {
         Ok(())
     }
 
-    fn execute(&mut self, statement: &'a Stmt) -> Outcome<()> {
+    pub(super) fn execute(&mut self, statement: &'a Stmt) -> Outcome<()> {
         self.point_at(statement);
         self.spend_steps(1)?;
         match statement {
@@ -142,15 +142,19 @@ impl<'a> Machine<'a> {
             Expr::Tuple(ast::ExprTuple { elts, .. }) | Expr::List(ast::ExprList { elts, .. }) => elts,
             _ => return Err(self.unsupported("assignment to anything but names")),
         };
-        if targets.iter().any(Expr::is_starred_expr) {
-            return Err(self.unsupported("assignment to a starred name"));
+        let mut items = self.elements(&value)?;
+        if let Some(star) = targets.iter().position(Expr::is_starred_expr)
+            && let Some(count) = (items.len() + 1).checked_sub(targets.len())
+        {
+            let rest = items.drain(star..star + count).collect();
+            let rest = self.container(Kind::List, rest)?;
+            items.insert(star, self.item(rest)?);
         }
-        let items = self.elements(&value)?;
         if items.len() != targets.len() {
             return Err(self.error(format!("cannot unpack {} values into {} names", items.len(), targets.len())));
         }
         for (target, item) in targets.iter().zip(items) {
-            self.assign(target, item.value)?;
+            self.assign(target.as_starred_expr().map_or(target, |starred| &starred.value), item.value)?;
         }
         Ok(())
     }

@@ -3,7 +3,7 @@
 use lockstep_core::Span;
 use num_bigint::BigInt;
 
-use crate::repr::{repr_bytes, repr_float, repr_str};
+use crate::{repr_bytes, repr_float, repr_str};
 
 /// An expression. Its span leaves out any parentheses around it, except a tuple's own.
 #[derive(Debug, Clone, PartialEq)]

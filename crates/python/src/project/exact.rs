@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 use super::resolve::{Lookup, Search};
 use super::{Project, Symbol};
 use crate::model::{for_each_name, value_when_type_checking};
-use crate::{Assign, Binding, BlockKind, Class, Expr, ExprKind, Module, Stmt, StmtKind, codes};
+use crate::{Assign, Binding, BlockKind, Branch, Class, Expr, ExprKind, Module, Stmt, StmtKind, codes};
 
 /// The most definitions that a diagnostic points at.
 const MAX_SHOWN: usize = 20;
@@ -54,6 +54,30 @@ impl Writes {
         self.statements(body, Context { arm, is_fallback: is_fallback || context.is_fallback, ..context });
     }
 
+    /// The two sides of `if TYPE_CHECKING`. The one that runs wins, unless it only stands in for an import.
+    fn either(&mut self, checked: &[Stmt], run: &[Stmt], context: Context) {
+        let (mut for_checkers, mut running) = (Writes::default(), Writes::default());
+        for_checkers.arm(checked, true, context);
+        running.statements(run, context);
+        for (name, writes) in running.0 {
+            let is_import = |write: &Write| matches!(write.binding, Some(Binding::Import(_)));
+            let is_stand_in = |write: &Write| match &write.binding {
+                Some(Binding::Assign(assign)) => assign.value.as_ref().is_some_and(|value| {
+                    matches!(value.last_name(), Some("Any" | "object")) || value.as_literal().is_some()
+                }),
+                _ => false,
+            };
+            if !(for_checkers.0.get(&name).is_some_and(|all| all.iter().any(is_import))
+                && writes.iter().all(is_stand_in))
+            {
+                for_checkers.0.insert(name, writes);
+            }
+        }
+        for (name, writes) in for_checkers.0 {
+            self.0.entry(name).or_default().extend(writes);
+        }
+    }
+
     fn statement(&mut self, statement: &Stmt, context: Context) {
         let span = statement.span;
         let mut bind = |name: &str, binding| self.add(name, span, Some(binding), context);
@@ -85,9 +109,14 @@ impl Writes {
                 }
             }
             StmtKind::If(branches) => {
-                let is_for_checkers = branches[0].test.as_ref().and_then(value_when_type_checking).is_some();
-                for branch in branches.iter() {
-                    self.arm(&branch.body, is_for_checkers, context);
+                match (branches[0].test.as_ref().and_then(value_when_type_checking), &branches[..]) {
+                    (Some(true), [checked, Branch { test: None, body }]) => self.either(&checked.body, body, context),
+                    (Some(false), [run, Branch { test: None, body }]) => self.either(body, &run.body, context),
+                    (for_checkers, _) => {
+                        for branch in branches {
+                            self.arm(&branch.body, for_checkers.is_some(), context);
+                        }
+                    }
                 }
             }
             StmtKind::Try(attempt) => {

@@ -1,13 +1,14 @@
-//! Field ids, which a lock does not hold.
+//! Field ids, which Thrift stores in place of names.
 
 use std::collections::HashMap;
 
 use lockstep_core::{Diagnostic, Location, Source, Span};
 use lockstep_guard::{Change, code};
 
-use super::{change, rules};
-use crate::generate::thrift;
-use crate::{Definition, Schema, codes};
+use lockstep_model::{Definition, Identity, Model, rules};
+
+use super::change;
+use crate::{codes, thrift};
 
 /// The numbered fields of each type of an older version.
 #[derive(Debug)]
@@ -22,19 +23,20 @@ struct Numbered {
     id: i128,
     name: String,
     ty: String,
-    location: Location,
+    location: Option<Location>,
 }
 
 impl Ids {
-    pub(super) fn of(schema: &Schema) -> Ids {
+    pub(super) fn of(model: &Model) -> Ids {
         let numbered = |definition: &Definition| {
             let fields = definition.fields().iter().filter_map(|field| {
-                let (name, ty, location) = (field.name.clone(), field.ty.to_string(), field.location.clone());
+                let (name, ty, location) = (field.name.clone(), field.ty.to_string(), field.origin.place().cloned());
                 Some(Numbered { id: field.id?, name, ty, location })
             });
             (definition.name.clone(), fields.collect())
         };
-        Ids { types: schema.types.values().map(numbered).collect(), is_thrift: false }
+        let types = model.types.values().filter(|definition| definition.identity == Identity::Declaration);
+        Ids { types: types.map(numbered).collect(), is_thrift: false }
     }
 
     /// Reads a file in the layout of `-t thrift`, which has one field to a line.
@@ -70,10 +72,10 @@ impl Ids {
         }
     }
 
-    pub(super) fn compare(&self, schema: &Schema) -> Vec<Change> {
+    pub(super) fn compare(&self, model: &Model) -> Vec<Change> {
         let mut changes = Vec::new();
-        let thrift = self.is_thrift.then(|| thrift::Spelling::new(schema));
-        for definition in schema.types.values() {
+        let thrift = self.is_thrift.then(|| thrift::Spelling::new(model));
+        for definition in model.types.values() {
             let owner = thrift.as_ref().map_or(&*definition.name, |thrift| thrift.type_name(&definition.name));
             let Some(old) = self.types.get(owner) else { continue };
             let by_name: HashMap<_, _> = old.iter().map(|field| (&field.name, field)).collect();
@@ -83,8 +85,8 @@ impl Ids {
 
             for (field, name) in definition.fields().iter().zip(&names) {
                 let found = |rule, old: &Numbered, what: String| {
-                    let found = change(rule, &definition.name, &field.name, &field.location, &what);
-                    found.was_at(Some(old.location.clone()))
+                    let found = change(rule, &definition.name, &field.name, &field.origin.location, &what);
+                    found.was_at(old.location.clone())
                 };
                 let ty = || match &thrift {
                     Some(thrift) => thrift.field_type(field).ok(),
@@ -116,5 +118,5 @@ fn read_field(line: &str, location: &Location) -> Option<Numbered> {
     let (ty, name) = rest.trim().rsplit_once(char::is_whitespace)?;
     let ty = ty.split_whitespace().collect::<Vec<_>>().join(" ");
     let id = id.trim().parse().ok().filter(|_| !rest.contains(['=', ':', '(']))?;
-    Some(Numbered { id, name: name.to_owned(), ty, location: location.clone() })
+    Some(Numbered { id, name: name.to_owned(), ty, location: Some(location.clone()) })
 }

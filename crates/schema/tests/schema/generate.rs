@@ -5,13 +5,13 @@ use lockstep_core::{Source, Template, sha256_hex};
 use lockstep_schema::{RenderOptions, Schema, Target};
 use serde_json::{Value, json};
 
-use crate::{errors, render, stage};
+use crate::{errors, read, render};
 
 const READERS: [Target; 4] = [Target::Rust, Target::Cpp, Target::JsonSchema, Target::TypeScript];
 
 /// A pydantic model whose body starts on line 4.
 fn model(body: &str) -> Schema {
-    stage(&format!(
+    read(&format!(
         "from pydantic import *; from pydantic import Field; from decimal import Decimal; import far\nclass A(BaseModel):\n    {body}"
     ))
 }
@@ -29,7 +29,7 @@ fn rust_types(schema: &Schema) -> String {
 
 #[test]
 fn thrift_has_enums_by_name_then_types_in_source_order_under_a_checksum() {
-    let schema = stage(
+    let schema = read(
         "
 @dataclass
 class Z(_Union):
@@ -59,7 +59,7 @@ fn what_a_target_cannot_hold_is_an_error_at_the_field() {
         ("x: dict[tuple[int, int], int]", Target::Cpp, "unsupported-type"),
     ] {
         assert_eq!(
-            errors(render(&stage(&format!("@dataclass\nclass A:\n    {field}")), target)),
+            errors(render(&read(&format!("@dataclass\nclass A:\n    {field}")), target)),
             [(code, 4)],
             "{field}"
         );
@@ -68,13 +68,13 @@ fn what_a_target_cannot_hold_is_an_error_at_the_field() {
 
 #[test]
 fn names_that_clash_after_case_conversion_stay_apart_and_keep_their_keys() {
-    let schema = stage("@dataclass\nclass A:\n    aB: int\n    a_b: int\n    type: int");
+    let schema = read("@dataclass\nclass A:\n    aB: int\n    a_b: int\n    type: int");
     expect_file!["generated/clashes.rs.txt"].assert_eq(&rust_types(&schema));
 }
 
 #[test]
 fn json_schema_starts_at_the_type_that_nothing_holds() {
-    let schema = stage("@dataclass\nclass Top:\n    a: 'A'\n    n: int = 3\n@dataclass\nclass A:\n    more: 'list[A]'");
+    let schema = read("@dataclass\nclass Top:\n    a: 'A'\n    n: int = 3\n@dataclass\nclass A:\n    more: 'list[A]'");
     let document = json_schema(&schema);
     assert_eq!(document["$ref"], "#/$defs/Top");
     assert_eq!(document["$defs"]["Top"]["required"], json!(["a"]));
@@ -84,27 +84,44 @@ fn json_schema_starts_at_the_type_that_nothing_holds() {
 
 #[test]
 fn a_users_template_sees_the_model() {
-    let schema = stage("SCHEMA_VERSION = (1, 2)\n@dataclass\nclass A:\n    x: Annotated[list[int], 7] = ()");
+    let schema = read("SCHEMA_VERSION = (1, 2)\n@dataclass\nclass A:\n    x: Annotated[list[int], 7] = ()");
     let text = "{{ version[1] }}{% for f in types[0].fields %} {{ f.id }} {{ f.type.arguments[0].kind }} {{ f.default.text }}{% endfor %}";
-    assert_eq!(schema.render_template(&Template::new(Source::new("t.jinja", text))).unwrap(), "2 7 int ()");
+    let template = Template::new(Source::new("t.jinja", text));
+    assert_eq!(template.render(&schema.template_model().unwrap()).unwrap(), "2 7 int ()");
 }
 
 #[test]
 fn no_target_guesses_at_what_takes_running_code() {
     for (body, code) in [
         ("x: list[far.Tensor]", "not-known"),
-        ("x: Annotated[int, PlainSerializer(str)]", "not-known"),
-        ("x: int = Field(validation_alias=AliasPath('a', 0))", "unsupported-key"),
+        ("x: Annotated[int, PlainSerializer(far.dump)]", "not-known"),
         ("x: int; y: int = Field(alias='x')", "unsupported-key"),
     ] {
         for target in READERS {
             assert_eq!(errors(render(&model(body), target)), [(code, 4)], "{body} for {target:?}");
         }
     }
-    let mixed = stage("import far, pydantic\nclass A(pydantic.BaseModel, far.Mixin):\n    x: int");
+    let mixed = read("import far, pydantic\nclass A(pydantic.BaseModel, far.Mixin):\n    x: int");
     assert_eq!(errors(render(&mixed, Target::Rust)), [("not-known", 3)]);
     let renamed = model("x: int; model_config = ConfigDict(alias_generator=far.rename)");
     assert!(errors(render(&renamed, Target::Rust)).iter().all(|error| *error == ("not-known", 4)));
+}
+
+#[test]
+fn cpp_refuses_a_key_that_its_strings_would_cut_short() {
+    let schema = model("x: int = Field(alias='a\\x00b')");
+    assert_eq!(errors(render(&schema, Target::Cpp)), [("unsupported-key", 4)]);
+    assert!(render(&schema, Target::Rust).is_ok());
+}
+
+#[test]
+fn types_describe_what_is_written_whatever_a_validator_reads() {
+    let schema = model(
+        "x: Annotated[int, PlainSerializer(str)]\n    y: int = Field(validation_alias=AliasPath('a', 0))\n    \
+         @model_validator(mode='before')\n    def upgrade(cls, data): return far.upgrade(data)",
+    );
+    let properties = &json_schema(&schema)["$defs"]["A"]["properties"];
+    assert_eq!([&properties["x"]["type"], &properties["y"]["type"]], ["string", "integer"]);
 }
 
 #[test]
@@ -147,7 +164,7 @@ fn thrift_refuses_what_it_cannot_store() {
 
 #[test]
 fn a_made_name_gives_way_to_a_written_one() {
-    let schema = stage(
+    let schema = read(
         "T = TypeVar('T')\n@dataclass\nclass Page(Generic[T]):\n    item: T\n@dataclass\nclass A:\n    page: Page[int]\n\
          @dataclass\nclass PageInt:\n    other: str",
     );

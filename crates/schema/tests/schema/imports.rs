@@ -52,7 +52,7 @@ fn every_form_of_import_brings_only_the_types_that_are_used() {
             ("repo/pkg/__init__.py", "from .sub.shared import Base"),
         ])
         .unwrap_or_else(|errors| panic!("{import}: {errors}"));
-        assert!(schema.types.keys().eq(["A", "Base", "Kind"]), "{import}");
+        assert!(schema.model().types.keys().eq(["A", "Base", "Kind"]), "{import}");
         assert_eq!(parts(&schema, "Base"), ["kind: Kind = 1"]);
     }
 }
@@ -88,7 +88,7 @@ fn the_python_path_and_an_old_copys_home_are_searched() {
     by_path.python_path.push("src".into());
     by_home.copy_of = Some("src/schema.py".into());
     for options in [by_path, by_home] {
-        assert!(load_with(&files, &options).unwrap().types.contains_key("Base"));
+        assert!(load_with(&files, &options).unwrap().model().types.contains_key("Base"));
     }
 }
 
@@ -97,8 +97,8 @@ fn a_namespace_package_below_the_python_path_is_part_of_a_qualified_name() {
     let mut options = LoadOptions::default();
     options.python_path.push("src".into());
     let files = [("src/company/app/schema.py", &*user("", "int")), ("src/company/app/__init__.py", "")];
-    assert_eq!(load(&files).unwrap().types["A"].qualname, "app.schema.A");
-    assert_eq!(load_with(&files, &options).unwrap().types["A"].qualname, "company.app.schema.A");
+    assert_eq!(load(&files).unwrap().model().types["A"].qualname, "app.schema.A");
+    assert_eq!(load_with(&files, &options).unwrap().model().types["A"].qualname, "company.app.schema.A");
 }
 
 #[test]
@@ -115,7 +115,7 @@ fn a_mistake_in_a_sibling_is_reported_there() {
 fn two_types_of_one_name_are_told_apart_by_their_modules() {
     let main = user("import shared\n@dataclasses.dataclass\nclass Base: ...", "shared.Base");
     let schema = load(&[("schema.py", &main), ("shared.py", SHARED)]).unwrap();
-    assert!(schema.types.keys().eq(["A", "Kind", "schema.Base", "shared.Base"]));
+    assert!(schema.model().types.keys().eq(["A", "Kind", "schema.Base", "shared.Base"]));
     assert_eq!(parts(&schema, "A"), ["x: shared.Base"]);
 }
 

@@ -1,17 +1,10 @@
 //! What each model library stores. `cargo xtask conformance schema/keys` compares the same files with the libraries.
 
-use std::path::Path;
-
 use expect_test::expect_file;
-use lockstep_core::{Bump, FsLoader};
-use lockstep_schema::{LoadOptions, Schema, Target};
+use lockstep_core::Bump;
+use lockstep_schema::Target;
 
-use crate::{against_lock, against_source, gaps, parts, render, rules, stage};
-
-fn forms(file: &str) -> Schema {
-    let loader = FsLoader::new(Path::new(env!("CARGO_MANIFEST_DIR")).join("../../tests/cases/libraries"));
-    Schema::load(&loader, &Path::new("forms").join(file), &LoadOptions::default()).unwrap()
-}
+use crate::{against_lock, against_source, forms, gaps, parts, read, render, rules};
 
 #[test]
 fn each_form_of_each_library_is_locked_and_agrees_with_its_lock() {
@@ -26,21 +19,22 @@ fn each_form_of_each_library_is_locked_and_agrees_with_its_lock() {
 fn the_first_pydantic_lets_an_optional_key_be_absent() {
     let text = "from pydantic.v1 import BaseModel\nclass A(BaseModel):\n    x: Optional[int]\n    y: int\n    \
                 class Config:\n        fields = {'y': 'Y'}";
-    let schema = stage(text);
-    let fields = schema.types["A"].fields().iter().map(|field| (field.keys.written.as_str(), field.is_required()));
+    let schema = read(text);
+    let fields =
+        schema.model().types["A"].fields().iter().map(|field| (field.keys.written.as_str(), field.is_required()));
     assert!(fields.eq([("x", false), ("Y", true)]));
 }
 
 #[test]
 fn a_private_model_is_guarded_and_a_private_dataclass_only_if_it_is_used() {
-    let schema = stage("import msgspec\nclass _A(msgspec.Struct):\n    x: int\n@dataclass\nclass _B:\n    x: int");
-    assert!(schema.types.keys().eq(["_A"]));
+    let schema = read("import msgspec\nclass _A(msgspec.Struct):\n    x: int\n@dataclass\nclass _B:\n    x: int");
+    assert!(schema.model().types.keys().eq(["_A"]));
 }
 
 #[test]
 fn msgspec_applies_the_constraints_of_all_the_arms_of_one_type() {
     let arms = "Annotated[int, Meta(ge=0)] | Annotated[int, Meta(le=5)] | str";
-    let schema = stage(&format!("from msgspec import Meta, Struct\nclass A(Struct):\n    x: {arms}"));
+    let schema = read(&format!("from msgspec import Meta, Struct\nclass A(Struct):\n    x: {arms}"));
     assert_eq!(parts(&schema, "A"), ["x: Union[Annotated[int, Field(ge=0, le=5)], str]"]);
 }
 
@@ -54,11 +48,11 @@ class Box[T](pydantic.BaseModel):
     item: T
 class Plain(TypedDict):
     item: int";
-    let schema = |ty: &str| stage(&format!("{HELPERS}\nclass A(pydantic.BaseModel):\n    x: {ty}"));
+    let schema = |ty: &str| read(&format!("{HELPERS}\nclass A(pydantic.BaseModel):\n    x: {ty}"));
     for (old, new, bump) in [
         ("str", "pydantic.StrictStr", Bump::None),
         ("str", "pathlib.Path", Bump::None),
-        ("int", "pydantic.StrictInt", Bump::Major),
+        ("int", "pydantic.StrictInt", Bump::None),
         ("pydantic.PositiveInt", "pydantic.conint(ge=1)", Bump::None),
         ("tuple[int, int]", "Pair", Bump::Minor),
         ("Pair", "list[int]", Bump::Minor),
@@ -80,25 +74,30 @@ class Plain(TypedDict):
 #[test]
 fn two_fields_that_read_one_key_are_each_compared_with_themselves() {
     let schema =
-        stage("import pydantic\nclass A(pydantic.BaseModel):\n    x: int\n    y: str = pydantic.Field(alias='x')");
+        read("import pydantic\nclass A(pydantic.BaseModel):\n    x: int\n    y: str = pydantic.Field(alias='x')");
     assert_eq!(rules(&against_lock(&schema, &schema)), [""; 0]);
 }
 
 #[test]
-fn a_new_alias_function_is_one_break_and_a_change_of_its_code_is_a_note() {
-    let schema = |option: &str| {
-        stage(&format!("import pydantic\nclass A(pydantic.BaseModel, {option}):\n    x: int\n    y: int"))
+fn a_small_alias_function_is_worked_out_and_any_other_is_one_unproven_change() {
+    let schema = |function: &str| {
+        let config = format!("model_config = pydantic.ConfigDict(alias_generator={function})");
+        read(&format!("import far, pydantic\nclass A(pydantic.BaseModel):\n    {config}\n    x: int\n    y: int"))
     };
-    let [none, first, second] = ["", "alias_generator=lambda n: n", "alias_generator=lambda n: n * 2"].map(schema);
-    assert_eq!(rules(&against_lock(&none, &first)), ["code-changed", "key-changed"]);
-    assert_eq!(rules(&against_lock(&first, &second)), ["code-changed"]);
+    for (old, new, expected) in [
+        ("None", "lambda n: n", &[][..]),
+        ("None", "lambda n: n.upper()", &["key-changed"]),
+        ("lambda n: far.f(n)", "lambda name: far.g(name)", &["unproven"]),
+    ] {
+        assert_eq!(rules(&against_lock(&schema(old), &schema(new))), expected, "{new}");
+    }
 }
 
 #[test]
 fn another_librarys_field_is_no_default_and_is_reported() {
     let schema =
-        stage("import far, pydantic\nclass A(pydantic.BaseModel):\n    x: int = far.Field(alias='X', index=True)");
-    let field = &schema.types["A"].fields()[0];
+        read("import far, pydantic\nclass A(pydantic.BaseModel):\n    x: int = far.Field(alias='X', index=True)");
+    let field = &schema.model().types["A"].fields()[0];
     assert_eq!((field.keys.written.as_str(), field.is_required()), ("X", true));
     assert_eq!(gaps(&schema), [("unguarded-code", 4)]);
 }
@@ -106,7 +105,7 @@ fn another_librarys_field_is_no_default_and_is_reported() {
 #[test]
 fn a_change_of_an_alias_or_of_a_base_is_one_finding() {
     let schema = |status: &str, id: &str| {
-        stage(&format!(
+        read(&format!(
             "from pydantic import BaseModel\nStatus = Literal[{status}]\nclass Base(BaseModel):\n    id: {id}\n\
              class A(Base):\n    status: Status\nclass B(Base):\n    history: list[Status]"
         ))

@@ -1,28 +1,42 @@
 //! Tests of the library, on text in memory.
 
 mod changes;
+mod first_lock;
 mod generate;
 mod imports;
 mod libraries;
 mod limits;
 mod lock;
 mod properties;
-mod staging;
+mod reading;
+mod unproven;
 mod values;
 
-use lockstep_core::{Result, Source, Verdict};
-use lockstep_schema::{Baseline, Check, Mode, RenderOptions, Schema, Target};
+use std::path::Path;
+use std::sync::LazyLock;
+
+use lockstep_core::{Diagnostic, FsLoader, Result, Source, Verdict};
+use lockstep_guard::{Baseline, Check, Guard, Mode};
+use lockstep_model::Absence;
+use lockstep_schema::{LoadOptions, RenderOptions, Schema, SchemaGuard, Snapshot, Target};
 
 /// One line, so that a test's own text starts on line 2.
 const IMPORTS: &str = "import enum, math; from dataclasses import *; from typing import *; from gone import _Union";
 
-fn try_stage(text: &str) -> Result<Schema> {
+static GUARD: LazyLock<SchemaGuard> = LazyLock::new(SchemaGuard::default);
+
+fn try_read(text: &str) -> Result<Schema> {
     Schema::parse(&Source::new("schema.py", format!("{IMPORTS}\n{text}\n")))
 }
 
 #[track_caller]
-fn stage(text: &str) -> Schema {
-    try_stage(text).unwrap()
+fn read(text: &str) -> Schema {
+    try_read(text).unwrap()
+}
+
+fn forms(file: &str) -> Schema {
+    let loader = FsLoader::new(Path::new(env!("CARGO_MANIFEST_DIR")).join("../../tests/cases/libraries"));
+    Schema::load(&loader, &Path::new("forms").join(file), &LoadOptions::default()).unwrap()
 }
 
 /// The code and line of each error.
@@ -39,12 +53,14 @@ fn gaps(schema: &Schema) -> Vec<(&'static str, usize)> {
 /// A type's fields or members, as `name: type = default` or `name = value`.
 #[track_caller]
 fn parts(schema: &Schema, name: &str) -> Vec<String> {
-    let fields = schema.types[name].fields().iter().map(|field| match &field.default {
-        Some(default) => format!("{}: {} = {}", field.name, field.ty, default.str()),
-        None => format!("{}: {}", field.name, field.ty),
+    let fields = schema.model().types[name].fields().iter().map(|field| match &field.absence {
+        Absence::Default { value, text } => {
+            format!("{}: {} = {}", field.name, field.ty, text.clone().unwrap_or(value.bare_text()))
+        }
+        _ => format!("{}: {}", field.name, field.ty),
     });
     let members =
-        schema.types[name].members().iter().map(|member| format!("{} = {}", member.name, member.value.repr()));
+        schema.model().types[name].members().iter().map(|member| format!("{} = {}", member.name, member.value));
     fields.chain(members).collect()
 }
 
@@ -56,12 +72,24 @@ fn lock_of(schema: &Schema) -> Source {
     Source::new("schema.yaml", render(schema, Target::Lock).unwrap())
 }
 
+fn check(schema: &Schema) -> Check<'_, SchemaGuard> {
+    Check::new(&*GUARD, schema)
+}
+
+fn source_baseline(label: &str, old: Schema) -> Baseline<Snapshot> {
+    Baseline::new(label, GUARD.source_snapshot(old))
+}
+
+fn lock_baseline(lock: &Source) -> Result<Baseline<Snapshot>, Diagnostic> {
+    Baseline::from_lock(&*GUARD, lock)
+}
+
 fn against_source(old: &Schema, new: &Schema) -> Verdict {
-    Check::new(new).against(Baseline::from_schema("old.py", old.clone())).run(Mode::Verify).verdict
+    check(new).against(source_baseline("old.py", old.clone())).run(Mode::Verify).verdict
 }
 
 fn against_lock(old: &Schema, new: &Schema) -> Verdict {
-    Check::new(new).against(Baseline::from_lock(&lock_of(old)).unwrap()).run(Mode::Verify).verdict
+    check(new).against(lock_baseline(&lock_of(old)).unwrap()).run(Mode::Verify).verdict
 }
 
 fn rules(verdict: &Verdict) -> Vec<&'static str> {

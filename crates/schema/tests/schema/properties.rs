@@ -1,13 +1,13 @@
 //! Seeded properties over random schemas.
 
 use lockstep_core::{Bump, Source};
-use lockstep_schema::{Baseline, Schema, Target};
+use lockstep_schema::{Schema, Target};
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use proptest::test_runner::RngSeed;
 
-use crate::{against_lock, against_source, lock_of, render, rules, stage, try_stage};
+use crate::{against_lock, against_source, check, lock_baseline, lock_of, read, render, rules, try_read};
 
 const CLASSES: usize = 3;
 
@@ -90,7 +90,7 @@ proptest! {
 
     #[test]
     fn respelling_reordering_and_moving_fields_to_a_base_are_silent(classes in classes(), moved: Index) {
-        let (old, new) = (stage(&write(&classes, None)), stage(&write(&classes, Some(&moved))));
+        let (old, new) = (read(&write(&classes, None)), read(&write(&classes, Some(&moved))));
         for verdict in [against_source(&old, &old), against_source(&old, &new), against_source(&new, &old), against_lock(&old, &new)] {
             prop_assert!(verdict.findings.is_empty() && verdict.passed(), "{verdict:?}");
         }
@@ -98,9 +98,9 @@ proptest! {
 
     #[test]
     fn a_removed_field_is_found_however_the_rest_is_written(mut classes in classes(), moved: Index) {
-        let old = stage(&write(&classes, None));
+        let old = read(&write(&classes, None));
         classes[0].pop();
-        let new = stage(&write(&classes, Some(&moved)));
+        let new = read(&write(&classes, Some(&moved)));
         for verdict in [against_source(&old, &new), against_lock(&old, &new)] {
             prop_assert_eq!((rules(&verdict), verdict.bump()), (vec!["field-removed"], Bump::Major));
         }
@@ -109,30 +109,34 @@ proptest! {
     #[test]
     fn any_text_survives_the_lock(text in "(?s)[ a-z0-9:#'\"\\\\.eE+_\t\n~é\u{85}\u{1F600}-]{0,12}|[a-z ']{70,200}") {
         let literal = lockstep_python::repr_str(&text);
-        let schema = stage(&format!("class E(enum.Enum):\n    A = {literal}\n@dataclass\nclass S:\n    x: str = {literal}"));
+        let schema = read(&format!("class E(enum.Enum):\n    A = {literal}\n@dataclass\nclass S:\n    x: str = {literal}"));
         prop_assert_eq!(rules(&against_lock(&schema, &schema)), [""; 0]);
     }
 
     #[test]
-    fn a_damaged_schema_is_staged_or_refused_at_a_line(classes in classes(), edits in edits()) {
+    fn a_damaged_schema_is_read_or_refused_at_a_line(classes in classes(), edits in edits()) {
         let text = write(&classes, None);
         let generate = |schema: Schema| {
-            _ = against_source(&stage(&text), &schema);
+            _ = against_source(&read(&text), &schema);
             [Target::Json, Target::JsonSchema, Target::Rust, Target::Cpp, Target::Thrift].map(|target| render(&schema, target))
         };
-        let errors = try_stage(&damage(&text, &edits)).map_or_else(|errors| vec![errors], |schema| {
+        let errors = try_read(&damage(&text, &edits)).map_or_else(|errors| vec![errors], |schema| {
             generate(schema).into_iter().filter_map(Result::err).collect()
         });
         prop_assert!(errors.into_iter().flatten().all(|error| error.line().is_some()));
     }
 
     #[test]
-    fn a_damaged_lock_never_hides_a_change(classes in classes(), edits in edits()) {
-        let schema = stage(&write(&classes, None));
-        let damaged = Source::new("schema.yaml", damage(lock_of(&schema).text(), &edits));
-        if let Ok(lock) = Baseline::from_lock(&damaged) {
-            let verdict = lockstep_schema::Check::new(&schema).against(lock).run(Default::default()).verdict;
-            prop_assert!(verdict.findings.is_empty() || rules(&verdict).contains(&"lock-edited"), "{verdict:?}");
+    fn a_damaged_lock_never_hides_a_change(mut classes in classes(), edits in edits(), is_pytorchs: bool) {
+        let form = if is_pytorchs { "TREESPEC_VERSION = 1\n" } else { "" };
+        let lock = lock_of(&read(&(write(&classes, None) + form)));
+        let damaged = Source::new("schema.yaml", damage(lock.text(), &edits));
+        classes[0].pop();
+        let schema = read(&(write(&classes, Some(&edits[0].0)) + form));
+        if let Ok(lock) = lock_baseline(&damaged) {
+            let verdict = check(&schema).against(lock).run(Default::default()).verdict;
+            let found = rules(&verdict);
+            prop_assert!(!verdict.passed() && (found.contains(&"field-removed") || found.contains(&"lock-edited")), "{verdict:?}");
         }
     }
 }

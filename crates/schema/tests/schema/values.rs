@@ -1,13 +1,14 @@
 //! A value is the one that importing gives, or it is unknown. The expected values are CPython's.
 
 use lockstep_core::{Bump, MemoryLoader};
-use lockstep_schema::{Body, LoadOptions, Schema, Target};
+use lockstep_model::Body;
+use lockstep_schema::{LoadOptions, Schema, Target};
 use serde_json::{Value, json};
 
-use crate::{against_lock, against_source, errors, gaps, parts, render, stage, try_stage};
+use crate::{against_lock, against_source, errors, gaps, parts, read, render, try_read};
 
 fn with_default(statements: &str) -> Schema {
-    stage(&format!("{statements}\n@dataclass\nclass A:\n    x: Any = field(default_factory=lambda: K)"))
+    read(&format!("{statements}\n@dataclass\nclass A:\n    x: Any = field(default_factory=lambda: K)"))
 }
 
 #[test]
@@ -35,7 +36,7 @@ fn a_constant_that_code_changes_is_unknown_and_a_change_of_that_code_is_a_break(
 #[test]
 fn a_class_that_is_bound_again_to_its_own_registration_is_still_guarded() {
     let schema =
-        stage("import far\n@dataclass\nclass B:\n    x: int\nB = far.register(B)\n@dataclass\nclass A:\n    b: B");
+        read("import far\n@dataclass\nclass B:\n    x: int\nB = far.register(B)\n@dataclass\nclass A:\n    b: B");
     assert_eq!((parts(&schema, "A"), parts(&schema, "B")), (vec!["b: B".to_owned()], vec!["x: int".to_owned()]));
     assert_eq!(gaps(&schema), [("unknown-decorator", 6)]);
 }
@@ -48,22 +49,22 @@ fn enum_members_follow_the_rules_of_the_enum_module() {
         ("(enum.Enum):\n    A = 1\n    B = True\n    C = 1.0", &["A = 1"]),
         ("(str, enum.Enum):\n    A = enum.auto()\n    B = enum.auto()", &["A = '1'", "B = '2'"]),
     ] {
-        assert_eq!(parts(&stage(&format!("class E{class}")), "E"), members, "{class}");
+        assert_eq!(parts(&read(&format!("class E{class}")), "E"), members, "{class}");
     }
 }
 
 #[test]
 fn an_enum_that_makes_its_own_values_is_not_guessed() {
     let text = "class E(enum.Enum):\n    def __new__(cls, label): ...\n    A = 'a'\n    B = 'b'";
-    let (old, swapped) = (stage(text), stage(&text.replace("A = 'a'\n    B = 'b'", "B = 'b'\n    A = 'a'")));
-    assert!(matches!(old.types["E"].body, Body::Opaque));
+    let (old, swapped) = (read(text), read(&text.replace("A = 'a'\n    B = 'b'", "B = 'b'\n    A = 'a'")));
+    assert!(matches!(old.model().types["E"].body, Body::Opaque));
     assert_eq!(against_lock(&old, &swapped).bump(), Bump::Major);
-    assert_eq!(errors(try_stage(&format!("{text}\nSCHEMA_VERSION = 1"))), [("bad-enum-value", 3)]);
+    assert_eq!(errors(try_read(&format!("{text}\nSCHEMA_VERSION = 1"))), [("bad-enum-value", 3)]);
 }
 
 #[test]
 fn a_dataclass_has_the_defaults_that_its_body_leaves() {
-    let schema = stage(
+    let schema = read(
         "@dataclass(slots=True)\nclass A:\n    x: int = 1\n@dataclass\nclass B(A):\n    x: int\n\
          @dataclass\nclass C:\n    (y): int = 3\n    z: int = 4\n    z += 1",
     );

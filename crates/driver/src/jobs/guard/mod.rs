@@ -107,7 +107,7 @@ impl<J: GuardJob> Job for J {
         if let Some(verdict) = deleted_inputs(self, context) {
             return Ok(Outcome { verdict: Some((self.input().to_owned(), verdict)), ..Outcome::default() });
         }
-        let (mut errors, mut warnings) = (missing_search_folders(self, context), Diagnostics::new());
+        let (mut errors, mut warnings) = (missing_search_folders(self.search_folders(), context), Diagnostics::new());
         let model = errors.keep(self.load(context, &context.loader, Side::Today, &mut warnings));
         let policy = errors.keep(options.policy::<J::Guard>());
         let history = model.as_ref().and_then(|model| errors.keep(History::read(self, context, model)));
@@ -162,8 +162,8 @@ impl<J: GuardJob> Job for J {
     }
 }
 
-fn missing_search_folders(job: &impl GuardJob, context: &Context<'_>) -> Diagnostics {
-    let missing = job.search_folders().into_iter().filter(|folder| context.loader.kind(folder).is_none());
+pub(super) fn missing_search_folders(folders: Vec<&Path>, context: &Context<'_>) -> Diagnostics {
+    let missing = folders.into_iter().filter(|folder| context.loader.kind(folder).is_none());
     let error = |folder: &Path| {
         let message = format!("the search folder `{}` does not exist", folder.display());
         Diagnostic::error(lockstep_core::codes::UNREADABLE, message).in_file(folder)

@@ -1,0 +1,182 @@
+//! The changes from an older model to a newer one, judged by what they do to stored data.
+//!
+//! [`matching`] pairs the types. Each pair gives [`Difference`]s, which say in which direction data no longer reads.
+//! [`findings`] makes one finding of the differences that have one cause, and [`witness`] proves it.
+
+mod arms;
+mod code;
+mod constraints;
+mod declared;
+mod defaults;
+mod difference;
+mod enums;
+mod fields;
+mod findings;
+mod fits;
+mod keys;
+mod matching;
+mod pairing;
+mod retype;
+mod routing;
+mod soundness;
+mod storage;
+mod types;
+mod witness;
+mod writing;
+
+use std::borrow::Cow;
+use std::cell::OnceCell;
+use std::collections::HashSet;
+
+use indexmap::IndexMap;
+use lockstep_core::Budget;
+use lockstep_guard::Change;
+use serde::{Deserialize, Serialize};
+
+use self::difference::{Breaks, Difference, Direction};
+use self::fits::Probes;
+use self::matching::Matches;
+pub use self::soundness::dangling_references;
+use crate::notation::joined;
+use crate::{Body, Definition, Encoding, Model, document, endings};
+
+/// How much work may go into finding out which arms of unions read which documents, beside that for each type.
+const ROUTING_STEPS: usize = 3_000_000;
+const ROUTING_STEPS_PER_TYPE: usize = 2_000;
+
+/// What a comparison asks, beside the newer model's [scope](crate::Scope).
+#[derive(Clone, Copy, Debug, Default)]
+#[non_exhaustive]
+pub struct Comparing {
+    /// Whether a type that nothing holds may go, because the format has only one kind of document.
+    pub may_remove_roots: bool,
+}
+
+/// Which version must read the data that the other writes.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Compatibility {
+    /// New code reads old data.
+    #[default]
+    Backward,
+    /// Old code reads new data.
+    Forward,
+    /// Both.
+    Full,
+}
+
+/// Which data is taken to exist.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Data {
+    /// All that a version accepts, whoever wrote it.
+    #[default]
+    Accepted,
+    /// Only what the model itself wrote, in full.
+    Written,
+}
+
+struct Comparison<'a> {
+    old: &'a Model,
+    new: &'a Model,
+    asked: Comparing,
+    data: Data,
+    matches: Matches<'a>,
+    probes: Probes,
+    /// What stands in for `probes` while it is asked whether a break is proven.
+    hopeful_probes: Probes,
+    routing_budget: &'a Budget,
+    /// The new types that differ from their counterparts, or hold one that does.
+    touched: OnceCell<HashSet<&'a str>>,
+    /// The structs of either version whose tag tells them from another arm of a union.
+    in_unions: OnceCell<[HashSet<&'a str>; 2]>,
+}
+
+/// Every change from `old` to `new`. It recurses as deeply as types nest, so call it on a large stack.
+pub fn compare(old: &Model, new: &Model, asked: Comparing) -> Vec<Change> {
+    let new = with_synonyms(new, old);
+    let encodings = if new.scope.encodings.is_empty() { &[Encoding::Json] } else { &new.scope.encodings[..] };
+    let mut merged = IndexMap::<_, (findings::Finding, Vec<Encoding>)>::new();
+    for &encoding in encodings {
+        let old = with_paths(old, &new, encoding);
+        let (old, new) = (encoding.apply(&old), encoding.apply(&new));
+        let budget = Budget::new(document::MAX_DEPTH, ROUTING_STEPS + ROUTING_STEPS_PER_TYPE * new.types.len());
+        let mut comparison = Comparison {
+            old: &old,
+            new: &new,
+            asked,
+            data: new.scope.data,
+            matches: Matches::new(&old, &new),
+            probes: Probes::default(),
+            hopeful_probes: Probes::hopeful(),
+            routing_budget: &budget,
+            touched: OnceCell::new(),
+            in_unions: OnceCell::new(),
+        };
+        let found = comparison.all_differences();
+        for finding in comparison.findings(&found, encoding.has_witnesses()) {
+            match merged.get_mut(&finding.key) {
+                Some((worst, encodings)) if worst.bump == finding.bump => encodings.push(encoding),
+                Some((worst, _)) if worst.bump > finding.bump => {}
+                _ => _ = merged.insert(finding.key.clone(), (finding, vec![encoding])),
+            }
+        }
+    }
+    let mut changes = Vec::new();
+    for (finding, found_in) in merged.into_values() {
+        changes.push(match found_in.len() < encodings.len() {
+            true => finding.change.note(format!("this is so in {}", joined(found_in))),
+            false => finding.change,
+        });
+    }
+    changes
+}
+
+/// `old` with the paths of `new`, if `encoding` stores paths and `old` is a lock that was written without it.
+fn with_paths<'a>(old: &'a Model, new: &Model, encoding: Encoding) -> Cow<'a, Model> {
+    let mut whole = Cow::Borrowed(old);
+    if encoding.names_types() && !old.scope.encodings.contains(&encoding) {
+        for definition in whole.to_mut().types.values_mut() {
+            definition.storage.path = new.types.get(&definition.name).and_then(|it| it.storage.path.clone());
+        }
+    }
+    whole
+}
+
+/// `new`, in which each synonym that took the name of an old type is a type.
+fn with_synonyms<'a>(new: &'a Model, old: &Model) -> Cow<'a, Model> {
+    let mut whole = Cow::Borrowed(new);
+    for (qualname, (ty, origin)) in &new.synonyms {
+        let Some(before) =
+            endings(qualname).filter(|name| !whole.types.contains_key(*name)).find_map(|name| old.types.get(name))
+        else {
+            continue;
+        };
+        let is_still_defined = |it: &Definition| endings(&it.qualname).any(|name| name == before.name);
+        if !new.types.values().any(is_still_defined) {
+            let alias = Definition::new(&before.name, Body::Alias(ty.clone()), origin.clone());
+            whole.to_mut().types.insert(before.name.clone(), Definition { identity: before.identity, ..alias });
+        }
+    }
+    whole
+}
+
+impl<'a> Comparison<'a> {
+    /// The version whose data is read in `direction`.
+    fn writer(&self, direction: Direction) -> &'a Model {
+        direction.order(self.old, self.new).0
+    }
+
+    /// The version that reads it.
+    fn reader(&self, direction: Direction) -> &'a Model {
+        direction.order(self.old, self.new).1
+    }
+
+    /// What the writer's type `name` is in the reader's version.
+    fn counterpart(&self, direction: Direction, name: &str) -> Option<&'a Definition> {
+        match direction {
+            Direction::Backward => self.matches.new_of(name),
+            Direction::Forward => self.matches.old_of(name),
+        }
+    }
+}

@@ -1,0 +1,37 @@
+//! The side of a model that generated types describe: what it writes.
+
+use crate::{Absence, Field, Model, Type, Value, Writing};
+
+/// `model`, in which each field has the type that it writes, and may be absent if it may be left out.
+pub(in crate::generate) fn as_written(model: &Model) -> Model {
+    let mut written = model.flattened().into_owned();
+    for definition in written.types.values_mut() {
+        for field in definition.fields_mut() {
+            settle(field);
+        }
+        definition.retype(Type::sorted);
+    }
+    written
+}
+
+fn settle(field: &mut Field) {
+    if let Some(written) = field.written.take() {
+        // A default is a value of the type that is read.
+        let is_integer = |ty: &Type| *ty.without_null().unconstrained().0 == Type::Int;
+        let is_kept = match field.default() {
+            Some(Value::Int(_)) => is_integer(&written),
+            Some(Value::Null) => matches!(written, Type::Optional(_) | Type::Any),
+            default => default.is_none(),
+        };
+        if !is_kept && written != field.ty {
+            field.absence = Absence::Unknown(String::new());
+        }
+        field.ty = written;
+    }
+    if field.absence == Absence::Refused && field.is_written() && !field.is_always_written() {
+        field.absence = match field.writing {
+            Writing::UnlessNull => Absence::Default { value: Value::Null, text: None },
+            _ => Absence::Omitted,
+        };
+    }
+}

@@ -1,0 +1,47 @@
+//! Whether a run guards less than its lock does.
+
+use lockstep_guard::rules::SCOPE_NARROWED;
+use lockstep_guard::{Change, code};
+use lockstep_model::{Compatibility, Data, Encoding, Model, Scope};
+
+/// The value of one option, for a message.
+type Show = fn(&Scope) -> String;
+
+/// Each option of `new` that leaves out something which `locked` covers.
+pub(super) fn narrowed(locked: &Model, new: &Model) -> Vec<Change> {
+    let (before, after) = (&locked.scope, &new.scope);
+    let loses_types = || locked.types.keys().any(|name| !new.types.contains_key(name));
+    let drops_pattern = before.only.is_empty() || before.only.iter().any(|pattern| !after.only.contains(pattern));
+    let adds_pattern = after.exclude.iter().any(|pattern| !before.exclude.contains(pattern));
+    let options: [(&str, bool, Show); 5] = [
+        ("only", !after.only.is_empty() && drops_pattern && loses_types(), |scope| listed(&scope.only)),
+        ("exclude", adds_pattern && loses_types(), |scope| listed(&scope.exclude)),
+        ("encoding", encodings(before).iter().any(|it| !encodings(after).contains(it)), |scope| {
+            listed(encodings(scope))
+        }),
+        ("data", (before.data, after.data) == (Data::Accepted, Data::Written), |scope| word(scope.data)),
+        ("compatibility", ![before.compatibility, Compatibility::Full].contains(&after.compatibility), |scope| {
+            word(scope.compatibility)
+        }),
+    ];
+    let mut changes = Vec::new();
+    for (name, _, show) in options.into_iter().filter(|(_, is_narrowed, _)| *is_narrowed) {
+        let (from, to) = (show(before), show(after));
+        let message =
+            format!("the lock was written with `--{name}` as {}, and this run has {}", code(&from), code(&to));
+        changes.push(Change::new(&SCOPE_NARROWED, name, message).from(from).to(to));
+    }
+    changes
+}
+
+fn encodings(scope: &Scope) -> &[Encoding] {
+    if scope.encodings.is_empty() { &[Encoding::Json] } else { &scope.encodings }
+}
+
+fn listed(items: &[impl ToString]) -> String {
+    if items.is_empty() { "none".to_owned() } else { Vec::from_iter(items.iter().map(ToString::to_string)).join(", ") }
+}
+
+fn word(choice: impl std::fmt::Debug) -> String {
+    format!("{choice:?}").to_lowercase()
+}

@@ -1,0 +1,146 @@
+//! Every option of pydantic's that is understood, harmless, or known to do no more than so much.
+
+use lockstep_model::Effect::{Checks, Converts, Unknown, Writes};
+
+use crate::read::unknown::OptionTable;
+
+/// `ConfigDict`, and pydantic 1's `class Config`.
+pub(super) const CONFIG: OptionTable = OptionTable {
+    constants: &[
+        "allow_population_by_field_name",
+        "max_anystr_length",
+        "min_anystr_length",
+        "populate_by_name",
+        "ser_json_bytes",
+        "ser_json_temporal",
+        "ser_json_timedelta",
+        "serialize_by_alias",
+        "smart_union",
+        "str_max_length",
+        "str_min_length",
+        "strict",
+        "val_json_bytes",
+        "validate_by_alias",
+        "validate_by_name",
+    ],
+    handled: &["alias_generator", "extra", "fields"],
+    harmless: &[
+        "allow_mutation",
+        "arbitrary_types_allowed",
+        "cache_strings",
+        "copy_on_model_validation",
+        "defer_build",
+        "error_msg_templates",
+        "field_title_generator",
+        "from_attributes",
+        "frozen",
+        "getter_dict",
+        "hide_input_in_errors",
+        "ignored_types",
+        "json_schema_extra",
+        "json_schema_mode_override",
+        "json_schema_serialization_defaults_required",
+        "keep_untouched",
+        "loc_by_alias",
+        "model_title_generator",
+        "orm_mode",
+        "plugin_settings",
+        "protected_namespaces",
+        "revalidate_instances",
+        "schema_extra",
+        "title",
+        "underscore_attrs_are_private",
+        "use_attribute_docstrings",
+        "use_enum_values",
+        "validate_assignment",
+        "validate_return",
+        "validation_error_cause",
+    ],
+    bounded: &[
+        ("allow_inf_nan", Checks, "True"),
+        ("anystr_lower", Checks, "False"),
+        ("anystr_strip_whitespace", Checks, "False"),
+        ("anystr_upper", Checks, "False"),
+        ("coerce_numbers_to_str", Converts, "False"),
+        ("json_dumps", Writes, "None"),
+        ("json_encoders", Writes, "{}"),
+        ("json_loads", Converts, "None"),
+        ("polymorphic_serialization", Unknown, "False"),
+        ("regex_engine", Converts, "'rust-regex'"),
+        ("ser_json_inf_nan", Writes, "'null'"),
+        ("str_strip_whitespace", Checks, "False"),
+        ("str_to_lower", Checks, "False"),
+        ("str_to_upper", Checks, "False"),
+        ("val_temporal_unit", Converts, "'infer'"),
+        ("validate_all", Checks, "False"),
+        ("validate_default", Checks, "False"),
+    ],
+};
+
+/// `Field`, `StringConstraints`, `UrlConstraints`, and `conint` and its kin.
+pub(super) const FIELD: OptionTable = OptionTable {
+    constants: &["alias_priority", "exclude", "init", "union_mode"],
+    handled: &[
+        "alias",
+        "allow_inf_nan",
+        "allowed_schemes",
+        "const",
+        "decimal_places",
+        "default",
+        "default_factory",
+        "discriminator",
+        "exclude_if",
+        "ge",
+        "gt",
+        "item_type",
+        "le",
+        "lt",
+        "max_digits",
+        "max_items",
+        "max_length",
+        "min_items",
+        "min_length",
+        "multiple_of",
+        "pattern",
+        "regex",
+        "serialization_alias",
+        "strict",
+        "validation_alias",
+    ],
+    harmless: &[
+        "allow_mutation",
+        "deprecated",
+        "description",
+        "example",
+        "examples",
+        "fail_fast",
+        "field_title_generator",
+        "frozen",
+        "json_schema_extra",
+        "kw_only",
+        "repr",
+        "title",
+    ],
+    bounded: &[
+        ("ascii_only", Checks, "False"),
+        ("coerce_numbers_to_str", Converts, "False"),
+        ("host_required", Checks, "False"),
+        ("strip_whitespace", Checks, "False"),
+        ("to_lower", Checks, "False"),
+        ("to_upper", Checks, "False"),
+        ("unique_items", Checks, "False"),
+        ("validate_default", Checks, "False"),
+    ],
+};
+
+/// `computed_field`.
+pub(super) const COMPUTED_FIELD: OptionTable = OptionTable {
+    constants: &["alias_priority"],
+    handled: &["alias", "exclude_if", "return_type"],
+    harmless: FIELD.harmless,
+    ..OptionTable::EMPTY
+};
+
+/// `TypeAdapter`.
+pub(super) const ADAPTER: OptionTable =
+    OptionTable { handled: &["config", "type"], harmless: &["_parent_depth", "module"], ..OptionTable::EMPTY };
