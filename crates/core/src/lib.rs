@@ -31,7 +31,7 @@ pub use budget::{Budget, Exhausted};
 pub use code::Code;
 pub use diagnostic::{Diagnostic, Diagnostics, Result, Severity, closest};
 pub use hash::{sha256, sha256_hex};
-pub use loader::{Accesses, Entry, EntryKind, FsLoader, Loader, MAX_FILE_BYTES, MemoryLoader};
+pub use loader::{Accesses, Canonical, Entry, EntryKind, FsLoader, Loader, MAX_FILE_BYTES, MemoryLoader};
 pub use render::Style;
 pub use source::{Location, Position, Source, Span};
 pub use stack::{LARGE_STACK_BYTES, declare_large_stack, on_large_stack};

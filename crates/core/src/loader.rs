@@ -115,7 +115,7 @@ impl FsLoader {
     /// The planned files, and the name that they would have for `path`.
     fn as_planned(&self, path: &Path) -> Option<(&MemoryLoader, PathBuf)> {
         let (planned, path) = (self.planned.as_deref()?, self.on_disk(path));
-        let canonical = |above: &Path| Some(above.canonicalize().ok()?.join(path.strip_prefix(above).ok()?));
+        let canonical = |above: &Path| Some(above.canonical().ok()?.join(path.strip_prefix(above).ok()?));
         Some((planned, path.ancestors().find_map(canonical)?))
     }
 
@@ -185,7 +185,19 @@ impl Loader for FsLoader {
 
     fn identity(&self, path: &Path) -> PathBuf {
         let path = self.on_disk(path);
-        path.canonicalize().unwrap_or(path)
+        path.canonical().unwrap_or(path)
+    }
+}
+
+/// Resolving a path to the one spelling that all of Lockstep compares.
+pub trait Canonical {
+    /// As [`Path::canonicalize`], but on Windows without the `\\?\` that git, Make and the user's own paths lack.
+    fn canonical(&self) -> io::Result<PathBuf>;
+}
+
+impl Canonical for Path {
+    fn canonical(&self) -> io::Result<PathBuf> {
+        dunce::canonicalize(self)
     }
 }
 

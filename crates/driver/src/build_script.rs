@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use anyhow::{Context, Result, bail};
+use lockstep_core::Canonical;
 
 use crate::Project;
 
@@ -28,8 +29,8 @@ pub fn build_script(manifest: impl AsRef<Path>) -> Result<()> {
     let own_folders = [std::env::current_dir()?, manifest.as_ref().with_file_name("")];
     let own_folders: Vec<_> = own_folders.into_iter().filter(|folder| folder.is_absolute()).collect();
     // Cargo scans a folder recursively, so one that holds `OUT_DIR` would make every build run this again.
-    let out_dir = Path::new(&out_dir).canonicalize()?;
-    let holds_outputs = |path: &Path| path.canonicalize().is_ok_and(|folder| out_dir.starts_with(folder));
+    let out_dir = Path::new(&out_dir).canonical()?;
+    let holds_outputs = |path: &Path| path.canonical().is_ok_and(|folder| out_dir.starts_with(folder));
     for path in report.dependencies.for_cargo(project.root(), &own_folders).iter().filter(|path| !holds_outputs(path)) {
         println!("cargo::rerun-if-changed={}", path.display());
     }

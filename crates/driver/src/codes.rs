@@ -23,7 +23,7 @@ lockstep_core::declare_codes! {
     /// A job in a manifest has no `output`. Only a single command can print its result.
     NO_OUTPUT = "no-output";
     /// Two outputs have one path, one would be the folder of another, or one is the ledger. Give each a path of its
-    /// own.
+    /// own. Paths that differ only in case are an error on Windows and macOS, and a warning elsewhere.
     OUTPUT_CLASH = "output-clash";
     /// An output, stamp or depfile would replace a file that a job reads or writes, or a lock. Choose another path.
     OUTPUT_IS_INPUT = "output-is-input";

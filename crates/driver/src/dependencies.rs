@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use lockstep_core::Accesses;
+use lockstep_core::{Accesses, Canonical};
 
 use crate::paths::{MAX_LINKS, Resolver, repository_of};
 
@@ -45,7 +45,7 @@ impl Dependencies {
         let root = Resolver::default().resolve(root);
         let project = repository_of(&root).unwrap_or(&root).to_owned();
         let is_above =
-            move |path: &Path| path.canonicalize().is_ok_and(|path| path != project && project.starts_with(path));
+            move |path: &Path| path.canonical().is_ok_and(|path| path != project && project.starts_with(path));
         let nearest = self.probes.iter().filter_map(|path| path.ancestors().find(|above| above.exists()));
         BTreeSet::from_iter(nearest).into_iter().filter(move |path| !is_above(path))
     }
@@ -60,7 +60,7 @@ impl Dependencies {
         let probed = self.nearest_to_probes(root);
         let mut watched = BTreeSet::new();
         for path in self.contents.iter().map(PathBuf::as_path).chain(probed.filter(|path| may_name(path))) {
-            watched.extend(path.canonicalize());
+            watched.extend(path.canonical());
             let links = path.ancestors().filter(|above| above.is_symlink() && may_name(above));
             watched.extend(links.flat_map(link_chain));
         }
@@ -70,7 +70,7 @@ impl Dependencies {
 
 /// A link, and each link that it leads through, with their folders made absolute.
 fn link_chain(link: &Path) -> Vec<PathBuf> {
-    let absolute = |path: &Path| Some(path.parent()?.canonicalize().ok()?.join(path.file_name()?));
+    let absolute = |path: &Path| Some(path.parent()?.canonical().ok()?.join(path.file_name()?));
     let next = |link: &PathBuf| absolute(&link.with_file_name(link.read_link().ok()?));
     std::iter::successors(absolute(link), next).take(MAX_LINKS).collect()
 }

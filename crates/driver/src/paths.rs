@@ -3,6 +3,8 @@
 use std::collections::HashMap;
 use std::path::{Component, Path, PathBuf};
 
+use lockstep_core::Canonical;
+
 /// As many as Linux follows in one path.
 pub(crate) const MAX_LINKS: usize = 40;
 
@@ -21,7 +23,7 @@ impl Resolver {
     fn follow(&mut self, path: &Path, links: &mut usize) -> PathBuf {
         let Some((folder, last)) = path.parent().zip(path.components().next_back()) else {
             let path = Path::new(".").join(path);
-            return path.canonicalize().unwrap_or(path);
+            return path.canonical().unwrap_or(path);
         };
         if !self.folders.contains_key(folder) {
             let resolved = self.follow(folder, links);
@@ -39,7 +41,7 @@ impl Resolver {
                 self.follow(&resolved.with_file_name(target), links)
             }
             // Where names ignore case, this gives the one on the disk.
-            Err(_) if cfg!(any(windows, target_os = "macos")) => resolved.canonicalize().unwrap_or(resolved),
+            Err(_) if cfg!(any(windows, target_os = "macos")) => resolved.canonical().unwrap_or(resolved),
             _ => resolved,
         }
     }
@@ -79,7 +81,7 @@ pub(crate) fn path_from(folder: &Path, path: &Path) -> PathBuf {
 pub(crate) fn displayed(path: &Path) -> String {
     let ups = path.components().take_while(|part| *part == Component::ParentDir).count();
     if ups > 0
-        && let Ok(here) = std::env::current_dir()
+        && let Ok(here) = Path::new(".").canonical()
         && let Some(above) = here.ancestors().nth(ups)
     {
         let way = relative(&here, &above.join(PathBuf::from_iter(path.components().skip(ups))));

@@ -1,10 +1,10 @@
 //! Runs jobs in memory, and refuses outputs that would clash.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
-use lockstep_core::{Accesses, Diagnostic, MemoryLoader, Result, on_large_stack};
+use lockstep_core::{Accesses, Diagnostic, MemoryLoader, Result, Severity, on_large_stack};
 use rayon::prelude::*;
 
 use crate::changes::File;
@@ -181,6 +181,16 @@ impl Plan {
                     (first, second) => format!("is an output of both `{first}` and `{second}`"),
                 };
                 refuse_file(file, clash(&file.path, fault));
+            }
+        }
+        let mut by_lower_case = HashMap::new();
+        for file in producers.values() {
+            if let Some(other) = by_lower_case.insert(file.resolved.to_string_lossy().to_lowercase(), file) {
+                let error =
+                    clash(&file.path, format!("and `{}` are one file on Windows and macOS", other.path.display()));
+                let severity =
+                    if cfg!(any(windows, target_os = "macos")) { Severity::Error } else { Severity::Warning };
+                refuse_file(file, error.with_severity(severity));
             }
         }
         // Sorted paths put what is below a path right after it.

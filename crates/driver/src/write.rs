@@ -11,6 +11,7 @@ use std::path::Path;
 use std::time::SystemTime;
 
 use anyhow::{Context, Result};
+use lockstep_core::{Canonical, sha256_hex};
 use rayon::prelude::*;
 use tempfile::TempPath;
 
@@ -25,10 +26,22 @@ const MANY_FILES: usize = 32;
 
 /// Makes other runs in `folder` wait until the value is dropped.
 ///
-/// Where a folder cannot be locked (Windows, some network mounts) runs overlap, and files are still whole.
+/// Where nothing can be locked, runs overlap, and files are still whole.
 #[must_use]
 pub(crate) fn take_turn(folder: &Path) -> Option<fs::File> {
-    fs::File::open(Path::new(".").join(folder)).and_then(|folder| folder.lock().map(|()| folder)).ok()
+    let folder = Path::new(".").join(folder);
+    fs::File::open(&folder).and_then(locked).or_else(|_| stand_in_for(&folder).and_then(locked)).ok()
+}
+
+fn locked(file: fs::File) -> io::Result<fs::File> {
+    file.lock().map(|()| file)
+}
+
+/// A file to lock where a folder cannot be, as on Windows and some network mounts. It is not put in the user's project.
+fn stand_in_for(folder: &Path) -> io::Result<fs::File> {
+    let digest = sha256_hex(folder.canonical()?.as_os_str().as_encoded_bytes());
+    let path = std::env::temp_dir().join(format!("lockstep-{}.lock", &digest[..16]));
+    fs::File::options().write(true).create(true).truncate(false).open(path)
 }
 
 /// Applies the changes in order.
@@ -128,7 +141,7 @@ fn write_beside(change: &Change, text: &str) -> io::Result<TempPath> {
 
 /// A hash, because the file's own name may leave no room for more.
 fn temporary_prefix(path: &Path) -> String {
-    format!(".{}-", &lockstep_core::sha256_hex(path.file_name().unwrap_or_default().as_encoded_bytes())[..16])
+    format!(".{}-", &sha256_hex(path.file_name().unwrap_or_default().as_encoded_bytes())[..16])
 }
 
 /// Removes what a killed run had written beside these same files.
@@ -150,5 +163,20 @@ fn remove_leftovers(changes: &[Change]) {
                 _ = fs::remove_file(entry.path());
             }
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_spelling_of_a_folder_has_one_stand_in_to_lock() {
+        let source = Path::new(env!("CARGO_MANIFEST_DIR")).join("src");
+        let turn = stand_in_for(&source).and_then(locked).unwrap();
+        let is_free = |folder: &str| stand_in_for(&source.join(folder)).unwrap().try_lock().is_ok();
+        assert_eq!((is_free("cli/.."), is_free("cli")), (false, true));
+        drop(turn);
+        assert!(is_free("cli/.."));
     }
 }

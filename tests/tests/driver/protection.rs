@@ -237,3 +237,9 @@ fn a_redirected_standard_output_is_written_to_and_not_replaced() {
     Run::of(sandbox.command(&["schema", "model.py", "-t", "rust", "-o", "/dev/stdout"]).stdout(log)).exits(0);
     assert_eq!(sandbox.read("log"), format!("first\n{}", sandbox.run(&["schema", "model.py", "-t", "rust"]).stdout));
 }
+
+#[test]
+fn outputs_that_differ_only_in_case_are_named() {
+    let run = project(&[&job("first", "Types.rs"), &job("second", "types.rs")]).run(&["codegen"]);
+    run.exits(if cfg!(any(windows, target_os = "macos")) { 2 } else { 0 }).says("are one file on Windows and macOS");
+}

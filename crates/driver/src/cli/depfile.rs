@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use lockstep_core::Diagnostic;
+use lockstep_core::{Canonical, Diagnostic};
 
 use crate::codes;
 use crate::dependencies::Dependencies;
@@ -17,7 +17,7 @@ const NINJA_FILES: &[&str] = &["build.ninja", ".ninja_log"];
 
 /// The depfile's text, and a warning if one of the paths cannot be written in it.
 pub(super) fn render(stamp: &Path, root: &Path, dependencies: &Dependencies) -> (String, Option<Diagnostic>) {
-    let here = Path::new(".").canonicalize().unwrap_or_default();
+    let here = Path::new(".").canonical().unwrap_or_default();
     // Make takes a bare `./` for an empty name.
     let from_here = |path: &Path| format!("./{}", portable(&relative(&here, path))).trim_end_matches('/').to_owned();
     let (mut names, mut warning) = (Vec::new(), None);
@@ -52,14 +52,14 @@ fn existing(dependencies: &Dependencies, root: &Path) -> BTreeSet<PathBuf> {
     let looked_at: BTreeSet<&Path> = dependencies.all().map(PathBuf::as_path).collect();
     let is_ninjas = |folder: &PathBuf| NINJA_FILES.iter().any(|name| folder.join(name).exists());
     // A build system takes a missing path for always changed, so the nearest folder above stands in for it.
-    let probed = dependencies.nearest_to_probes(root).filter_map(|path| path.canonicalize().ok());
+    let probed = dependencies.nearest_to_probes(root).filter_map(|path| path.canonical().ok());
     let probed = BTreeSet::from_iter(probed).into_iter().filter(|path| !is_ninjas(path));
-    let nearest = dependencies.contents().filter_map(|path| path.canonicalize().ok()).chain(probed);
+    let nearest = dependencies.contents().filter_map(|path| path.canonical().ok()).chain(probed);
     // It also looks through a link, so that only the link's folder shows that it leads elsewhere now.
     let parts: BTreeSet<&Path> =
         looked_at.iter().filter(|path| path.is_relative()).flat_map(|path| path.ancestors()).collect();
     let links = parts.into_iter().filter(|part| part.is_symlink());
-    nearest.chain(links.filter_map(|link| link.parent()?.canonicalize().ok())).collect()
+    nearest.chain(links.filter_map(|link| link.parent()?.canonical().ok())).collect()
 }
 
 /// Make and Ninja have no common way to write the other characters: Make takes `=` for an assignment, for example.

@@ -79,7 +79,7 @@ macro_rules! commands {
         #[derive(clap::Subcommand)]
         #[expect(clippy::large_enum_variant, reason = "there is one for a run, and it is boxed as a whole")]
         pub(crate) enum JobCommand {
-            /// Check a schema against its lock or history; with no input, the same as `check`.
+            /// Check a schema against its lock or history; with no input, run every guard as `check` does.
             #[command(mut_arg("manifest", |flag| flag.conflicts_with("CheckSchemaJob")))]
             CheckSchema {
                 #[command(flatten)]

@@ -144,7 +144,10 @@ impl Manifest {
             let start = name.span.end as usize;
             let end = next.map(|(next, _)| locate(&self.source, &[Step::Key("jobs"), Step::Key(next)]).span.start);
             let body = self.source.text().get(start..end.map_or(self.source.text().len(), |end| end as usize))?;
-            let start = start + body.rfind(path)?;
+            let is_in_comment = |at: usize| {
+                body[..at].rsplit('\n').next().is_some_and(|line| line.contains(" #") || line.starts_with('#'))
+            };
+            let start = start + body.rmatch_indices(path).map(|(at, _)| at).find(|&at| !is_in_comment(at))?;
             Some(self.source.at(Span::new(start, start + path.len())))
         });
         mention.unwrap_or(name)

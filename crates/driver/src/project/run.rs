@@ -4,12 +4,12 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use lockstep_core::Diagnostic;
+use lockstep_core::{Diagnostic, FsLoader};
 
 use super::Project;
 use crate::changes::{Change, File, Mode, current_text};
 use crate::codes;
-use crate::jobs::guard::Repositories;
+use crate::jobs::guard::{Repositories, Revision};
 use crate::jobs::{Job, Locks, Progress, Settings, shell_word};
 use crate::ledger::Ledger;
 use crate::paths::{Resolver, is_stream};
@@ -105,7 +105,14 @@ impl Project {
 
     /// Runs the selected guards in memory, or else all of them and the check that none was dropped.
     pub(super) fn plan_guards(&self, ledger: &Ledger, settings: Settings<'_>) -> Plan {
-        let mut plan = self.plan(settings, |name, job| self.is_selected(name) && job.guarded().is_some());
+        let mut plan = std::thread::scope(|scope| {
+            // git takes as long to start as a small project to read, so it starts meanwhile. Each guard reports a failure.
+            for name in settings.against.iter().filter(|name| name.starts_with("git:")) {
+                let open = move || drop(Revision::open(&FsLoader::new(settings.root), settings, Path::new(""), name));
+                _ = std::thread::Builder::new().spawn_scoped(scope, open);
+            }
+            self.plan(settings, |name, job| self.is_selected(name) && job.guarded().is_some())
+        });
         self.vet(&mut plan, ledger, settings);
         if self.selected.is_empty() && plan.report.exit_status() != 2 {
             match self.dropped_guards(&plan, ledger, settings) {

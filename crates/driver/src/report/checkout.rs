@@ -2,6 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
+use lockstep_core::Canonical;
+
 use crate::paths::{Resolver, portable, repository_of};
 
 pub(super) struct Checkout {
@@ -14,7 +16,7 @@ impl Checkout {
     pub(super) fn around(folder: &Path) -> Self {
         let mut resolver = Resolver::default();
         let folder = resolver.resolve(folder);
-        let workspace = std::env::var_os("GITHUB_WORKSPACE").and_then(|path| Path::new(&path).canonicalize().ok());
+        let workspace = std::env::var_os("GITHUB_WORKSPACE").and_then(|path| Path::new(&path).canonical().ok());
         let top = match workspace.filter(|workspace| folder.starts_with(workspace)) {
             // The nearest repository may be a submodule of it.
             Some(workspace) if workspace.join(".git").exists() => Some(workspace),

@@ -13,7 +13,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
-use lockstep_core::{Diagnostic, Entry, EntryKind, Loader, Severity};
+use lockstep_core::{Canonical, Diagnostic, Entry, EntryKind, Loader, Severity};
 
 pub(super) use self::moves::{Moves, module_name};
 pub(crate) use self::repository::Repositories;
@@ -65,11 +65,11 @@ impl<'a> Revision<'a> {
     }
 
     fn try_open(disk: &'a dyn Loader, settings: Settings<'a>, input: &Path, name: &str) -> io::Result<Self> {
-        let root = Path::new(".").join(settings.root).canonicalize()?;
+        let root = Path::new(".").join(settings.root).canonical()?;
         let (version, name, label) = match name.strip_prefix("git:") {
             Some(revision) => {
                 let around = |path: &Path| {
-                    let folder = path.ancestors().find(|folder| folder.is_dir()).unwrap_or(&root).canonicalize()?;
+                    let folder = path.ancestors().find(|folder| folder.is_dir()).unwrap_or(&root).canonical()?;
                     settings.repositories.around(&folder, &root)
                 };
                 // The input may be a link into a repository.
@@ -77,7 +77,7 @@ impl<'a> Revision<'a> {
                 let names::Version { name, tree } = names::resolve(&store, revision)?;
                 (Object { store, id: tree.into() }, name.clone(), format!("git:{name}"))
             }
-            None => (copy_of(&root, root.join(name).canonicalize()?)?, name.to_owned(), name.to_owned()),
+            None => (copy_of(&root, root.join(name).canonical()?)?, name.to_owned(), name.to_owned()),
         };
         let top = version.store.top().to_owned();
         let mut walker = Walker::new(version, settings.repositories);

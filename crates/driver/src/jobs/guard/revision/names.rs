@@ -87,7 +87,7 @@ impl Git<'_> {
             .collect();
 
         // A commit is not compared with itself. Changes that are not committed yet will come after it.
-        let head = self.lines(&["rev-parse", "HEAD"])?.concat();
+        let head = self.0.id_of("HEAD")?;
         if tags.iter().any(|(_, commit)| *commit == head)
             && self.lines(&["status", "--porcelain", "--untracked-files=no"])?.is_empty()
         {

@@ -7,6 +7,8 @@ use std::process::Command;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::{env, io};
 
+use lockstep_core::Canonical;
+
 use super::objects::{Objects, os_string};
 use super::store::{Store, Tree};
 use crate::paths::repository_of;
@@ -55,7 +57,7 @@ impl Repositories {
         while !root.starts_with(&location.top) {
             match location.ask(&["rev-parse", "--show-superproject-working-tree"])?.trim_ascii_end() {
                 [] => break,
-                outer => location = Location::plain(&Path::new(&os_string(outer)).canonicalize()?),
+                outer => location = Location::plain(&Path::new(&os_string(outer)).canonical()?),
             }
         }
         self.open(location)
@@ -100,9 +102,9 @@ impl Location {
 
     /// The repository that `GIT_DIR` names, if its working tree holds `folder`.
     fn from_environment(folder: &Path) -> Option<Self> {
-        let git_dir = Path::new(&env::var_os("GIT_DIR")?).canonicalize().ok()?;
+        let git_dir = Path::new(&env::var_os("GIT_DIR")?).canonical().ok()?;
         let printed = Command::new("git").args(["rev-parse", "--show-toplevel"]).output().ok()?.stdout;
-        let top = Path::new(&os_string(printed.trim_ascii_end())).canonicalize().ok()?;
+        let top = Path::new(&os_string(printed.trim_ascii_end())).canonical().ok()?;
         folder.starts_with(&top).then_some(Location { top, git_dir: Some(git_dir) })
     }
 
@@ -136,6 +138,10 @@ impl Repository {
             answers.insert(key.clone(), self.location.ask(arguments)?);
         }
         Ok(answers[&key].clone())
+    }
+
+    pub(super) fn id_of(&self, name: &str) -> io::Result<String> {
+        Ok(locked(&self.objects).read(name)?.0)
     }
 
     /// The id of the tree that a revision has, if there is such a revision.
