@@ -1,6 +1,7 @@
 //! `cargo xtask conformance`: the checks that need Python, compilers or downloads.
 
 pub(crate) mod abi;
+mod action;
 mod bindgen;
 mod ctypes;
 mod docs;
@@ -49,6 +50,7 @@ pub(crate) fn run(options: &Options) -> Result<()> {
             repository::run(&suite);
             docs::run(&suite);
             driver::run(&suite);
+            action::run(&suite);
             examples::run(&suite);
             python::run(&suite, &options.python);
             params::run(&suite, &options.params);

@@ -1,5 +1,7 @@
 //! `cargo xtask dist`: builds each way of installing Lockstep, and uses it outside the checkout.
 
+pub(crate) mod binaries;
+
 use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -14,21 +16,34 @@ use crate::tools::{self, repository, run};
 pub(crate) struct Options {
     /// Run only the checks whose names hold one of these words.
     filters: Vec<String>,
+    /// Only build and try a release's wheel and archive for this Rust triple, with the `maturin` on the PATH.
+    #[arg(long, value_name = "TRIPLE", conflicts_with = "filters")]
+    target: Option<String>,
+    /// The Cargo profile for `--target`.
+    #[arg(long, value_name = "NAME", default_value = "release", requires = "target")]
+    profile: String,
 }
 
 type Install = fn(scratch: &Path) -> Result<()>;
 
 pub(crate) fn main(options: &Options) -> Result<()> {
     let suite = Suite::new(&options.filters, false);
+    if let Some(target) = &options.target {
+        suite.check(&format!("dist/{target}"), || binaries::build(target, &options.profile));
+        return suite.finish("dist");
+    }
     let ways: [(&str, Install); 3] = [("dist/git", from_git), ("dist/crates", from_crates), ("dist/wheel", from_wheel)];
     for (name, install) in ways {
         suite.check(name, || {
             let scratch = tempfile::tempdir()?;
             install(scratch.path())?;
-            regenerate_example(scratch.path())
+            regenerate_example(&scratch.path().join("bin/lockstep"), scratch.path())
         });
     }
+    suite.check("dist/pre-commit", hook_from_wheel);
     suite.check("dist/build-script", in_a_build_script);
+    suite.check("dist/crate-files", crate_files);
+    suite.check("dist/workflow", lint_workflow);
     suite.check("dist/oldest-rust", oldest_rust);
     suite.finish("dist")
 }
@@ -73,6 +88,28 @@ fn unpacked_crates(scratch: &Path) -> Result<BTreeMap<String, PathBuf>> {
         crates.insert(name.to_owned(), scratch.join(stem));
     }
     Ok(crates)
+}
+
+fn crate_files() -> Result<String> {
+    let scratch = tempfile::tempdir()?;
+    let crates = unpacked_crates(scratch.path())?;
+    for (name, folder) in &crates {
+        ensure!(folder.join("README.md").is_file(), "{name} has no README");
+        for licence in binaries::LICENCES {
+            let is_packed = fs::read(folder.join(licence)).ok() == Some(fs::read(repository().join(licence))?);
+            ensure!(is_packed, "{name} lacks {licence}: link to the repository's");
+        }
+    }
+    Ok(format!("all {} crates have a README and both licences", crates.len()))
+}
+
+fn lint_workflow() -> Result<String> {
+    let programs = tools::conda("actionlint", &["actionlint", "shellcheck"])?.join("bin");
+    let mut actionlint = Command::new(programs.join("actionlint"));
+    actionlint.arg("-shellcheck").arg(programs.join("shellcheck")).arg(".github/workflows/release.yml");
+    run(actionlint.current_dir(repository()))?;
+    run(Command::new(programs.join("shellcheck")).args(["action/install", "action/check"]).current_dir(repository()))?;
+    Ok("actionlint accepts the release workflow, and shellcheck the action's scripts".into())
 }
 
 /// Cargo's arguments for taking these crates in place of the registry's.
@@ -125,22 +162,45 @@ fn from_wheel(scratch: &Path) -> Result<()> {
     run(Command::new(scratch.join("bin/pip")).args(["install", "--no-index"]).arg(wheel)).map(drop)
 }
 
-/// With the installed `bin/lockstep`, makes every output of the example project anew and compares it.
-fn regenerate_example(scratch: &Path) -> Result<String> {
+/// Runs the manual's pre-commit hook, with the last wheel that was built.
+fn hook_from_wheel() -> Result<String> {
+    let wheel = tools::files(&products(), "whl")?.pop().context("there is no wheel: `dist/wheel` builds one")?;
+    let manual = fs::read_to_string(repository().join("docs/builds.md"))?;
+    let block = manual.split("```").find(|block| block.contains("[WHEEL]")).context("the manual has no such hook")?;
+    let config = block.trim_start_matches("yaml").replace("WHEEL", &format!("'{}'", wheel.display()));
+    let (project, cache) = (tempfile::tempdir()?, tempfile::tempdir()?);
+    tools::copy(&repository().join("examples/build-script"), project.path())?;
+    fs::write(project.path().join(".pre-commit-config.yaml"), config)?;
+    for arguments in [["init", "--quiet"], ["add", "."]] {
+        run(tools::program("git", "git")?.args(arguments).current_dir(&project))?;
+    }
+    let mut hook = Command::new(tools::virtualenv("3.12", &["pre-commit==4.3.0"])?.with_file_name("pre-commit"));
+    hook.args(["run", "--all-files"]).env("PRE_COMMIT_HOME", cache.path()).current_dir(&project);
+    ensure!(
+        run(&mut hook).is_err() && project.path().join("pool.rs").exists(),
+        "the first run did not generate and fail"
+    );
+    run(&mut hook)?;
+    Ok("pre-commit installs the wheel, and its hook fails until the outputs exist".into())
+}
+
+/// With an installed `binary`, makes every output of the example project anew and compares it.
+fn regenerate_example(binary: &Path, scratch: &Path) -> Result<String> {
     let project = scratch.join("a project");
     tools::copy(&repository().join("schemas"), &project.join("schemas"))?;
     fs::copy(repository().join("codegen.yaml"), project.join("codegen.yaml"))?;
-    let lockstep =
-        |arguments: &[&str]| run(Command::new(scratch.join("bin/lockstep")).args(arguments).current_dir(&project));
+    let lockstep = |arguments: &[&str]| run(Command::new(binary).args(arguments).current_dir(&project));
     let outputs = lockstep(&["codegen", "--list-outputs"])?;
     ensure!(!outputs.is_empty(), "the example project has no outputs");
-    outputs.lines().try_for_each(|output| fs::remove_file(project.join(output)))?;
+    for output in outputs.lines() {
+        fs::remove_file(project.join(output))?;
+    }
     lockstep(&["codegen"])?;
-    lockstep(&["check-schema"])?;
+    lockstep(&["check"])?;
     for output in outputs.lines() {
         ensure!(fs::read(project.join(output))? == fs::read(repository().join(output))?, "{output} differs");
     }
-    Ok(format!("`codegen` made {} files again, and `check-schema` passed", outputs.lines().count()))
+    Ok(format!("`codegen` made {} files again, and `check` passed", outputs.lines().count()))
 }
 
 fn oldest_rust() -> Result<String> {
