@@ -8,6 +8,13 @@ jobs:
       input: schemas/models/orders.py
       target: typescript
       output: schemas/models/orders.ts
+  # A Rust type and its Python twin
+  jobs-lock:
+    check-schema:
+      input: schemas/rust/jobs.rs
+      lock: schemas/rust/jobs.yaml
+      against: [schemas/rust/jobs.py]
+      compatibility: full
   # A versioned schema
   graph-lock:
     check-schema:

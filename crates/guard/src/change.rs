@@ -23,6 +23,8 @@ pub struct Change {
     pub(crate) message: String,
     pub(crate) location: Option<Location>,
     pub(crate) before: Option<Location>,
+    /// What a report calls that place.
+    before_label: &'static str,
     pub(crate) witness: Option<Witness>,
     pub(crate) is_always_listed: bool,
     notes: Vec<String>,
@@ -41,6 +43,7 @@ impl Change {
             message: message.into(),
             location: None,
             before: None,
+            before_label: "as it was",
             witness: None,
             is_always_listed: false,
             notes: Vec::new(),
@@ -73,6 +76,11 @@ impl Change {
         Change { before, ..self }
     }
 
+    /// Shows a place that is no older version, under words of its own.
+    pub fn beside(self, other: Option<Location>, label: &'static str) -> Self {
+        Change { before: other, before_label: label, ..self }
+    }
+
     /// Proves the break with a document.
     pub fn witness(self, witness: Witness) -> Self {
         Change { witness: Some(witness), ..self }
@@ -98,7 +106,7 @@ impl Change {
     /// The change as an error, with no policy applied.
     pub fn into_error(self) -> Diagnostic {
         let error = self.location.into_iter().fold(Diagnostic::error(self.rule, self.message), Diagnostic::at);
-        let error = self.before.into_iter().fold(error, |error, before| error.also(before, "as it was"));
+        let error = self.before.into_iter().fold(error, |error, before| error.also(before, self.before_label));
         let error = self.notes.into_iter().fold(error, Diagnostic::note);
         self.helps.into_iter().fold(error, Diagnostic::help)
     }

@@ -30,6 +30,8 @@ pub struct Code {
 pub enum Effect {
     /// It only picks one of the ways of writing that the model holds, so a change to it is told and breaks nothing.
     Picks,
+    /// It turns the stored type into the one in memory, or back, and cannot fail. So adding it refuses nothing.
+    Maps,
     /// It sees a value that has been read, and may refuse or change it.
     Checks,
     /// It sees a value before it is read, and may also let in what the declared type refuses.

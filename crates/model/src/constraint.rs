@@ -44,6 +44,9 @@ pub enum Constraint {
     Version(u64),
     /// A value of another kind is refused, and not converted.
     Strict,
+    /// The machine type that holds the value, such as `u32`. Messages call the type so, and an encoding may store each
+    /// in its own way. See [`natives`].
+    Native(String),
     /// A limit that is only compared with itself.
     Other(String, Value),
 }
@@ -90,6 +93,23 @@ pub mod formats {
     /// Whether what is stored stands for another value, so that a reader without the format misreads it.
     pub(crate) fn is_encoding(format: &str) -> bool {
         [SECRET, BASE64, BASE64_URL, BASE64_LINES, BASE85, HEX, SECONDS, TIMESTAMP, MILLISECONDS].contains(&format)
+    }
+}
+
+/// The [machine types](Constraint::Native) that the model itself knows.
+pub mod natives {
+    /// A list of bytes that an encoding may store as one string of them.
+    pub const BYTES: &str = "bytes";
+    /// A UUID that an encoding may store as its 16 bytes.
+    pub const UUID: &str = "Uuid";
+
+    /// Whether an integer such as `u8`, `isize` or `NonZeroU32` has a sign, and its bits as it is stored.
+    pub fn integer(name: &str) -> Option<(bool, u32)> {
+        let name = name.strip_prefix("NonZero").map_or_else(|| name.to_owned(), str::to_lowercase);
+        let (sign, bits) = name.split_at_checked(1)?;
+        let bits =
+            if bits == "size" { 64 } else { bits.parse().ok().filter(|it| [8, 16, 32, 64, 128].contains(it))? };
+        matches!(sign, "i" | "u").then_some((sign == "i", bits))
     }
 }
 
@@ -142,6 +162,7 @@ impl Constraint {
             Constraint::HasZone(_) => "timezone",
             Constraint::Version(_) => "version",
             Constraint::Strict => "strict",
+            Constraint::Native(_) => "native",
             Constraint::Other(name, _) => name,
         }
     }
@@ -160,9 +181,10 @@ impl Constraint {
             | Constraint::MaxDigits(count)
             | Constraint::DecimalPlaces(count)
             | Constraint::Version(count) => Value::Int((*count).into()),
-            Constraint::Pattern(text) | Constraint::LinePattern(text) | Constraint::Format(text) => {
-                text.as_str().into()
-            }
+            Constraint::Pattern(text)
+            | Constraint::LinePattern(text)
+            | Constraint::Format(text)
+            | Constraint::Native(text) => text.as_str().into(),
             Constraint::OneOf(values) => Value::List(values.clone()),
             Constraint::Schemes(schemes) => Value::List(schemes.iter().map(|scheme| scheme.as_str().into()).collect()),
             Constraint::HasZone(has_zone) => if *has_zone { "aware" } else { "naive" }.into(),
@@ -192,6 +214,11 @@ impl Constraints {
     /// Drops those that `is_kept` refuses.
     pub fn retain(&mut self, is_kept: impl FnMut(&Constraint) -> bool) {
         self.0.retain(is_kept);
+    }
+
+    /// Its [machine type](Constraint::Native), if it has one.
+    pub fn native(&self) -> Option<&str> {
+        self.iter().find_map(|it| if let Constraint::Native(name) = it { Some(name.as_str()) } else { None })
     }
 
     /// Its [format](Constraint::Format), if it has one.

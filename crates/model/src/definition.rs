@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use lockstep_core::{Location, Source, Span};
 use serde::{Deserialize, Serialize};
 
-use crate::{Code, Field, Type, Value};
+use crate::{Arm, Code, Field, Type, Value};
 
 /// One named type.
 #[derive(Clone, Debug)]
@@ -38,7 +38,7 @@ pub struct Definition {
 pub enum Body {
     /// Fields, with inherited ones first.
     Struct(Vec<Field>),
-    /// An object with the key of exactly one of these fields.
+    /// Exactly one of these fields, whose key is stored as [`Storage::tagging`] says.
     Union(Vec<Field>),
     /// The value of one member.
     Enum(Vec<Member>),
@@ -77,10 +77,15 @@ pub struct Origin {
 /// How a type is laid out and read.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Storage {
-    /// Whether a struct is an array of its fields in order, after the tag if there is one, and not an object.
+    /// Whether a struct is an array of its fields in order, after the tag if there is one, and not an object. A keyed
+    /// union then stores the position of an arm for its key.
     pub is_array: bool,
     /// A constant that is written before the fields, and tells the arms of a union apart.
     pub tag: Option<Tag>,
+    /// Where a keyed union stores the key of an arm.
+    pub tagging: Tagging,
+    /// The [machine type](crate::Constraint::Native) of an enum's values.
+    pub native: Option<String>,
     /// What a reader does with a key, or an item of an array, that it does not know.
     pub unknown_keys: UnknownKeys,
     /// What a reader does with a value of the wrong kind.
@@ -89,6 +94,29 @@ pub struct Storage {
     pub path: Option<String>,
     /// The code that takes part in reading or writing the whole, in the order in which it runs.
     pub code: Vec<Code>,
+}
+
+/// Where a keyed union stores the key of an arm.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case", deny_unknown_fields)]
+pub enum Tagging {
+    /// As the one key of an object around the value: `{"Circle": {"radius": 1}}`.
+    #[default]
+    Around,
+    /// Among the keys of the value: `{"type": "Circle", "radius": 1}`.
+    Inside {
+        /// What holds the arm's key.
+        key: String,
+    },
+    /// Next to the value: `{"type": "Circle", "content": {"radius": 1}}`.
+    Beside {
+        /// What holds the arm's key.
+        key: String,
+        /// What holds the value.
+        content: String,
+    },
+    /// Nowhere. The type is then an alias of its arms, which a reader has to try.
+    Untagged,
 }
 
 /// The constant that names a struct in its stored form.
@@ -199,6 +227,12 @@ impl Definition {
         }
     }
 
+    /// The arms of a keyed union that are stored as a string and no more.
+    pub(crate) fn bare_arms(&self) -> Vec<&Field> {
+        let has_words = self.storage.tagging == Tagging::Around && !self.storage.is_array;
+        self.fields().iter().filter(|arm| has_words && arm.arm != Arm::Holding).collect()
+    }
+
     /// The type of an alias.
     pub fn aliased(&self) -> Option<&Type> {
         match &self.body {
@@ -266,6 +300,13 @@ impl Default for Origin {
 impl PartialEq for Origin {
     fn eq(&self, _: &Self) -> bool {
         true
+    }
+}
+
+impl Tagging {
+    /// Whether a value of its type is stored for `arm`. A tag inside always has a struct around it.
+    pub(crate) fn holds_value(&self, arm: &Field) -> bool {
+        arm.arm == Arm::Holding || matches!(self, Tagging::Inside { .. })
     }
 }
 

@@ -25,10 +25,25 @@ pub struct Field {
     pub is_read: bool,
     /// Whether the keys of its type stand among those of its holder, in place of a key of its own.
     pub is_flattened: bool,
+    /// What it is, as an arm of a keyed union.
+    pub arm: Arm,
     /// The code that takes part in reading or writing this field alone, in the order in which it runs.
     pub code: Vec<Code>,
     /// Where it is declared.
     pub origin: Origin,
+}
+
+/// What an arm of a keyed union is.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Arm {
+    /// Its key, and a value of its type.
+    #[default]
+    Holding,
+    /// Its key alone.
+    Bare,
+    /// The same, and it also reads any key that no arm has.
+    Fallback,
 }
 
 /// The keys of a field.
@@ -101,6 +116,7 @@ impl Field {
             writing: Writing::Always,
             is_read: true,
             is_flattened: false,
+            arm: Arm::Holding,
             code: Vec::new(),
             origin: Origin::default(),
         }
@@ -109,6 +125,13 @@ impl Field {
     /// Whether data must hold it.
     pub fn is_required(&self) -> bool {
         self.is_read && self.absence == Absence::Refused
+    }
+
+    /// Makes it a field of an array, where [an empty one](Absence::Empty) cannot be left out as a key can.
+    pub fn require_in_array(&mut self) {
+        if self.absence == Absence::Empty {
+            self.absence = Absence::Refused;
+        }
     }
 
     /// Whether a writer ever stores it.

@@ -30,13 +30,19 @@ impl Model {
                 continue;
             }
             flat.storage.code.append(&mut field.code);
-            let held = field.ty.without_null();
+            let mut held = field.ty.without_null();
+            let is_optional = held != &field.ty;
+            if let Some(wrapper) = self.definition(held).filter(|it| it.storage.code.is_empty()) {
+                held = wrapper.aliased().unwrap_or(held);
+            }
             match (held, self.definition(held)) {
                 (_, Some(inner @ Definition { body: Body::Struct(own), .. })) if own.len() < room => {
                     room -= own.len() + 1;
+                    // It lends its fields, and is no document of its own.
+                    flat.bases.push(inner.name.clone());
                     flat.storage.code.extend(inner.storage.code.iter().cloned());
                     for mut own in own.iter().rev().cloned() {
-                        if held != &field.ty && own.absence == Absence::Refused {
+                        if is_optional && own.absence == Absence::Refused {
                             own.absence = Absence::Omitted;
                         }
                         pending.push(own);

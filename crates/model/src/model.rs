@@ -1,5 +1,6 @@
 //! The types of a stored format.
 
+use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::fmt;
 
@@ -12,6 +13,8 @@ use crate::{Code, Compatibility, Data, Definition, Encoding, Origin, Type, graph
 pub struct Model {
     /// Every type, by name.
     pub types: BTreeMap<String, Definition>,
+    /// The types that are otherwise in another build of the source, by words for that build such as `on Windows`.
+    pub builds: BTreeMap<String, BTreeMap<String, Definition>>,
     /// The code that may take part in reading or writing any of them.
     pub code: Vec<Code>,
     /// The options that decided what is guarded.
@@ -43,6 +46,9 @@ pub struct Scope {
     /// The encodings in which data is stored. Without any, it is JSON.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub encodings: Vec<Encoding>,
+    /// The Cargo features that are on. Without a list, all of them are judged, and none.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub features: Option<Vec<String>>,
     /// Which data is taken to exist.
     #[serde(skip_serializing_if = "crate::lock::is_default")]
     pub data: Data,
@@ -116,9 +122,22 @@ impl Model {
                 && own.bases == theirs.bases
                 && facts(own) == facts(theirs)
         };
+        let are_same = |(own, theirs): (&BTreeMap<String, Definition>, &BTreeMap<String, Definition>)| {
+            own.len() == theirs.len() && own.values().zip(theirs.values()).all(is_same)
+        };
         (&self.code, self.version) == (&other.code, other.version)
-            && self.types.len() == other.types.len()
-            && self.types.values().zip(other.types.values()).all(is_same)
+            && are_same((&self.types, &other.types))
+            && self.builds.keys().eq(other.builds.keys())
+            && self.builds.values().zip(other.builds.values()).all(are_same)
+    }
+
+    /// The model of one of its [builds](Model::builds). A type that the build lacks stays, since no data there holds it.
+    pub(crate) fn in_build(&self, build: &str) -> Cow<'_, Model> {
+        let mut model = Cow::Borrowed(self);
+        if let Some(types) = self.builds.get(build) {
+            model.to_mut().types.extend(types.clone());
+        }
+        model
     }
 }
 

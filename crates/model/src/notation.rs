@@ -51,6 +51,14 @@ impl Type {
     }
 
     fn spelled_as_it_is(&self) -> String {
+        let (bare, limits) = self.unconstrained();
+        if let Some(name) = limits.native() {
+            let name = limits.format().map_or(name.to_owned(), |format| format!("{name} ({format})"));
+            return match bare.arguments() {
+                [] => name,
+                arguments => format!("{name}[{}]", joined(arguments.iter().map(Type::spelled_as_it_is))),
+            };
+        }
         let inside = match self {
             Type::Literal(values) => joined(values),
             Type::Opaque(name) => repr_str(name),

@@ -47,7 +47,8 @@ rules! {
 
     FIELD_MOVED "field-moved" Major "A field of a struct that is stored as an array changed its position."
     "In a `NamedTuple` or an `array_like` struct the position is the key, so each later value would land in another \
-     field. Add fields only at the end.";
+     field. Add fields only at the end. In bincode and postcard that holds for every struct, and for the variants of \
+     an enum.";
 
     TAG_CHANGED "tag-changed" Major "The tag that names a struct in its stored form changed."
     "With msgspec's `tag=True` the tag is the name of the class. To rename the class, keep its old name as `tag`.";
@@ -135,6 +136,30 @@ rules! {
 
     FIELD_ID_OUT_OF_RANGE "field-id-out-of-range" Refused "A field id is outside 1 to 32767."
     "Thrift stores an id in 16 signed bits, and keeps zero and the negative ones for itself.";
+
+    TWIN_TYPE "twin-type" Refused "One twin may write a value that the other does not read."
+    "Python's `int` has no bounds and Rust's integers do, `None` needs an `Option`, and the values of an enum and the \
+     tags of a union must be spelled alike. Narrow the writer's type, as with `Field(ge=0, le=255)`, or widen the reader's.";
+
+    TWIN_KEY_MISSING "twin-key-missing" Refused "One twin may leave out a key that the other needs."
+    "The reader refuses the document, or takes its own default for what the writer meant by leaving the key out. Give \
+     both the same key and the same default.";
+
+    TWIN_KEY_REFUSED "twin-key-refused" Refused "One twin writes a key that the other forbids."
+    "The reader has `deny_unknown_fields` or `extra=\"forbid\"`, and no field with that key.";
+
+    TWIN_KEY_DROPPED "twin-key-dropped" Refused "One twin writes a key that the other passes over."
+    "The document loads, and the value is lost. That is how a misspelled key of an optional field shows. If the reader \
+     is meant to know only some of the fields, approve each, or lower the level of this rule.";
+
+    TWIN_NOT_FOUND "twin-not-found" Refused "A type has no twin, so nothing was compared with it."
+    "Twins are paired by name, and then through their fields. `--twin NAME=OTHER` pairs two whose names differ.";
+
+    NOT_ENCODABLE "not-encodable" Major "An encoding cannot hold a type at all."
+    "bincode and postcard store no keys and no kinds, so they cannot read `flatten`, `untagged`, a `tag` or a JSON \
+     `Value`, and a field that is skipped only at times shifts all that follows it. MessagePack's arrays can leave out \
+     only a last field that has a default. Such code compiles, and fails when it runs. If the type is never stored so, \
+     name the right encoding with `--encoding`, or the right types with `--only`.";
 
     DANGLING_REFERENCE "dangling-reference" Refused "A field refers to a type that is not defined."
     "Python does not look inside a quoted annotation, so a removed or misspelled type goes unnoticed until data is \

@@ -6,6 +6,8 @@ mod first_lock;
 mod gap;
 mod read;
 mod render;
+#[cfg(feature = "rust")]
+mod rust;
 mod schema;
 mod thrift;
 mod values;

@@ -10,7 +10,10 @@ use lockstep_python::Value;
 
 use crate::gap::Gap;
 
-/// The types of a stored format, as Python source defines them.
+/// The [language](Model::language) of serde's types.
+pub(crate) const RUST: &str = "Rust";
+
+/// The types of a stored format, as Python or Rust source defines them.
 ///
 /// It serialises to what `-t json` prints and a user's template sees.
 #[derive(Clone, Debug)]
@@ -54,7 +57,8 @@ impl Schema {
 
     /// Whether it has PyTorch's form, and so takes PyTorch's lock and rules.
     pub(crate) fn is_pytorchs(&self) -> bool {
-        self.treespec.is_some() || self.model.types.values().any(|it| matches!(it.body, Body::Union(_)))
+        let has_keyed_union = || self.model.types.values().any(|it| matches!(it.body, Body::Union(_)));
+        self.treespec.is_some() || (self.model.language != RUST && has_keyed_union())
     }
 
     pub(crate) fn facts(&self, name: &str) -> &ClassFacts {

@@ -30,6 +30,13 @@ fn each_rule_about_a_change_has_a_pair() {
         cases("schema", "").iter().map(|case| fs::read_to_string(case.join("expect.json")).unwrap()).collect();
     expected += include_str!("snapshots/model_findings.txt");
     expected += include_str!("snapshots/edit_findings.txt");
+    expected += include_str!("../serde/snapshots/findings.txt");
+    expected += include_str!("../serde/snapshots/twin_findings.txt");
+    // These are about no change, and are each named in a test.
+    for id in ["twin-key-refused", "twin-not-found", "not-encodable"] {
+        assert!([include_str!("../serde/twins.rs"), include_str!("../serde/edits.rs")].concat().contains(id));
+        expected += &format!("{id} at ");
+    }
     let without_pair =
         lockstep_model::rules::RULES.iter().map(|rule| rule.id).filter(|id| !expected.contains(&format!("{id} at ")));
     // These are about the lock and the version: see `workflow`.

@@ -13,8 +13,8 @@ use crate::project::{Caller, run_alone};
 /// Finds one kind of input among the project's files.
 type Finder = fn(&[PathBuf]) -> Vec<Candidate>;
 
-const FINDERS: &[Finder] = &[python_models, params, c_headers];
-const EXTENSIONS: &[&str] = &["py", "h"];
+const FINDERS: &[Finder] = &[python_models, rust_crates, params, c_headers];
+const EXTENSIONS: &[&str] = &["py", "rs", "h"];
 /// Folders that hold nothing that a project stores or offers.
 #[rustfmt::skip]
 const SIDE_FOLDERS: &[&str] = &[
@@ -68,7 +68,8 @@ pub(super) fn proposals(caller: Caller<'_>) -> Vec<Proposal> {
             [stem.to_string()].into_iter().chain(numbered).find(|name| names.insert(name.clone())).unwrap_or_default();
         let lock = input.with_extension("yaml");
         let is_taken = FsLoader::default().read(&lock).is_ok_and(|it| !lockstep_guard::lock::is_sealed(it.text()));
-        if is_taken || lock == Path::new(crate::manifest::FILE_NAME) || !locks.insert(lock) {
+        let has_lock = keys.iter().any(|key| key.starts_with("lock:"));
+        if !has_lock && (is_taken || lock == Path::new(crate::manifest::FILE_NAME) || !locks.insert(lock)) {
             keys.push(format!("lock: {}", yaml::scalar(&portable(&input.with_file_name(format!("{name}.lock.yaml"))))));
         }
         let keys: String = keys.iter().map(|key| format!("      {key}\n")).collect();
@@ -125,6 +126,25 @@ fn python_models(files: &[PathBuf]) -> Vec<Candidate> {
 fn imports_any(source: &Source, packages: &[&str]) -> bool {
     let imports = source.text().lines().filter_map(|line| line.strip_prefix("from ").or(line.strip_prefix("import ")));
     imports.filter_map(|rest| rest.split([' ', '.', ',']).next()).any(|package| packages.contains(&package))
+}
+
+/// Each crate that derives `Deserialize`, and so reads something that was stored.
+fn rust_crates(files: &[PathBuf]) -> Vec<Candidate> {
+    let derives =
+        |line: &str| line.contains("derive(") && line.contains("Deserialize") && line.trim_start().starts_with('#');
+    let mut manifests = BTreeSet::new();
+    for source in sources(files, "rs").filter(|source| source.text().lines().any(derives)) {
+        manifests
+            .extend(source.path().ancestors().skip(1).map(|folder| folder.join("Cargo.toml")).find(|it| it.is_file()));
+    }
+    let candidate = |manifest: PathBuf| {
+        let folder = manifest.parent().filter(|folder| folder.file_name().is_some());
+        let mut candidate = Candidate::new("check-schema", folder.map_or(manifest.clone(), Path::to_owned));
+        // Beside its folder, a lock would stand among the workspace's members.
+        candidate.keys.push(format!("lock: {}", yaml::scalar(&portable(&manifest.with_file_name("schema.lock.yaml")))));
+        candidate
+    };
+    manifests.into_iter().map(candidate).collect()
 }
 
 fn params(files: &[PathBuf]) -> Vec<Candidate> {

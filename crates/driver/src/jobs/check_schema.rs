@@ -14,7 +14,7 @@ use super::guard::{GuardJob, Old, Side, guard_job, read_old_lock};
 
 guard_job! {
     pub(crate) struct CheckSchemaJob {
-        /// The Python file, or the folder of a package, that defines the schema.
+        /// What defines the schema: a Python file or package, a Rust file, or a crate's folder or `Cargo.toml`.
         // Not required, because a bare `check-schema` checks the manifest.
         #[cfg_attr(feature = "cli", arg(required = false, value_name = "PATH"))]
         input: PathBuf,
@@ -39,10 +39,17 @@ guard_job! {
         /// Which data is taken to exist. By default, all that the older version accepts.
         #[cfg_attr(feature = "cli", arg(long, value_enum, requires = "input"))]
         data: Option<ExistingData>,
-        /// How the data is stored. It may be repeated. By default, as JSON.
+        /// How the data is stored. It may be repeated. By default, in the formats that a crate depends on, or as JSON.
         #[serde(default)]
         #[cfg_attr(feature = "cli", arg(long, value_enum, value_name = "NAME", requires = "input"))]
         encoding: Vec<StoredAs>,
+        /// The Cargo features that are on, with commas between them. By default, both all and none are judged.
+        #[cfg_attr(feature = "cli", arg(long, value_name = "LIST", value_delimiter = ',', requires = "input"))]
+        features: Option<Vec<String>>,
+        /// NAME=OTHER: two types that are twins though their names differ. It may be repeated.
+        #[serde(default)]
+        #[cfg_attr(feature = "cli", arg(long, value_name = "NAME=OTHER", requires = "input"))]
+        twin: Vec<String>,
         /// Fail on each part of the schema that is known only by its name or digest, such as a validator.
         #[serde(default)]
         #[cfg_attr(feature = "cli", arg(long, requires = "input"))]
@@ -78,6 +85,14 @@ enum ExistingData {
 enum StoredAs {
     /// JSON, or a format with its structure, such as YAML or TOML.
     Json,
+    /// MessagePack with structs as arrays, as `rmp_serde::to_vec` writes it.
+    Msgpack,
+    /// MessagePack with structs as maps.
+    MsgpackNamed,
+    /// bincode 1, with its default options.
+    Bincode,
+    /// postcard.
+    Postcard,
     /// Pickled objects.
     Pickle,
 }
@@ -86,12 +101,17 @@ impl CheckSchemaJob {
     fn scope(&self) -> Scope {
         let encoding = |stored_as: &StoredAs| match stored_as {
             StoredAs::Json => Encoding::Json,
+            StoredAs::Msgpack => Encoding::Msgpack,
+            StoredAs::MsgpackNamed => Encoding::MsgpackNamed,
+            StoredAs::Bincode => Encoding::Bincode,
+            StoredAs::Postcard => Encoding::Postcard,
             StoredAs::Pickle => Encoding::Pickle,
         };
         Scope {
             only: self.only.clone(),
             exclude: self.exclude.clone(),
             encodings: self.encoding.iter().map(encoding).collect::<BTreeSet<_>>().into_iter().collect(),
+            features: self.features.as_deref().map(feature_list),
             data: match self.data {
                 None | Some(ExistingData::Accepted) => Data::Accepted,
                 Some(ExistingData::Written) => Data::Written,
@@ -107,11 +127,15 @@ impl CheckSchemaJob {
 
 impl GuardJob for CheckSchemaJob {
     type Guard = SchemaGuard;
-    const SOURCE_EXTENSIONS: &[&str] = &["py", "pyi"];
+    const SOURCE_EXTENSIONS: &[&str] = &["py", "pyi", "rs", "toml"];
 
     fn guard(&self) -> SchemaGuard {
         let mut guard = SchemaGuard::default();
         guard.is_strict = self.strict;
+        for pair in &self.twin {
+            let (name, other) = pair.split_once('=').unwrap_or((pair, ""));
+            guard.twins.push((name.to_owned(), other.to_owned()));
+        }
         guard
     }
 
@@ -121,6 +145,9 @@ impl GuardJob for CheckSchemaJob {
 
     /// A folder such as `.` has no name to give to a lock beside it.
     fn default_lock(&self) -> PathBuf {
+        if self.input.ends_with("Cargo.toml") {
+            return self.input.with_file_name("schema.yaml");
+        }
         self.input.file_name().map_or_else(|| self.input.join("schema.yaml"), |_| self.input.with_extension("yaml"))
     }
 
@@ -164,6 +191,12 @@ impl GuardJob for CheckSchemaJob {
         let lock = read_old_lock(self, context, path)?;
         Ok(std::iter::once(lock).chain(ids_in(thrift_beside(context, path)?)?).collect())
     }
+}
+
+/// Features in one order. As with Cargo, spaces part them too, and an empty text names none.
+pub(super) fn feature_list(given: &[String]) -> Vec<String> {
+    let names = given.iter().flat_map(|text| text.split([' ', ','])).filter(|name| !name.is_empty());
+    BTreeSet::from_iter(names).into_iter().map(str::to_owned).collect()
 }
 
 /// A guess from the name alone, which decides only whether threads are started early.

@@ -19,6 +19,13 @@ const CODES: &[(&str, &[&[Code]])] = &[
     ("Files and the manifest", &[lockstep_core::codes::ALL, codes::ALL]),
     ("Guards", &[lockstep_guard::codes::ALL]),
     ("Python", &[lockstep_python::codes::ALL]),
+    (
+        "Rust",
+        &[
+            #[cfg(feature = "rust")]
+            lockstep_rust::codes::ALL,
+        ],
+    ),
     ("Reading and generating schemas", &[lockstep_schema::codes::ALL, lockstep_model::codes::ALL]),
     ("Reading and generating params", &[lockstep_params::codes::ALL]),
     ("Stubs and registries", &[lockstep_stubs::codes::ALL]),

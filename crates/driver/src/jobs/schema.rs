@@ -8,7 +8,7 @@ use lockstep_model::codes::BAD_OPTION;
 use lockstep_schema::{LoadOptions, RenderOptions, Schema, SchemaGuard, Target};
 use serde::Deserialize;
 
-use super::check_schema::{generated_thrift, ids_in, names_folder, thrift_beside};
+use super::check_schema::{feature_list, generated_thrift, ids_in, names_folder, thrift_beside};
 use super::guard::{missing_search_folders, with_next_steps};
 use super::{Context, Guarded, Job, Locks, Outcome, Output, Record, TemplateOptions};
 
@@ -16,7 +16,7 @@ use super::{Context, Guarded, Job, Locks, Outcome, Output, Record, TemplateOptio
 #[cfg_attr(feature = "cli", derive(clap::Args, schemars::JsonSchema))]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub(crate) struct SchemaJob {
-    /// The Python file, or the folder of a package, that defines the schema.
+    /// What defines the schema: a Python file or package, a Rust file, or a crate's folder or `Cargo.toml`.
     #[cfg_attr(feature = "cli", arg(value_name = "PATH"))]
     input: PathBuf,
     /// What to generate.
@@ -53,6 +53,9 @@ pub(crate) struct SchemaJob {
     #[serde(default)]
     #[cfg_attr(feature = "cli", arg(long, value_name = "PATTERN"))]
     exclude: Vec<String>,
+    /// The Cargo features that are on, with commas between them. By default, all.
+    #[cfg_attr(feature = "cli", arg(long, value_name = "LIST", value_delimiter = ','))]
+    features: Option<Vec<String>>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Deserialize)]
@@ -88,6 +91,7 @@ impl Job for SchemaJob {
         let mut options = LoadOptions::default();
         options.python_path.clone_from(&self.python_path);
         (options.scope.only, options.scope.exclude) = (self.only.clone(), self.exclude.clone());
+        options.scope.features = self.features.as_deref().map(feature_list);
         options.with_constants = matches!(self.target, None | Some(SchemaTarget::Json));
         let schema = Schema::load(&context.loader, &self.input, &options)?;
         let text = match (self.target, context.template(self.template.as_ref())?) {
@@ -126,8 +130,8 @@ impl Job for SchemaJob {
 impl SchemaJob {
     /// The `check-schema` job with the same lock, which can also compare with history.
     fn as_guard(&self) -> super::check_schema::CheckSchemaJob {
-        let SchemaJob { input, output, python_path, only, exclude, .. } = self;
-        let keys = serde_json::json!({ "input": input, "lock": output, "python-path": python_path, "only": only, "exclude": exclude });
+        let SchemaJob { input, output, python_path, only, exclude, features, .. } = self;
+        let keys = serde_json::json!({ "input": input, "lock": output, "python-path": python_path, "only": only, "exclude": exclude, "features": features });
         serde_json::from_value(keys).expect("both jobs have these keys")
     }
 

@@ -35,7 +35,9 @@ pub(super) fn changes(old: &[Code], new: &[Code]) -> Vec<Difference> {
 fn unproven(old: Option<&Code>, new: Option<&Code>, what: &str, breaks_forward: bool) -> Difference {
     let code = new.or(old).expect("one version has the code");
     let only_picks = old.into_iter().chain(new).all(|code| code.effect == Effect::Picks);
-    let breaks = if only_picks { Breaks::NEITHER } else { Breaks { backward: true, forward: breaks_forward } };
+    let only_maps = old.is_none() && code.effect == Effect::Maps;
+    let breaks =
+        if only_picks || only_maps { Breaks::NEITHER } else { Breaks { backward: true, forward: breaks_forward } };
     let difference = Difference::new(&rules::UNPROVEN, breaks, what);
     Difference {
         opening: format!("the {} `{}` of ", code.kind, code.name),

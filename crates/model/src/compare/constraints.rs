@@ -2,13 +2,16 @@
 
 use std::cmp::Ordering;
 
-use crate::{Constraint, Constraints, Type, Value, formats};
+use crate::encoding::stored_as;
+use crate::{Constraint, Constraints, Type, Value, formats, natives};
 
 /// Whether every value of `written` meets `wanted`, and means the same under them.
 pub(super) fn implies(written: &Type, wanted: &Constraints) -> bool {
     let (bare, own) = written.unconstrained();
     let encoding = |limits: &'_ Constraints| limits.format().filter(|it| formats::is_encoding(it)).map(str::to_owned);
-    encoding(own) == encoding(wanted) && wanted.iter().all(|limit| own.contains(limit) || meets(bare, own, limit))
+    encoding(own) == encoding(wanted)
+        && stored_as(own) == stored_as(wanted)
+        && wanted.iter().all(|limit| own.contains(limit) || meets(bare, own, limit))
 }
 
 fn meets(ty: &Type, own: &Constraints, wanted: &Constraint) -> bool {
@@ -21,6 +24,7 @@ fn meets(ty: &Type, own: &Constraints, wanted: &Constraint) -> bool {
     match wanted {
         // Data that only a conversion lets in is not taken to exist.
         Constraint::Strict => true,
+        Constraint::Native(name) => own.native().is_none_or(|own| keeps_digits(own, name)),
         // Any string is some bytes.
         Constraint::Format(format) => *ty == Type::Str && format == formats::UTF8,
         Constraint::AtLeast(limit) => is_within(ty, own, Ordering::Greater, limit, false),
@@ -57,6 +61,17 @@ fn meets(ty: &Type, own: &Constraints, wanted: &Constraint) -> bool {
         }
         _ => false,
     }
+}
+
+/// Whether the machine type `wanted` holds each number of `own` without rounding it.
+fn keeps_digits(own: &str, wanted: &str) -> bool {
+    let digits = |name| match name {
+        "f32" => Some(f32::MANTISSA_DIGITS),
+        "f64" => Some(f64::MANTISSA_DIGITS),
+        _ => None,
+    };
+    let needed = digits(own).or(natives::integer(own).map(|(_, bits)| bits));
+    needed.zip(digits(wanted)).is_none_or(|(needed, held)| needed <= held)
 }
 
 /// Whether every value lies on `side` of `limit`, or on the limit itself unless that `is_exclusive`.

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use super::difference::Evidence;
 use super::pairing::{self, Origins};
 use super::{Breaks, Comparison, Data, Difference, Direction, code};
-use crate::{Absence, Body, Definition, Field, Type, UnknownKeys, rules};
+use crate::{Absence, Arm, Body, Definition, Field, Tagging, Type, UnknownKeys, rules};
 
 /// The fields of the older version, by each key under which its data may hold them.
 pub(super) type ByKey<'a> = HashMap<&'a str, &'a Field>;
@@ -17,7 +17,7 @@ impl<'a> Comparison<'a> {
         let (mut differences, mut held) = (Vec::new(), ByKey::new());
         let origins = if is_array { pairing::by_position(before, after) } else { pairing::by_key(before, after) };
         if is_array {
-            differences.extend(moved(before, after, &origins));
+            differences.extend(moved(before, after, &origins, matches!(new.body, Body::Union(_))));
         } else if before != after {
             for field in before {
                 held.extend(self.keys_in_data(field).into_iter().map(|key| (key, field)));
@@ -58,7 +58,10 @@ impl<'a> Comparison<'a> {
                 .chain(code::changes(&old.code, &new.code))
                 .collect();
         }
-        let mut differences = self.retyped(holders, &old.ty, &new.ty);
+        let mut differences = Vec::from_iter(self.changed_arm(holders[1], old, new));
+        if Breaks::of_all(&differences) != Breaks::BOTH {
+            differences.extend(self.retyped(holders, &old.ty, &new.ty));
+        }
         if Breaks::of_all(&differences).backward && self.is_taken_over(holders, old, new) {
             for difference in &mut differences {
                 difference.breaks.backward = false;
@@ -71,6 +74,26 @@ impl<'a> Comparison<'a> {
         }
         differences.extend(code::changes(&old.code, &new.code));
         differences
+    }
+
+    fn changed_arm(&self, holder: &Definition, old: &Field, new: &Field) -> Option<Difference> {
+        let [before, after] = [old, new].map(|arm| match holder.storage.tagging.holds_value(arm) {
+            true => arm.ty.to_string(),
+            false => "no value".to_owned(),
+        });
+        if holder.storage.tagging.holds_value(old) != holder.storage.tagging.holds_value(new) {
+            let what =
+                format!("now holds {}, and held {}", lockstep_guard::code(&after), lockstep_guard::code(&before));
+            return Some(Difference::new(&rules::FIELD_TYPE_CHANGED, Breaks::BOTH, what).from(before).to(after));
+        }
+        (old.arm == Arm::Fallback && new.arm != Arm::Fallback).then(|| {
+            let breaks = Breaks { backward: self.data == Data::Accepted, forward: false };
+            let what = "no longer reads the arms that are not known";
+            Difference::new(&rules::UNKNOWN_KEYS_CHANGED, breaks, what)
+                .from("ignore")
+                .to("forbid")
+                .shown_by(Evidence::None)
+        })
     }
 
     /// Whether each constant that a field lost now belongs to a new struct, which stands beside its holder everywhere.
@@ -101,7 +124,10 @@ impl<'a> Comparison<'a> {
             |rule, backward, what: &str| Difference::new(rule, Breaks { backward, forward }, what).to(&field.ty);
         match earlier {
             _ if matches!(old.body, Body::Union(_)) => {
-                Difference { breaks: Breaks::FORWARD, ..added(&rules::ARM_ADDED, false, "was added") }
+                let is_passed_over = old.fields().iter().any(|arm| arm.arm == Arm::Fallback)
+                    && (field.arm != Arm::Holding || matches!(old.storage.tagging, Tagging::Inside { .. }));
+                let breaks = Breaks { backward: false, forward: field.is_written() && !is_passed_over };
+                Difference { breaks, ..added(&rules::ARM_ADDED, false, "was added") }
             }
             _ if !field.is_read => added(&rules::FIELD_ADDED, false, "was added, and is not read"),
             _ if field.is_required() => added(&rules::REQUIRED_FIELD_ADDED, true, "was added without a default"),
@@ -153,7 +179,7 @@ impl<'a> Comparison<'a> {
 }
 
 /// One difference for all the fields of an array that changed places.
-fn moved(before: &[Field], after: &[Field], origins: &Origins) -> Option<Difference> {
+fn moved(before: &[Field], after: &[Field], origins: &Origins, are_arms: bool) -> Option<Difference> {
     let mut moves = origins.iter().enumerate().filter_map(|(to, from)| Some((from.filter(|&from| from != to)?, to)));
     let (from, to) = moves.next()?;
     let others = match moves.count() {
@@ -161,7 +187,10 @@ fn moved(before: &[Field], after: &[Field], origins: &Origins) -> Option<Differe
         1 => ", and 1 more field moved too".to_owned(),
         count => format!(", and {count} more fields moved too"),
     };
-    let what = format!("moved from position {from} to {to} of the stored array{others}");
+    let what = match are_arms {
+        true => format!("is now stored as the number {to}, and not as {from}{}", others.replace("field", "arm")),
+        false => format!("moved from position {from} to {to} of the stored array{others}"),
+    };
     let difference = Difference::new(&rules::FIELD_MOVED, Breaks::BOTH, what).from(from).to(to);
     Some(difference.of(&after[to].name, Some(&before[from].origin), Some(&after[to].origin)))
 }

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use super::arms::{Arms, has_constant, object_of};
 use super::constraints::implies;
-use super::{Comparison, Direction};
+use super::{Comparison, Data, Direction};
 use crate::{Body, Definition, Field, Scalar, Type, UnknownKeys, Value, endings, rules};
 
 /// Past this many types inside one another that have no counterparts, data is taken not to fit.
@@ -86,6 +86,17 @@ impl<'a> Comparison<'a> {
             (_, Some(Body::Enum(members))) if !self.has_counterpart(direction, bare, target) => {
                 members.iter().map(|member| Type::literal(&member.value)).collect()
             }
+            (_, Some(Body::Union(arms))) if !self.has_counterpart(direction, bare, target) => {
+                let words = self.writer(direction).definition(bare)?.bare_arms();
+                if words.len() < arms.len() || arms.is_empty() {
+                    return None;
+                }
+                let is_accepted = direction == Direction::Backward && self.data == Data::Accepted;
+                let keys = words
+                    .into_iter()
+                    .flat_map(|arm| if is_accepted { self.keys_in_data(arm) } else { vec![&*arm.keys.written] });
+                BTreeSet::from_iter(keys).into_iter().map(|key| Type::literal(&key.into())).collect()
+            }
             _ => return None,
         };
         let mut all = Vec::new();
@@ -142,7 +153,14 @@ impl<'a> Comparison<'a> {
             (Literal(values), Named(name)) => {
                 let members = reader.filter(|it| matches!(it.body, Body::Enum(_))).map_or(&[][..], Definition::members);
                 let allowed = self.probes.enum_values.entry((direction, name.clone()));
-                let allowed = allowed.or_insert_with(|| members.iter().map(|member| member.value.clone()).collect());
+                let allowed = allowed.or_insert_with(|| {
+                    let words = reader.into_iter().flat_map(Definition::bare_arms).flat_map(|arm| &arm.keys.read);
+                    members
+                        .iter()
+                        .map(|member| member.value.clone())
+                        .chain(words.map(|it| it.as_str().into()))
+                        .collect()
+                });
                 values.iter().all(|value| allowed.contains(value))
             }
             (Literal(values), _) => values.iter().all(|value| {
@@ -239,7 +257,8 @@ fn array_items(definition: &Definition) -> Option<(Vec<Type>, usize)> {
     let (storage, fields) = (&definition.storage, definition.fields());
     let tag = storage.tag.iter().map(|tag| Type::literal(&tag.value));
     let least = tag.len() + fields.iter().rposition(Field::is_required).map_or(0, |last| last + 1);
-    storage.is_array.then(|| (tag.chain(fields.iter().map(|field| field.ty.clone())).collect(), least))
+    (storage.is_array && matches!(definition.body, Body::Struct(_)))
+        .then(|| (tag.chain(fields.iter().map(|field| field.ty.clone())).collect(), least))
 }
 
 /// A type has its module in its name only where its source was not found.

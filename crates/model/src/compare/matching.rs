@@ -9,8 +9,8 @@ use crate::{Definition, Identity, Model, Type};
 const COMMON: usize = 50;
 
 pub(super) struct Matches<'a> {
-    old: &'a Model,
-    new: &'a Model,
+    pub(super) old: &'a Model,
+    pub(super) new: &'a Model,
     new_by_old: HashMap<&'a str, &'a Definition>,
     old_by_new: HashMap<&'a str, &'a Definition>,
     /// Pairs whose fields have not been looked at yet.
@@ -20,8 +20,7 @@ pub(super) struct Matches<'a> {
 impl<'a> Matches<'a> {
     /// Pairs by name, then by the fields that hold a type, and then by what the type holds.
     pub(super) fn new(old: &'a Model, new: &'a Model) -> Self {
-        let mut matches =
-            Matches { old, new, new_by_old: HashMap::new(), old_by_new: HashMap::new(), pending: Vec::new() };
+        let mut matches = Matches::none(old, new);
         for before in old.types.values() {
             matches.pair(before, new.types.get(&before.name));
         }
@@ -33,6 +32,11 @@ impl<'a> Matches<'a> {
             matches.follow_fields();
         }
         matches
+    }
+
+    /// No pairs, so that types are compared only by what they store.
+    pub(super) fn none(old: &'a Model, new: &'a Model) -> Self {
+        Matches { old, new, new_by_old: HashMap::new(), old_by_new: HashMap::new(), pending: Vec::new() }
     }
 
     pub(super) fn new_of(&self, old: &str) -> Option<&'a Definition> {

@@ -20,16 +20,17 @@ mod retype;
 mod routing;
 mod soundness;
 mod storage;
+mod twins;
 mod types;
 mod witness;
 mod writing;
 
 use std::borrow::Cow;
 use std::cell::OnceCell;
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 
 use indexmap::IndexMap;
-use lockstep_core::Budget;
+use lockstep_core::{Budget, Bump};
 use lockstep_guard::Change;
 use serde::{Deserialize, Serialize};
 
@@ -37,8 +38,9 @@ use self::difference::{Breaks, Difference, Direction};
 use self::fits::Probes;
 use self::matching::Matches;
 pub use self::soundness::dangling_references;
+pub use self::twins::compare_twins;
 use crate::notation::joined;
-use crate::{Body, Definition, Encoding, Model, document, endings};
+use crate::{Body, Definition, Encoding, Model, document, endings, rules};
 
 /// How much work may go into finding out which arms of unions read which documents, beside that for each type.
 const ROUTING_STEPS: usize = 3_000_000;
@@ -96,40 +98,56 @@ struct Comparison<'a> {
 pub fn compare(old: &Model, new: &Model, asked: Comparing) -> Vec<Change> {
     let new = with_synonyms(new, old);
     let encodings = if new.scope.encodings.is_empty() { &[Encoding::Json] } else { &new.scope.encodings[..] };
-    let mut merged = IndexMap::<_, (findings::Finding, Vec<Encoding>)>::new();
-    for &encoding in encodings {
-        let old = with_paths(old, &new, encoding);
-        let (old, new) = (encoding.apply(&old), encoding.apply(&new));
-        let budget = Budget::new(document::MAX_DEPTH, ROUTING_STEPS + ROUTING_STEPS_PER_TYPE * new.types.len());
-        let mut comparison = Comparison {
-            old: &old,
-            new: &new,
-            asked,
-            data: new.scope.data,
-            matches: Matches::new(&old, &new),
-            probes: Probes::default(),
-            hopeful_probes: Probes::hopeful(),
-            routing_budget: &budget,
-            touched: OnceCell::new(),
-            in_unions: OnceCell::new(),
-        };
-        let found = comparison.all_differences();
-        for finding in comparison.findings(&found, encoding.has_witnesses()) {
-            match merged.get_mut(&finding.key) {
-                Some((worst, encodings)) if worst.bump == finding.bump => encodings.push(encoding),
-                Some((worst, _)) if worst.bump > finding.bump => {}
-                _ => _ = merged.insert(finding.key.clone(), (finding, vec![encoding])),
+    // A lock that was written for other features has builds that this run did not read.
+    let old_builds = old.builds.keys().filter(|_| old.scope.features == new.scope.features);
+    let other_builds: BTreeSet<&str> = old_builds.chain(new.builds.keys()).map(String::as_str).collect();
+    let mut merged = IndexMap::<_, (findings::Finding, Vec<(&str, Encoding)>)>::new();
+    for build in std::iter::once("").chain(other_builds) {
+        let (old, new) = (old.in_build(build), new.in_build(build));
+        for &encoding in encodings {
+            for finding in findings_in(encoding, &old, &new, asked) {
+                // Which types are documents is settled by the first build.
+                if !build.is_empty() && [rules::TYPE_ADDED.id, rules::TYPE_REMOVED.id].contains(&finding.key.1.0) {
+                    continue;
+                }
+                match merged.get_mut(&finding.key) {
+                    Some((worst, places)) if worst.bump == finding.bump => places.push((build, encoding)),
+                    Some((worst, _)) if worst.bump > finding.bump => {}
+                    _ => _ = merged.insert(finding.key.clone(), (finding, vec![(build, encoding)])),
+                }
             }
         }
     }
     let mut changes = Vec::new();
-    for (finding, found_in) in merged.into_values() {
-        changes.push(match found_in.len() < encodings.len() {
-            true => finding.change.note(format!("this is so in {}", joined(found_in))),
-            false => finding.change,
-        });
+    for (finding, places) in merged.into_values() {
+        let (builds, found_in): (BTreeSet<_>, BTreeSet<_>) = places.into_iter().unzip();
+        let mut change = finding.change;
+        if !builds.contains("") {
+            change = change.note(format!("this is so {}", joined(builds)));
+        }
+        if found_in.len() < encodings.len() {
+            change = change.note(format!("this is so in {}", joined(&found_in)));
+        }
+        let reasons = BTreeSet::from_iter(found_in.iter().map(|encoding| encoding.reason(finding.key.1.0)));
+        if let (1, Some(Some(reason)), true) = (reasons.len(), reasons.first(), finding.bump >= Bump::Major) {
+            change = change.note(*reason);
+        }
+        changes.push(change);
     }
     changes
+}
+
+fn findings_in(encoding: Encoding, old: &Model, new: &Model, asked: Comparing) -> Vec<findings::Finding> {
+    let old = with_paths(old, new, encoding);
+    let (old, new) = (encoding.apply(&old), encoding.apply(new));
+    let budget = routing_budget(&new);
+    let mut comparison = Comparison::new(Matches::new(&old, &new), asked, &budget);
+    let found = comparison.all_differences();
+    comparison.findings(&found, encoding.has_witnesses())
+}
+
+fn routing_budget(new: &Model) -> Budget {
+    Budget::new(document::MAX_DEPTH, ROUTING_STEPS + ROUTING_STEPS_PER_TYPE * new.types.len())
 }
 
 /// `old` with the paths of `new`, if `encoding` stores paths and `old` is a lock that was written without it.
@@ -162,6 +180,12 @@ fn with_synonyms<'a>(new: &'a Model, old: &Model) -> Cow<'a, Model> {
 }
 
 impl<'a> Comparison<'a> {
+    fn new(matches: Matches<'a>, asked: Comparing, routing_budget: &'a Budget) -> Self {
+        let (old, new, data) = (matches.old, matches.new, matches.new.scope.data);
+        let ((probes, touched, in_unions), hopeful_probes) = (Default::default(), Probes::hopeful());
+        Comparison { old, new, asked, data, matches, probes, hopeful_probes, routing_budget, touched, in_unions }
+    }
+
     /// The version whose data is read in `direction`.
     fn writer(&self, direction: Direction) -> &'a Model {
         direction.order(self.old, self.new).0

@@ -105,7 +105,7 @@ impl<'a> Comparison<'a> {
 
     pub(super) fn changed_constraints(&self, old: &Type, new: &Type, breaks: Breaks) -> Option<Difference> {
         let ((old_type, before), (new_type, after)) = (old.unconstrained(), new.unconstrained());
-        if !self.is_unchanged(old_type, new_type) {
+        if !self.is_unchanged(old_type, new_type) || before.native().or(after.native()).is_some() {
             return None;
         }
         let show = |limits: &Constraints| if limits.is_empty() { "none".to_owned() } else { limits.to_string() };

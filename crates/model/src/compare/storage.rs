@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use lockstep_guard::code;
 
 use super::{Breaks, Comparison, Data, Difference};
-use crate::{Body, Definition, Model, Reading, Type, UnknownKeys, rules};
+use crate::{Body, Definition, Model, Reading, Tagging, Type, UnknownKeys, rules};
 
 /// The structs that share a union with another struct.
 fn structs_in_unions(model: &Model) -> HashSet<&str> {
@@ -24,8 +24,13 @@ fn structs_in_unions(model: &Model) -> HashSet<&str> {
 
 impl Comparison<'_> {
     pub(super) fn layout(&self, old: &Definition, new: &Definition) -> Vec<Difference> {
-        let differences =
-            [array_or_object(old, new), self.tag(old, new), self.unknown_keys(old, new), strictness(old, new)];
+        let differences = [
+            array_or_object(old, new),
+            tagging(old, new),
+            self.tag(old, new),
+            self.unknown_keys(old, new),
+            strictness(old, new),
+        ];
         differences.into_iter().flatten().collect()
     }
 
@@ -70,6 +75,17 @@ impl Comparison<'_> {
         let what = format!("changed what it does with unknown keys from `{}` to `{}`", before.word(), after.word());
         Some(Difference::new(&rules::UNKNOWN_KEYS_CHANGED, breaks, what).from(before.word()).to(after.word()))
     }
+}
+
+fn tagging(old: &Definition, new: &Definition) -> Option<Difference> {
+    let [before, after] = [old, new].map(|it| match &it.storage.tagging {
+        Tagging::Around => "external".to_owned(),
+        Tagging::Inside { key } => format!("tag={key}"),
+        Tagging::Beside { key, content } => format!("tag={key}, content={content}"),
+        Tagging::Untagged => "untagged".to_owned(),
+    });
+    let what = format!("changed how it names its arms from {} to {}", code(&before), code(&after));
+    (before != after).then(|| Difference::new(&rules::TAG_CHANGED, Breaks::BOTH, what).from(before).to(after))
 }
 
 fn array_or_object(old: &Definition, new: &Definition) -> Option<Difference> {

@@ -184,7 +184,8 @@ pub(super) fn holds(constraint: &Constraint, value: &Value) -> Option<bool> {
         Constraint::HasZone(wanted) => value.as_str()?.contains(['+', 'Z']) == *wanted,
         Constraint::Version(version) => value.as_str()?.get(14..15)? == version.to_string(),
         Constraint::Finite => value.as_float().is_none_or(f64::is_finite),
-        Constraint::Strict => true,
+        Constraint::Strict | Constraint::Native(_) => true,
+        Constraint::Other(name, _) if name == crate::encoding::STORED_AS => true,
         Constraint::MaxDigits(_) | Constraint::DecimalPlaces(_) | Constraint::Other(..) => return None,
     })
 }

@@ -8,6 +8,7 @@ mod leaf;
 mod meaning;
 mod read;
 mod sample;
+mod tagged;
 
 pub(crate) use self::meaning::{Likeness, Meaning};
 pub(crate) use self::read::{Accepted, Fit, Reader};

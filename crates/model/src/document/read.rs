@@ -149,11 +149,9 @@ impl<'a> Reader<'a> {
     }
 
     fn keyed_arm(self, definition: &'a Definition, arms: &'a [Field], value: &Value) -> Outcome<'a> {
-        let Value::Object(entries) = value else { return Err(REFUSED) };
-        let [(key, held)] = &entries[..] else { return Err(REFUSED) };
-        let arm = arms.iter().find(|arm| arm.keys.read.contains(key)).ok_or(REFUSED)?;
+        let (arm, held) = super::tagged::arm_of(&definition.storage.tagging, arms, value)?;
         let mut whole = Accepted::exactly(Meaning::Absent);
-        let fields = vec![(arm, whole.add(self.field(definition, arm, held)?))];
+        let fields = vec![(arm, whole.add(self.field(definition, arm, &held)?))];
         Ok(Accepted { meaning: Meaning::Struct { definition, fields, kept: Vec::new() }, ..whole })
     }
 

@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 
 use super::Reader;
 use super::leaf::{BYTES, example, formatted_example, holds};
+use super::tagged::tagged;
 use crate::{Body, Constraint, Data, Definition, Field, Reading, Scalar, Type, UnknownKeys, Value};
 
 /// No sample is longer than this, so a limit on length past it has none.
@@ -69,7 +70,8 @@ impl<'a> Sampler<'a> {
             Body::Struct(_) => self.record(definition, &|_| false),
             Body::Union(arms) => arms
                 .iter()
-                .find_map(|arm| Some(Value::Object(vec![(arm.keys.written.clone(), self.simplest(&arm.ty)?)]))),
+                .filter(|arm| arm.is_read)
+                .find_map(|arm| tagged(&definition.storage.tagging, arm, &arm.keys.written, self.simplest(&arm.ty)?)),
             Body::Enum(members) | Body::Flags(members) => Some(members.first()?.value.clone()),
             Body::Alias(ty) => self.simplest(ty),
             Body::Opaque | Body::Unreadable => Some(Value::Null),
@@ -112,7 +114,7 @@ impl<'a> Sampler<'a> {
     pub(crate) fn record_with(&self, definition: &Definition, field: &Field, value: Option<Value>) -> Option<Value> {
         let key = self.key_of(field)?;
         if let Body::Union(_) = definition.body {
-            return Some(Value::Object(vec![(key.to_owned(), value?)]));
+            return tagged(&definition.storage.tagging, field, key, value?);
         }
         let mut record = self.record(definition, &|other| other.name == field.name && value.is_some())?;
         if let Value::List(items) = &mut record {

@@ -7,8 +7,8 @@ use serde::{Deserialize, Serialize};
 
 use super::{FORMAT, is_default};
 use crate::{
-    Absence, Body, Code, Definition, Field, Identity, Keys, Member, Model, Origin, Reading, Scope, Storage, Tag, Type,
-    UnknownKeys, Value, Version, Writing,
+    Absence, Arm, Body, Code, Definition, Field, Identity, Keys, Member, Model, Origin, Reading, Scope, Storage, Tag,
+    Tagging, Type, UnknownKeys, Value, Version, Writing,
 };
 
 #[derive(Serialize, Deserialize)]
@@ -22,6 +22,8 @@ pub(super) struct Lock {
     #[serde(default, skip_serializing_if = "is_default")]
     code: Vec<Code>,
     types: BTreeMap<String, LockedType>,
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    builds: BTreeMap<String, BTreeMap<String, LockedType>>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -42,6 +44,10 @@ struct LockedType {
     array: bool,
     #[serde(default, skip_serializing_if = "is_default")]
     tag: Option<Tag>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    tagging: Tagging,
+    #[serde(default, skip_serializing_if = "is_default")]
+    native: Option<String>,
     #[serde(default, skip_serializing_if = "is_default")]
     unknown_keys: UnknownKeys,
     #[serde(default, skip_serializing_if = "is_default")]
@@ -101,25 +107,47 @@ struct LockedField {
     #[serde(default, skip_serializing_if = "is_default")]
     flattened: bool,
     #[serde(default, skip_serializing_if = "is_default")]
+    arm: Arm,
+    #[serde(default, skip_serializing_if = "is_default")]
     code: Vec<Code>,
 }
 
 impl Lock {
     pub(super) fn of(model: &Model) -> Lock {
-        let types = model.types.iter().map(|(name, definition)| (name.clone(), LockedType::of(definition))).collect();
-        Lock { format: FORMAT, scope: model.scope.clone(), version: model.version, code: model.code.clone(), types }
+        let locked = |types: &BTreeMap<String, Definition>| {
+            types.iter().map(|(name, definition)| (name.clone(), LockedType::of(definition))).collect()
+        };
+        let builds = model.builds.iter().map(|(build, types)| (build.clone(), locked(types))).collect();
+        let types = locked(&model.types);
+        Lock {
+            format: FORMAT,
+            scope: model.scope.clone(),
+            version: model.version,
+            code: model.code.clone(),
+            types,
+            builds,
+        }
     }
 
     pub(super) fn into_model(self) -> Model {
-        let types =
-            self.types.into_iter().map(|(name, locked)| (name.clone(), locked.into_definition(&name))).collect();
-        Model { types, code: self.code, scope: self.scope, version: self.version, ..Model::default() }
+        let defined = |types: BTreeMap<String, LockedType>| {
+            types.into_iter().map(|(name, locked)| (name.clone(), locked.into_definition(&name))).collect()
+        };
+        let builds = self.builds.into_iter().map(|(build, types)| (build, defined(types))).collect();
+        Model {
+            types: defined(self.types),
+            builds,
+            code: self.code,
+            scope: self.scope,
+            version: self.version,
+            ..Model::default()
+        }
     }
 }
 
 impl LockedType {
     fn of(definition: &Definition) -> LockedType {
-        let Storage { is_array, tag, unknown_keys, reading, path, code } = definition.storage.clone();
+        let Storage { is_array, tag, tagging, native, unknown_keys, reading, path, code } = definition.storage.clone();
         let mut aliases = IndexMap::new();
         for member in definition.members() {
             aliases.extend(member.aliases.iter().map(|alias| (alias.clone(), member.name.clone())));
@@ -141,6 +169,8 @@ impl LockedType {
             path,
             array: is_array,
             tag,
+            tagging,
+            native,
             unknown_keys,
             reading,
             code,
@@ -169,9 +199,9 @@ impl LockedType {
             Kind::Opaque => Body::Opaque,
             Kind::Unreadable => Body::Unreadable,
         };
-        let LockedType { array, tag, unknown_keys, reading, path, code, .. } = self;
+        let LockedType { array, tag, tagging, native, unknown_keys, reading, path, code, .. } = self;
         Definition {
-            storage: Storage { is_array: array, tag, unknown_keys, reading, path, code },
+            storage: Storage { is_array: array, tag, tagging, native, unknown_keys, reading, path, code },
             identity: self.identity,
             bases: self.bases,
             is_chosen: self.chosen,
@@ -183,7 +213,8 @@ impl LockedType {
 
 impl LockedField {
     fn of(field: &Field) -> LockedField {
-        let Field { name, ty, written, id, keys, absence, writing, is_read, is_flattened, code, origin: _ } = field;
+        let Field { name, ty, written, id, keys, absence, writing, is_read, is_flattened, arm, code, origin: _ } =
+            field;
         let Keys { written: key, stored, read, paths, are_known } = keys;
         let unless_only_key = |keys: &Vec<String>| (keys[..] != *std::slice::from_ref(key)).then(|| keys.clone());
         LockedField {
@@ -199,6 +230,7 @@ impl LockedField {
             written: *writing,
             unread: !is_read,
             flattened: *is_flattened,
+            arm: *arm,
             code: code.clone(),
         }
     }
@@ -222,6 +254,7 @@ impl LockedField {
             writing: self.written,
             is_read: !self.unread,
             is_flattened: self.flattened,
+            arm: self.arm,
             code: self.code,
             origin: Origin::default(),
         }

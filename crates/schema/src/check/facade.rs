@@ -16,7 +16,8 @@ pub struct Baseline(engine::Baseline<Snapshot>);
 impl<'a> Check<'a> {
     /// A check that so far looks only at the schema itself.
     pub fn new(schema: &'a Schema) -> Self {
-        Check(engine::Check::new(&SchemaGuard { is_strict: false }, schema))
+        static GUARD: SchemaGuard = SchemaGuard { is_strict: false, twins: Vec::new() };
+        Check(engine::Check::new(&GUARD, schema))
     }
 
     /// Also compares with an older version. The version may be higher than the changes since then ask for.

@@ -25,6 +25,8 @@ type History<'a> = [&'a lockstep_guard::Baseline<Snapshot>];
 pub struct SchemaGuard {
     /// Whether each part of the schema that is not understood is an error.
     pub is_strict: bool,
+    /// The types that are twins though their names differ, for an older version in another language.
+    pub twins: Vec<(String, String)>,
 }
 
 impl Guard for SchemaGuard {
@@ -101,6 +103,10 @@ impl Guard for SchemaGuard {
         asked.may_remove_roots = schema.is_pytorchs();
         let compare = |old: &Model| lockstep_model::compare(old, &schema.model, asked);
         let mut changes = on_large_stack(|| match &old.0 {
+            // A lock names no language.
+            Held::Model { model, .. } if !["", schema.model.language].contains(&model.language) => {
+                lockstep_model::compare_twins(&schema.model, model, &self.twins)
+            }
             Held::Model { model, .. } => [compare(model), Ids::of(model).compare(&schema.model)].concat(),
             Held::FirstLock(lock) => compare(&lock.restore(schema)),
             Held::Thrift(ids) => ids.compare(&schema.model),
@@ -112,7 +118,13 @@ impl Guard for SchemaGuard {
     fn faults(&self, schema: &Schema, history: &History<'_>) -> Vec<Change> {
         let is_old = |owner: &str, name: &str| history.iter().any(|old| old.snapshot().has_default(owner, name));
         let model = &schema.model;
-        [dangling_references(model), soundness::bad_ids(model), soundness::optional_defaults(model, is_old)].concat()
+        [
+            dangling_references(model),
+            lockstep_model::unencodable(model),
+            soundness::bad_ids(model),
+            soundness::optional_defaults(model, is_old),
+        ]
+        .concat()
     }
 
     fn remarks(&self, schema: &Schema, history: &History<'_>) -> Vec<Diagnostic> {
@@ -122,11 +134,18 @@ impl Guard for SchemaGuard {
     }
 
     fn summary(&self, schema: &Schema) -> Vec<String> {
-        match schema.gaps.len() {
-            0 => Vec::new(),
-            1 => vec!["1 part known only by its name or digest".to_owned()],
-            count => vec![format!("{count} parts known only by their names or digests")],
+        let mut parts = Vec::new();
+        // Nobody may have named them: they can come from the crate's dependencies.
+        if schema.model.language == crate::schema::RUST {
+            let encodings = Vec::from_iter(schema.model.scope.encodings.iter().map(ToString::to_string));
+            parts.push(format!("stored as {}", encodings.join(" and ")));
         }
+        match schema.gaps.len() {
+            0 => {}
+            1 => parts.push("1 part known only by its name or digest".to_owned()),
+            count => parts.push(format!("{count} parts known only by their names or digests")),
+        }
+        parts
     }
 
     fn version(&self, snapshot: &Snapshot) -> Option<Version> {

@@ -13,11 +13,14 @@ pub(super) fn narrowed(locked: &Model, new: &Model) -> Vec<Change> {
     let loses_types = || locked.types.keys().any(|name| !new.types.contains_key(name));
     let drops_pattern = before.only.is_empty() || before.only.iter().any(|pattern| !after.only.contains(pattern));
     let adds_pattern = after.exclude.iter().any(|pattern| !before.exclude.contains(pattern));
-    let options: [(&str, bool, Show); 5] = [
+    let options: [(&str, bool, Show); 6] = [
         ("only", !after.only.is_empty() && drops_pattern && loses_types(), |scope| listed(&scope.only)),
         ("exclude", adds_pattern && loses_types(), |scope| listed(&scope.exclude)),
         ("encoding", encodings(before).iter().any(|it| !encodings(after).contains(it)), |scope| {
             listed(encodings(scope))
+        }),
+        ("features", after.features.is_some() && before.features != after.features, |scope| {
+            scope.features.as_ref().map_or("all and none".to_owned(), |features| listed(features))
         }),
         ("data", (before.data, after.data) == (Data::Accepted, Data::Written), |scope| word(scope.data)),
         ("compatibility", ![before.compatibility, Compatibility::Full].contains(&after.compatibility), |scope| {

@@ -55,7 +55,20 @@ impl Builder<'_> {
             }
         }
         let origin = Origin { location, doc };
-        Ok(Field { name, ty, written, id, keys, absence, writing, is_read, is_flattened: false, code, origin })
+        Ok(Field {
+            name,
+            ty,
+            written,
+            id,
+            keys,
+            absence,
+            writing,
+            is_read,
+            is_flattened: false,
+            arm: Default::default(),
+            code,
+            origin,
+        })
     }
 
     /// The type that a field writes, if it may differ from `marked`, which is the one that it declares.

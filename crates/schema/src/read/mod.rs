@@ -39,7 +39,7 @@ use lockstep_python::{Constants, Module, Project};
 
 use self::aliases::{Alias, Expansion};
 use self::define::Defined;
-use self::inputs::Selection;
+pub(crate) use self::inputs::Selection;
 use self::reader::Reader;
 use self::record::{Holder, Model};
 pub(crate) use self::unknown::{BASE_CLASS, SERIALIZER, VALIDATOR};
@@ -63,7 +63,7 @@ pub struct LoadOptions {
     /// Folders to search first, like `sys.path`. The importing file's folder and those above it come next.
     pub python_path: Vec<PathBuf>,
     /// The path that this file or folder is an old copy of. Imports that are not found around the copy are looked for
-    /// there.
+    /// there. If that path is in the other language, this is its twin.
     pub copy_of: Option<PathBuf>,
     /// What is guarded. Each of its patterns is one or more parts of a qualified name, in which `*` stands for any text
     /// without a dot. Where a type that is read holds one that is excluded, that is compared by name.
@@ -81,7 +81,22 @@ impl Schema {
     }
 
     /// Reads the public types of a file, or all the types in a folder, and the other types that they use.
+    ///
+    /// With the feature `rust`, `path` may also be a `.rs` file, a crate's folder or its `Cargo.toml`.
     pub fn load(loader: &dyn Loader, path: &Path, options: &LoadOptions) -> Result<Schema> {
+        let is_rust = inputs::is_rust(loader, path);
+        if options.copy_of.as_deref().is_some_and(|input| inputs::is_twin(loader, input, is_rust)) {
+            // A twin is read whole, and has no version to compare.
+            let options = LoadOptions { python_path: options.python_path.clone(), ..LoadOptions::default() };
+            let mut twin = Schema::load(loader, path, &options)?;
+            (Arc::make_mut(&mut twin.model).version, twin.treespec) = (None, None);
+            return Ok(twin);
+        }
+        inputs::check_options(&options.scope, is_rust).map_err(|error| error.in_file(path))?;
+        #[cfg(feature = "rust")]
+        if is_rust {
+            return crate::rust::read(loader, path, options);
+        }
         let is_folder = loader.kind(path) == Some(EntryKind::Folder);
         read(loader, path, (!is_folder).then(|| loader.read(path)).transpose()?.as_ref(), options)
     }

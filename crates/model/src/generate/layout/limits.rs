@@ -82,7 +82,7 @@ impl Limit {
         let is_text = all(|ty| *ty == Type::Str);
         let limit = match constraint {
             // Generated readers convert nothing, so they are always strict.
-            Constraint::Strict => return Some(Vec::new()),
+            Constraint::Strict | Constraint::Native(_) => return Some(Vec::new()),
             Constraint::AtLeast(edge) if all(is_number) => bound(Comparison::Ge, edge, ty)?,
             Constraint::Above(edge) if all(is_number) => bound(Comparison::Gt, edge, ty)?,
             Constraint::AtMost(edge) if all(is_number) => bound(Comparison::Le, edge, ty)?,

@@ -1,0 +1,73 @@
+//! What an encoding cannot hold at all.
+
+use lockstep_guard::Change;
+
+use super::positions::keeps_keys;
+use super::{Encoding, Structs};
+use crate::notation::joined;
+use crate::{Absence, Body, Definition, Field, Model, Origin, Tagging, Type, rules};
+
+/// Each part of `model` that one of its encodings cannot write, or cannot read back.
+pub fn unencodable(model: &Model) -> Vec<Change> {
+    let having = |structs| Vec::from_iter(model.scope.encodings.iter().filter(|it| it.row().structs == structs));
+    let (counted, packed) = (having(Structs::Counted), having(Structs::Packed));
+    if counted.is_empty() && packed.is_empty() {
+        return Vec::new();
+    }
+    let flat = model.flattened();
+    let (lenders, mut changes) = (flat.mere_bases(), Vec::new());
+    let mut report = |subject: String, origin: &Origin, what: &str, encodings: &[&Encoding]| {
+        if !encodings.is_empty() {
+            let names = joined(encodings);
+            let change =
+                Change::new(&rules::NOT_ENCODABLE, &subject, format!("`{subject}` {what}, so {names} cannot hold it"));
+            let help = "if it is not stored so, choose the encodings with `--encoding`, or the types with `--only`";
+            changes.push(change.to(names).at(origin.location.clone()).help(help));
+        }
+    };
+    for definition in model.types.values() {
+        if let Some(what) = needs_kinds(definition) {
+            report(definition.name.clone(), &definition.origin, what, &packed);
+        }
+        let (fields, is_struct) = (definition.fields(), matches!(definition.body, Body::Struct(_)));
+        for (position, field) in fields.iter().enumerate() {
+            let subject = || format!("{}.{}", definition.name, field.name);
+            if field.is_flattened {
+                report(subject(), &field.origin, "is flattened", &packed);
+            } else if let Some(what) = skipping(field).filter(|_| is_struct) {
+                let may_end_early = position + 1 == fields.len()
+                    && field.is_read
+                    && !matches!(field.absence, Absence::Refused | Absence::Empty);
+                let counted = if may_end_early || keeps_keys(definition, &lenders) { &[] } else { &counted[..] };
+                report(subject(), &field.origin, what, &[counted, &packed].concat());
+            } else if is_any(definition, &field.ty) {
+                report(subject(), &field.origin, "may be a value of any kind", &packed);
+            }
+        }
+    }
+    changes
+}
+
+/// Why a reader has to be told the kind of what is stored.
+fn needs_kinds(definition: &Definition) -> Option<&'static str> {
+    match definition.storage.tagging {
+        Tagging::Untagged => Some("is untagged"),
+        Tagging::Inside { .. } | Tagging::Beside { .. } => Some("has a tag"),
+        Tagging::Around => {
+            definition.aliased().filter(|ty| is_any(definition, ty)).map(|_| "may be a value of any kind")
+        }
+    }
+}
+
+/// In a generic type, that is only a parameter.
+fn is_any(holder: &Definition, ty: &Type) -> bool {
+    !holder.is_generic && ty.parts().any(|part| matches!(part, Type::Any | Type::Union(_)))
+}
+
+fn skipping(field: &Field) -> Option<&'static str> {
+    match (field.is_read, field.is_written()) {
+        (false, _) => Some("is written and not read"),
+        (_, false) => Some("is read and not written"),
+        _ => (!field.is_always_written()).then_some("is left out at times"),
+    }
+}

@@ -1,0 +1,134 @@
+//! Edits of code, of foreign types and of what only some builds have.
+
+use lockstep_tests::sandbox;
+
+use crate::{rules, rust};
+
+/// Each edit is a text in which `«old|new»` is what changes, and the rule that fails, if one does.
+#[track_caller]
+fn check(encoding: &str, edits: &[(&str, &str)]) {
+    for (text, expected) in edits {
+        let version = |side: usize| {
+            let parts = text.split(['«', '»']).enumerate();
+            rust(&String::from_iter(parts.map(|(index, part)| part.split('|').nth(side * (index % 2)).unwrap())))
+        };
+        let sandbox = sandbox!();
+        sandbox.write("old.rs", version(0)).write("new.rs", version(1));
+        sandbox.run(&["schema", "old.rs", "-t", "lock", "-o", "old.yaml"]).exits(0);
+        for old in ["old.rs", "old.yaml"] {
+            let report = sandbox
+                .run(&["check-schema", "new.rs", "--against", old, "--encoding", encoding, "--format", "json"])
+                .json();
+            let mut found = rules(&report);
+            found.dedup();
+            assert_eq!(found.join(" "), *expected, "{text} against {old}: {report:#}");
+        }
+    }
+}
+
+#[test]
+#[rustfmt::skip]
+fn a_change_to_code_is_unproven_however_far_it_lies() {
+    check("json", &[
+        ("struct Doc(u8); impl Serialize for Doc { fn serialize(&self) { «1|2» } }", "unproven"),
+        ("struct Doc(«u8|u16»); impl Serialize for Doc { fn serialize(&self) { self.0 } }", "unproven"),
+        ("struct Doc; impl Serialize for Doc { fn serialize(&self) { a() } } fn a() { B } const B: u8 = «1|2»;", "unproven"),
+        ("struct Doc; impl Serialize for Doc { fn serialize(&self) { self.text() } } impl Doc { fn text(&self) { «1|2» } }", "unproven"),
+        ("struct Doc; impl Serialize for Doc { fn serialize(&self, s: S) { s.collect_str(self) } } impl Display for Doc { fn fmt() { «1|2» } }", "unproven"),
+        ("struct Doc; struct V; impl<'de> Deserialize<'de> for Doc { fn deserialize(d: D) { d.any(V) } } impl Visitor for V { fn visit_u8() { «1|2» } }", "unproven"),
+        ("#[stored] struct Doc { #[serde(with = \"hex\")] a: u8 } mod hex { pub fn serialize() {} pub fn deserialize() { «1|2» } }", "unproven"),
+        ("#[stored] struct Doc { #[serde(with = \"«one|other»::module\")] a: u8 }", "unproven"),
+        ("#[stored] struct Doc { #[serde(with = \"other::module\")] a: «u8|u16» }", "unproven"),
+        ("#[stored] #[serde(from = \"u8\", into = \"u8\")] struct Doc(u8); impl From<u8> for Doc { fn from(a: u8) { «a|a + 1» } }", "unproven"),
+        ("#[stored] «|#[serde(try_from = \"u8\", into = \"u8\")]» struct Doc(u8);", "unproven"),
+        ("#[stored] struct Doc { #[serde(default = \"port\")] a: u8 } fn port() -> u8 { let a = «1|2»; a }", "unproven"),
+        ("other::flags! { #[stored] struct Doc: u8 { const A = «1|2»; } }", "unproven"),
+        ("#[stored] struct Doc { a: Id } other::ids!(Id: «u8|u16»);", "field-type-changed"),
+        ("«|#[other::rewrite]» #[stored] struct Doc { a: u8 }", "unproven"),
+        ("#[stored] struct Doc { a: <K as T>::Id } struct K; impl T for K { type Id = «u8|String»; }", "field-type-changed"),
+    ]);
+}
+
+#[test]
+#[rustfmt::skip]
+fn what_stored_data_does_not_rest_on_may_change() {
+    check("json", &[
+        ("struct Doc; impl Serialize for Doc { «|/** Text. */ #[inline]» fn serialize(&self) { «a|b»(1«|,») «|/* why */» } } fn «a|b»() {}", ""),
+        ("struct Doc; impl Serialize for Doc { fn serialize(&self) {} } impl Doc { fn other(&self) { «1|2» } }", ""),
+        ("«|#[derive(Clone, Debug)]» struct Doc; impl Serialize for Doc { fn serialize(&self) {} }", ""),
+        ("#[stored] «|#[derive(Parser)] #[command(name = \"a\")]» struct Doc { «|#[arg(long)]» a: u8 }", ""),
+        ("#[stored] struct Doc; «#[derive(rkyv::Serialize)] struct Other;|»", ""),
+        ("#[stored] struct Doc { #[serde(default«|, skip_serializing_if = \"Vec::is_empty\"»)] a: Vec<u8> }", ""),
+        ("#[stored] struct Doc { #[serde(default«| = \"zero\"»)] a: u8 } fn zero() -> u8 { ZERO } const ZERO: u8 = 1 - 1;", ""),
+        ("#[stored] struct Doc { «#[serde(flatten)] b: B|a: u8» } «#[stored] struct B { a: u8 }|»", ""),
+        ("#[stored] struct Doc { a: «uuid::Uuid|String», b: «f32|f64», c: «u32|f64» }", ""),
+        ("use smallvec::*; #[stored] struct Doc { a: «Vec<u8>|SmallVec<[u8; 4]>», b: «Vec<u8>|bytes::Bytes» }", ""),
+        ("#[stored] struct Doc<'a> { «a: &'a str|#[serde(borrow)] a: std::borrow::Cow<'a, str>» }", ""),
+        ("#[stored] enum Doc { A, «|B { a: u8 }, #[serde(untagged)] Other(String)» }", ""),
+    ]);
+}
+
+#[test]
+#[rustfmt::skip]
+fn defaults_and_foreign_types_are_understood() {
+    check("json", &[
+        ("#[stored] struct Doc { #[serde(default)] a: E } #[stored] #[derive(Default)] enum E { «#[default]|» A, «|#[default]» B }", "default-changed"),
+        ("#[stored] #[serde(default)] struct Doc { a: String } impl Default for Doc { fn default() -> Self { Self { a: \"«x|y»\".into() } } }", "default-changed"),
+        ("#[stored] struct Doc { a: «f64|f32» }", "field-type-changed"),
+        ("#[stored] struct Doc { a: «u64|f64» }", "field-type-changed"),
+        ("#[stored] struct Doc { a: «String|url::Url» }", "constraint-tightened"),
+        ("#[stored] struct Doc { a: [u8; N] } const N: usize = «2|3»;", "field-type-changed"),
+        ("#[stored] struct Doc { a: other::«A|B» }", "field-type-changed"),
+        ("#[stored] struct Doc { #[serde(with = \"chrono::serde::ts_«seconds|milliseconds»\")] a: T }", "field-type-changed"),
+        ("#[serde_as] #[stored] struct Doc { «|#[serde_as(as = \"Vec<DisplayFromStr>\")]» a: Vec<u8> }", "field-type-changed"),
+        ("#[stored] enum Doc { A«|(Option<u8>)» }", "field-type-changed"),
+        ("#[stored] #[serde(tag = \"t\", content = \"«c|d»\")] enum Doc { A(u8) }", "tag-changed"),
+    ]);
+}
+
+#[test]
+#[rustfmt::skip]
+fn a_break_in_any_build_is_found() {
+    check("json", &[
+        ("#[stored] struct Doc { «|#[cfg(feature = \"a\")]» a: u8 }", "field-removed"),
+        ("#[stored] struct Doc { #[cfg(not(feature = \"a\"))] a: «u8|String» }", "field-type-changed"),
+        ("#[stored] struct Doc { a: A } #[cfg(unix)] type A = u8; #[cfg(windows)] type A = «u8|String»;", "field-type-changed"),
+        ("#[stored] struct Doc { #[cfg(my_flag)] a: «u8|String» }", "field-type-changed"),
+        ("cfg_if::cfg_if! { if #[cfg(test)] {} else { #[stored] struct Doc(«u8|String»); } }", "field-type-changed"),
+        ("«#[stored]|#[cfg_attr(feature = \"serde\", derive(Serialize, Deserialize))]» struct Doc { a: u8 }", ""),
+    ]);
+}
+
+#[test]
+#[rustfmt::skip]
+fn each_encoding_has_its_own_breaks() {
+    let wider = "#[stored] struct Doc { a: «u16|u32» }";
+    let repr = "#[derive(Serialize_repr, Deserialize_repr)] #[repr(«u16|u32»)] enum Doc { A }";
+    check("postcard", &[(wider, ""), (repr, ""), ("#[stored] struct Doc { a: «u8|u16» }", "field-type-changed")]);
+    check("msgpack-named", &[(wider, ""), ("#[stored] struct Doc { a: «uuid::Uuid|String» }", "field-type-changed")]);
+    check("bincode", &[
+        (wider, "field-type-changed"),
+        (repr, "tag-changed"),
+        ("#[stored] struct Doc { a: «u8|Option<u8>» }", "field-type-changed"),
+        ("#[stored] struct Doc { a: «Option<u8>|Option<Option<u8>>» }", "field-type-changed"),
+        ("#[stored] struct Doc { a: «char|String» }", "field-type-changed"),
+        ("#[stored] struct Doc { a: «E|String» } #[stored] enum E { A }", "field-type-changed"),
+        ("#[stored] enum Doc { «|#[serde(skip)] A,» B }", "field-moved"),
+        ("#[stored] enum Doc { «A|Renamed»(u8), B, «|C» }", ""),
+    ]);
+}
+
+#[test]
+#[rustfmt::skip]
+fn what_an_encoding_cannot_hold_is_a_finding() {
+    let skipped = "#[stored] struct Doc { #[serde(skip_serializing_if = \"Option::is_none\")] a: Option<u8>, b: u8 }";
+    let untagged = "#[stored] #[serde(untagged)] enum Doc { A(u8) }";
+    check("msgpack-named", &[(skipped, ""), (untagged, "")]);
+    check("msgpack", &[(skipped, "not-encodable"), (untagged, "")]);
+    check("bincode", &[
+        (skipped, "not-encodable"),
+        (untagged, "not-encodable"),
+        ("#[stored] struct Doc { #[serde(flatten)] a: A } #[stored] struct A { b: u8 }", "not-encodable"),
+        ("#[stored] struct Doc { a: Vec<serde_json::Value> }", "not-encodable"),
+    ]);
+}
