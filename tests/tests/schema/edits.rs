@@ -1,4 +1,4 @@
-//! The edits in `tests/cases/model-edits`. `cargo xtask conformance schema/edits` has the libraries confirm each verdict.
+//! The edits in `tests/cases/model-edits`. `cargo xtask conformance schema/witnesses` loads their witnesses.
 
 use lockstep_tests::{cases, sandbox, snapshot};
 use serde_json::Value;

@@ -1,9 +1,10 @@
 //! Pairs each old type with what it has become. A type's name and module are not stored, so either may change.
 
+use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use super::types::has_instances;
-use crate::{Definition, Identity, Model, Type};
+use crate::{Definition, Identity, Model, Type, endings};
 
 /// A trait that more types than this have says nothing about which is which.
 const COMMON: usize = 50;
@@ -92,24 +93,30 @@ impl<'a> Matches<'a> {
         }
     }
 
-    /// A type's name grows a module when a namesake appears, and loses it when the namesake goes.
+    /// A type's name grows a module when a namesake appears, loses it when the namesake goes, and changes with the module.
     fn pair_namesakes(&mut self) {
         let class_name = |it: &'a Definition| it.name.rsplit('.').next().unwrap_or_default();
         let mut namesakes = HashMap::<_, Vec<_>>::new();
         for new in self.unpaired_new() {
             namesakes.entry(class_name(new)).or_default().push(new);
         }
+        let mut candidates = Vec::new();
         for old in self.unpaired_old() {
-            let ends_with = |long: &str, short: &str| long.strip_suffix(short).is_some_and(|rest| rest.ends_with('.'));
-            let is_related = |new: &&&Definition| ends_with(&new.name, &old.name) || ends_with(&old.name, &new.name);
-            let related = namesakes.get(class_name(old)).into_iter().flatten().filter(is_related).take(COMMON);
-            let (own, free) = (traits(old), related.filter(|new| self.old_of(&new.name).is_none()));
-            let closeness = |new: &&&Definition| {
+            let own = traits(old);
+            for &new in namesakes.get(class_name(old)).into_iter().flatten().take(COMMON) {
                 let theirs = traits(new);
-                (own.intersection(&theirs).count(), std::cmp::Reverse(theirs.len()))
-            };
-            let best = free.max_by_key(closeness).copied();
-            self.pair(old, best);
+                let is_related =
+                    endings(&new.name).any(|it| it == old.name) || endings(&old.name).any(|it| it == new.name);
+                let common_end = old.name.bytes().rev().zip(new.name.bytes().rev()).take_while(|(a, b)| a == b).count();
+                let closeness = (is_related, own.intersection(&theirs).count(), common_end, Reverse(theirs.len()));
+                if is_related || (old.kind() == new.kind() && is_alike(&own, &theirs)) {
+                    candidates.push((Reverse(closeness), old, new));
+                }
+            }
+        }
+        candidates.sort_by_key(|(distance, ..)| *distance);
+        for (_, old, new) in candidates {
+            self.pair(old, Some(new));
         }
     }
 
@@ -157,7 +164,8 @@ fn traits(definition: &Definition) -> BTreeSet<String> {
         _ => field.keys.written.clone(),
     });
     let members = definition.members().iter().map(|member| format!("{}={}", member.name, member.value));
-    let arms = definition.aliased().into_iter().flat_map(|ty| ty.unconstrained().0.alternatives()).map(Type::to_string);
+    let arms = definition.aliased().into_iter().flat_map(|ty| ty.unconstrained().0.alternatives());
+    let arms = arms.map(|arm| arm.renamed(&|name| endings(name).next().unwrap_or(name).to_owned()).to_string());
     let mut traits: BTreeSet<_> = keys.chain(members).chain(arms).collect();
     if traits.is_empty() {
         traits.extend(definition.storage.code.iter().map(|code| code.digest.clone()));

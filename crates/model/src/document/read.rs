@@ -168,7 +168,8 @@ impl<'a> Reader<'a> {
         for (field, found) in fields.iter().zip(found) {
             let is_key_certain = field.keys.are_known && field.keys.paths.is_empty();
             let outcome = match (found, &field.absence) {
-                _ if !field.is_read => continue,
+                _ if field.keys.read.is_empty() && !field.is_read => continue,
+                (_, Absence::Refused) if !field.is_read => Ok(Accepted::exactly(Meaning::Computed(""))),
                 (Some(value), _) => self.field(definition, field, value),
                 (None, Absence::Refused) => Err(REFUSED),
                 (None, Absence::Default { value, .. }) => Ok(Accepted::exactly(self.default(field, value))),

@@ -239,7 +239,7 @@ fn keywords(limit: &Limit, ty: &Ty) -> Option<Json> {
         Limit::Finite if matches!(ty, Ty::Item(_)) => json!({ "type": "number" }),
         Limit::MinLength(least) => lengths("min", *least),
         Limit::MaxLength(most) => lengths("max", *most),
-        Limit::Pattern(pattern) => json!({ "pattern": without_idle_escapes(pattern) }),
+        Limit::Pattern(pattern) => json!({ "pattern": for_javascript(pattern) }),
         Limit::Like(masks) => json!({ "pattern": pattern_of(masks) }),
         Limit::Format(format) => json!({ "format": format }),
         Limit::OneOf(texts) => {
@@ -283,7 +283,7 @@ fn pattern_of(masks: &[String]) -> String {
 
 /// Why a pattern would mean something else in JSON Schema, whose patterns are JavaScript's.
 fn foreign_syntax(pattern: &str) -> Option<String> {
-    let unescaped = pattern.replace("\\\\", "").replace("\\(", "").replace("\\[", "");
+    let unescaped = pattern.replace("\\\\", "").replace("\\(", "").replace("\\[", "").replace("(?P<", "(");
     let groups = unescaped.match_indices("(?").map(|(at, _)| &unescaped[at..]);
     let foreign_group = groups.filter(|group| !group[2..].starts_with([':', '=', '!', '<'])).find_map(|it| it.get(..3));
     let found = foreign_group.or(["\\A", "\\Z", "\\z", "\\x{", "\\U", "\\a", "\\<", "\\>", "[[:"]
@@ -292,13 +292,17 @@ fn foreign_syntax(pattern: &str) -> Option<String> {
     Some(format!("JavaScript has no `{found}`"))
 }
 
-/// JavaScript refuses a backslash before punctuation that needs none.
-fn without_idle_escapes(pattern: &str) -> String {
+/// JavaScript refuses a backslash before punctuation that needs none, and names groups in its own way.
+fn for_javascript(pattern: &str) -> String {
     let (mut plain, mut is_in_class, mut characters) = (String::new(), false, pattern.chars());
     while let Some(character) = characters.next() {
         if character != '\\' {
             is_in_class = character == '[' || (is_in_class && character != ']');
             plain.push(character);
+            let named = characters.as_str().strip_prefix("?P<").and_then(|rest| rest.split_once('>'));
+            if let Some((_, rest)) = named.filter(|_| character == '(' && !is_in_class) {
+                characters = rest.chars();
+            }
         } else if let Some(escaped) = characters.next() {
             if escaped.is_ascii_alphanumeric()
                 || "^$\\.*+?()[]{}|/".contains(escaped)

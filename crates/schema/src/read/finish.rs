@@ -10,6 +10,7 @@ use lockstep_python::Module;
 use lockstep_python::codes::SCHEMA_TOO_LARGE;
 
 use super::define::Defined;
+use super::hooks::HOLDERS_ENTRY_POINTS;
 use super::naming::Names;
 use super::{Builder, unknown, variants};
 use crate::Schema;
@@ -37,6 +38,8 @@ impl Builder<'_> {
                 *ty = names.apply(ty);
             }
         }
+
+        reveal_idle_hooks(&mut defined);
 
         // Imported files come first.
         let own: HashSet<_> = modules.iter().map(|module| module.source().path()).collect();
@@ -75,6 +78,18 @@ impl Builder<'_> {
         let mut errors: Diagnostics = self.errors.into_iter().filter(is_first).collect();
         errors.sort_by_cached_key(|error| error.location().map(place));
         errors.or_ok(schema)
+    }
+}
+
+/// A method for a library that none of the models uses has no say in what they write.
+fn reveal_idle_hooks(defined: &mut [Defined]) {
+    let used: HashSet<_> = defined.iter().filter_map(|it| it.facts.library).collect();
+    let is_idle =
+        |name: &str| HOLDERS_ENTRY_POINTS.iter().any(|(own, _, library)| *own == name && !used.contains(library));
+    for Defined { definition, .. } in defined.iter_mut().filter(|it| it.facts.library.is_some()) {
+        for code in definition.storage.code.iter_mut().filter(|code| code.kind == "method" && is_idle(&code.name)) {
+            code.hides_form.0 = false;
+        }
     }
 }
 

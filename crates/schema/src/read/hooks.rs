@@ -22,10 +22,13 @@ const COMMON_ENTRY_POINTS: &[(&str, Effect)] = &[
     ("__setattr__", Effect::Checks),
     ("__getattribute__", Effect::Unknown),
     ("_missing_", Effect::Rescues),
-    ("__get_pydantic_core_schema__", Effect::Writes),
-    ("__get_validators__", Effect::Converts),
-    ("_serialize", Effect::Writes),
-    ("_deserialize", Effect::Converts),
+];
+/// Those that a library calls on any class that one of its models holds, with the name of that library.
+pub(super) const HOLDERS_ENTRY_POINTS: &[(&str, Effect, &str)] = &[
+    ("__get_pydantic_core_schema__", Effect::Writes, "pydantic"),
+    ("__get_validators__", Effect::Converts, "pydantic"),
+    ("_serialize", Effect::Writes, "mashumaro"),
+    ("_deserialize", Effect::Converts, "mashumaro"),
 ];
 /// Those that an encoding which stores whole objects calls too.
 const OBJECT_ENTRY_POINTS: &[&str] = &[
@@ -152,9 +155,10 @@ impl Reader<'_> {
                 _ => self.uses_library(&decorator),
             };
         }
-        let entry_points = COMMON_ENTRY_POINTS.iter().chain(library::entry_points(library));
-        let effect = match entry_points.into_iter().find(|(name, _)| *name == method.name) {
-            Some((_, effect)) => *effect,
+        let entry_points = COMMON_ENTRY_POINTS.iter().chain(library::entry_points(library)).copied();
+        let mut entry_points = entry_points.chain(HOLDERS_ENTRY_POINTS.iter().map(|&(name, effect, _)| (name, effect)));
+        let effect = match entry_points.find(|(name, _)| *name == method.name) {
+            Some((_, effect)) => effect,
             None if self.stores_objects && OBJECT_ENTRY_POINTS.contains(&method.name.as_str()) => Effect::Unknown,
             None if has_unknown_decorator => Effect::Unknown,
             None => return None,

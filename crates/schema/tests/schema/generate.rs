@@ -125,6 +125,21 @@ fn types_describe_what_is_written_whatever_a_validator_reads() {
 }
 
 #[test]
+fn json_schema_has_a_named_group_without_its_name() {
+    let document = json_schema(&model(r"x: str = Field(pattern=r'^(?P<major>\d+)\-[(?P<]$')"));
+    assert_eq!(document["$defs"]["A"]["properties"]["x"]["pattern"], r"^(\d+)-[(?P<]$");
+}
+
+#[test]
+fn a_method_for_another_library_blocks_types_only_if_that_library_is_in_use() {
+    let text =
+        "import msgspec, pydantic\nclass A(msgspec.Struct):\n    x: int\n    def __get_pydantic_core_schema__(): ...";
+    assert!(render(&read(text), Target::TypeScript).is_ok());
+    let held = read(&format!("{text}\nclass B(pydantic.BaseModel):\n    a: A"));
+    assert_eq!(errors(render(&held, Target::TypeScript)), [("not-known", 5)]);
+}
+
+#[test]
 fn an_inherited_fault_is_reported_once() {
     let schema = model("x: far.Tensor\nclass B(A): pass\nclass C(A): pass");
     assert_eq!(errors(render(&schema, Target::Cpp)), [("not-known", 4)]);

@@ -5,7 +5,7 @@ use std::path::Path;
 use lockstep_core::{MemoryLoader, Result};
 use lockstep_schema::{LoadOptions, Schema};
 
-use crate::{gaps, parts};
+use crate::{against_lock, gaps, parts, rules};
 
 const SHARED: &str = "
 from dataclasses import dataclass
@@ -117,6 +117,19 @@ fn two_types_of_one_name_are_told_apart_by_their_modules() {
     let schema = load(&[("schema.py", &main), ("shared.py", SHARED)]).unwrap();
     assert!(schema.model().types.keys().eq(["A", "Kind", "schema.Base", "shared.Base"]));
     assert_eq!(parts(&schema, "A"), ["x: shared.Base"]);
+}
+
+#[test]
+fn namesakes_are_followed_when_their_modules_are_renamed() {
+    let version = |first: &str, second: &str| {
+        let text = |field: &str| {
+            format!("import pydantic\nclass A(pydantic.BaseModel):\n    {field}: int\nclass B(A): ...\nTop = A | B")
+        };
+        let loader =
+            MemoryLoader::new().with(format!("app/{first}.py"), text("x")).with(format!("app/{second}.py"), text("y"));
+        Schema::load(&loader, Path::new("app"), &LoadOptions::default()).unwrap()
+    };
+    assert_eq!(rules(&against_lock(&version("v1", "v2"), &version("_v1", "_v2"))), [""; 0]);
 }
 
 #[test]

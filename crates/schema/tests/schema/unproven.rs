@@ -90,6 +90,16 @@ fn a_type_that_nothing_holds_may_only_go_with_its_shape() {
 }
 
 #[test]
+fn a_struct_that_stands_in_for_another_is_unproven_where_only_kept_keys_tell_them_apart() {
+    let text = "class Old(BaseModel, extra='allow'):\n    a: int\nclass New(Old):\n    b: int = 0\n\
+                class Doc(BaseModel):\n    held: HERE\n    both: tuple[Old, New]";
+    for verdict in edited(text, "Old", "New") {
+        let failing = verdict.findings.iter().filter(|finding| finding.bump >= Bump::Major);
+        assert!(failing.map(|finding| finding.diagnostic.code()).eq(["unproven"]), "{verdict:?}");
+    }
+}
+
+#[test]
 fn a_setting_of_a_base_is_one_finding_though_a_subclass_keeps_it() {
     let text = "class Base(BaseModel):\n    model_config = ConfigDict(HERE)\n\
                 class A(Base):\n    a: int\nclass B(Base):\n    b: int\n\

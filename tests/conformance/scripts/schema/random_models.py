@@ -1,7 +1,8 @@
 """random_models.py LOCKSTEP COUNT: edits seeded random models, and tries the verdicts with pydantic and msgspec.
 
 One version writes random documents and the other reads them. If Lockstep calls the edit compatible in that direction,
-every document must be read. Verdicts against the old source and against its lock must be the same.
+every document must be read. Every witness must break, and few of the proven breaks may lack both a witness and a
+document that is refused. Verdicts against the old source and against its lock must be the same.
 """
 
 import collections
@@ -21,7 +22,11 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from libraries import shows_break
+
 DOCUMENTS = 25
+# The share of proven breaks for which no document need be found.
+UNCONFIRMED = 0.05
 PAIRS_PER_RUN = 50
 NAMES = ["a", "b_c", "d2", "e_f_g", "h"]
 KEYS = ["a", "bC", "b_c", "key", "old"]
@@ -216,9 +221,9 @@ def source(schema: Schema, suffix: str) -> str:
 class Version:
     """A schema that its library has loaded. It raises if the library refuses the definitions."""
 
-    def __init__(self, schema: Schema, suffix: str) -> None:
+    def __init__(self, schema: Schema, suffix: str, side: str) -> None:
         self.schema, self.suffix, self.source = schema, suffix, source(schema, suffix)
-        self.module = sys.modules["version"] = types.ModuleType("version")
+        self.module = sys.modules[side + suffix] = types.ModuleType(side + suffix)
         exec(IMPORTS + self.source, vars(self.module))
         self.library = importlib.import_module(schema.library)
         self.readers: list[Callable[[bytes], Any]] = [
@@ -296,20 +301,35 @@ def pair(seed: int) -> tuple[Version, Version]:
         for _ in range(maker.random.choice([1, 1, 2])):
             maker.edit()
         try:
-            return Version(old, f"_{seed}"), Version(maker.schema, f"_{seed}")
+            return Version(old, f"_{seed}", "old"), Version(maker.schema, f"_{seed}", "new")
         except (SyntaxError, TypeError, ValueError):
             continue
     raise SystemExit(f"seed {seed} gives no model that its library takes")
 
 
-def breaking_seeds(lockstep: str, folder: Path, old: str, direction: str) -> set[int]:
-    """Each finding's message starts with the name of a class, which ends in the seed."""
+def breaks_by_seed(lockstep: str, folder: Path, old: str, direction: str) -> dict[int, list[dict[str, Any]]]:
+    """Each finding's approval names a class, which ends in the seed."""
     command = [lockstep, "check-schema", "new.py", "--against", old, "--compatibility", direction, "--format", "json"]
-    findings = json.loads(subprocess.run(command, cwd=folder, capture_output=True, check=False).stdout)["findings"]
-    names = (
-        found["message"].split("`")[1].split(".")[0] for found in findings if found["bump"] in ("major", "refused")
-    )
-    return {int(name.rsplit("_", 1)[1]) for name in names}
+    breaks = collections.defaultdict(list)
+    for found in json.loads(subprocess.run(command, cwd=folder, capture_output=True, check=False).stdout)["findings"]:
+        if found["bump"] in ("major", "refused"):
+            name = found["approval"].split("at: ")[1].split(",")[0].split(".")[0]
+            breaks[int(name.rsplit("_", 1)[1])].append(found)
+    return dict(breaks)
+
+
+def judge(writer: Version, reader: Version, breaks: list[dict[str, Any]], direction: str, seed: int) -> tuple[str, str]:
+    """What kind of verdict it is, and what is wrong with it, if anything is."""
+    refused = writer.refused_by(reader, random.Random(seed))
+    if not breaks:
+        return "compatible", f"{refused!r} is refused" if refused else ""
+    witnesses = [found["witness"] for found in breaks if found["witness"]]
+    for witness in witnesses:
+        if not shows_break(witness, writer.module, reader.module, may_drop=direction == "forward"):
+            return "false", f"{witness} shows no break"
+    if witnesses or refused or set(writer.schema.members) - set(reader.schema.members):
+        return "witnessed" if witnesses else "seen", ""
+    return "unproven" if all(found["rule"] == "unproven" for found in breaks) else "unconfirmed", ""
 
 
 def try_pairs(lockstep: str, seeds: range, counts: collections.Counter[str]) -> list[str]:
@@ -322,14 +342,15 @@ def try_pairs(lockstep: str, seeds: range, counts: collections.Counter[str]) -> 
             [lockstep, "schema", "old.py", "-t", "lock", "-o", "old.yaml"], cwd=folder, check=True, capture_output=True
         )
         for direction, order in [("backward", 1), ("forward", -1)]:
-            breaking, by_lock = (breaking_seeds(lockstep, folder, old, direction) for old in ["old.py", "old.yaml"])
+            breaks, by_lock = (breaks_by_seed(lockstep, folder, old, direction) for old in ["old.py", "old.yaml"])
             for seed, both in pairs.items():
                 writer, reader = both[::order]
-                refused = writer.refused_by(reader, random.Random(seed))
-                counts["compatible" if seed not in breaking else "seen" if refused else "unseen"] += 1
-                if (refused and seed not in breaking) or (seed in breaking) != (seed in by_lock):
-                    cause = f"{refused!r} is refused" if refused else "the lock gives another verdict"
-                    faults.append(f"seed {seed}, {direction}: {cause}\n{both[0].source}-- became --\n{both[1].source}")
+                kind, fault = judge(writer, reader, breaks.get(seed, []), direction, seed)
+                counts[kind] += 1
+                if (seed in breaks) != (seed in by_lock):
+                    fault = "the lock gives another verdict"
+                if fault:
+                    faults.append(f"seed {seed}, {direction}: {fault}\n{both[0].source}-- became --\n{both[1].source}")
     return faults
 
 
@@ -337,12 +358,15 @@ def main(lockstep: str, count: int) -> None:
     counts: collections.Counter[str] = collections.Counter()
     runs = (range(first, first + PAIRS_PER_RUN) for first in range(0, count, PAIRS_PER_RUN))
     faults = [fault for seeds in runs for fault in try_pairs(lockstep, seeds, counts)]
-    if faults or not counts["compatible"] or not counts["seen"]:
-        raise SystemExit("\n".join([*faults[:8], f"{len(faults)} wrong verdicts of {counts.total()}"]))
-    print(
-        f"{counts['compatible']} compatible verdicts had no document refused; of {counts['seen'] + counts['unseen']} "
-        f"breaks, {counts['seen']} had one"
+    proven = counts["witnessed"] + counts["seen"] + counts["unconfirmed"]
+    summary = (
+        f"{counts['compatible']} compatible verdicts had no document refused; of {proven} proven breaks, "
+        f"{counts['witnessed']} had witnesses that break, and {counts['seen']} more had a document refused; "
+        f"{counts['unproven']} more verdicts were unproven"
     )
+    if faults or not counts["compatible"] or not counts["witnessed"] or counts["unconfirmed"] > UNCONFIRMED * proven:
+        raise SystemExit("\n".join([*faults[:8], f"{len(faults)} wrong verdicts of {counts.total()}", summary]))
+    print(summary)
 
 
 main(sys.argv[1], int(sys.argv[2]))

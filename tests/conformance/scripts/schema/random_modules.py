@@ -1,4 +1,4 @@
-"""random_modules.py LOCKSTEP COUNT: stages seeded random modules. Each value must be CPython's, or unknown."""
+"""random_modules.py LOCKSTEP COUNT: reads seeded random modules. Each value must be CPython's, or unknown."""
 
 import dataclasses
 import enum
@@ -84,16 +84,16 @@ def same(ours: Any, theirs: Any) -> bool:
     return json.dumps(ours) == json.dumps(stored(theirs))
 
 
-def compare(staged: dict[str, Any], cls: Any, counts: Counter[str]) -> None:
-    if staged["kind"] == "opaque":
+def compare(found: dict[str, Any], cls: Any, counts: Counter[str]) -> None:
+    if found["kind"] == "opaque":
         counts["unknown"] += 1
     elif issubclass(cls, enum.Enum):
-        ours = {name: it["value"] for it in staged["members"] for name in [it["name"], *it["aliases"]]}
+        ours = {name: it["value"] for it in found["members"] for name in [it["name"], *it["aliases"]]}
         assert same(dict(sorted(ours.items())), dict(sorted(cls.__members__.items()))), (cls, ours)
         counts["equal"] += len(ours)
     else:
-        assert [it["name"] for it in staged["fields"]] == [it.name for it in dataclasses.fields(cls)], cls
-        for field, real in zip(staged["fields"], dataclasses.fields(cls), strict=True):
+        assert [it["name"] for it in found["fields"]] == [it.name for it in dataclasses.fields(cls)], cls
+        for field, real in zip(found["fields"], dataclasses.fields(cls), strict=True):
             factory = real.default_factory
             is_required = real.default is dataclasses.MISSING and factory is dataclasses.MISSING
             assert field.get("required", field["default"] is None) == is_required, (cls, real.name)
@@ -117,10 +117,10 @@ def check(lockstep: str, folder: Path, seed: int, counts: Counter[str]) -> None:
         return
     run = subprocess.run([lockstep, "schema", path, "-t", "json"], capture_output=True, text=True, check=False)
     assert run.returncode in (0, 2), run.stderr
-    counts["refused" if run.returncode else "staged"] += 1
-    for staged in json.loads(run.stdout)["types"] if run.stdout else []:
+    counts["refused" if run.returncode else "read"] += 1
+    for found in json.loads(run.stdout)["types"] if run.stdout else []:
         try:
-            compare(staged, getattr(module, staged["name"]), counts)
+            compare(found, getattr(module, found["name"]), counts)
         except AssertionError as error:
             sys.exit(f"seed {seed}: {error}\n{text}\n# OTHER\n{other}")
 
@@ -134,7 +134,7 @@ def main(lockstep: str, count: int) -> None:
             check(lockstep, Path(folder), seed, counts)
     assert counts["equal"] > 2 * (counts["unknown"] + counts["refused"]), counts
     print(
-        f"{counts['staged']} modules: {counts['equal']} fields and members equal CPython's, "
+        f"{counts['read']} modules: {counts['equal']} fields and members equal CPython's, "
         f"{counts['unknown']} are unknown, and {counts['refused']} more modules are refused"
     )
 

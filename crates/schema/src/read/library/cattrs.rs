@@ -33,7 +33,7 @@ impl Library for Cattrs {
             || record.fields.iter().any(|field| override_of(reader, field.annotation.as_ref()).is_some());
         let is_ours = match holder {
             Some(holder) => holder.style.reader == Some(NAME),
-            None => !reader.converter_options.entries.is_empty() || has_overrides(),
+            None => reader.converter_options.get("forbid_extra_keys").is_some() || has_overrides(),
         };
         if is_ours {
             store(reader, record);

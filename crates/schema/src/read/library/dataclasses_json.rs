@@ -20,6 +20,7 @@ const OPTIONS: OptionTable = OptionTable {
     bounded: &[("decoder", Effect::Converts, "None"), ("encoder", Effect::Writes, "None")],
     ..OptionTable::EMPTY
 };
+const FIELD_OPTIONS: OptionTable = OptionTable { handled: &["exclude", "field_name", "letter_case"], ..OPTIONS };
 const ENTRY_POINTS: &[(&str, Effect)] = &[
     ("from_dict", Effect::Converts),
     ("from_json", Effect::Converts),
@@ -49,7 +50,7 @@ impl Library for DataclassesJson {
             let own = field_options(reader, field);
             if let Some(own) = &own {
                 field.understand_metadata();
-                field.code.extend(reader.unknown_options(own, &OPTIONS));
+                field.code.extend(reader.unknown_options(own, &FIELD_OPTIONS));
             }
             let (mut options, own) = (options.clone(), own.unwrap_or_default());
             // The class's letter case does not apply to a key that the field gives.

@@ -1,9 +1,11 @@
 //! Conformance of `lockstep-schema`.
 
+mod guard;
 pub(crate) mod packages;
 mod readers;
 mod releases;
 mod samples;
+mod written;
 
 use std::cell::LazyCell;
 use std::fs;
@@ -21,11 +23,16 @@ pub(super) struct SchemaOptions {
     /// Also lock these schemas, such as ExecuTorch's, and compile the types generated from them.
     #[arg(long, value_name = "SCHEMA.py", num_args = 1..)]
     schemas: Vec<PathBuf>,
+    /// Also replay a project's commits: its git folder, and each path that its models have had, the newest first.
+    #[arg(long, value_name = "DIR PATH", num_args = 2..)]
+    model_history: Vec<String>,
 }
 
 pub(super) fn run(suite: &Suite<'_>, options: &SchemaOptions) {
     releases::run(suite);
     packages::run(suite);
+    guard::run(suite, &options.model_history);
+    written::run(suite);
     suite.check("schema/thrift-compiler", thrift_compiler);
     suite.check("schema/random-modules", || {
         seeded(&python()?, "random_modules.py", if suite.full { 5000 } else { 500 })

@@ -1,13 +1,13 @@
-//! Real packages of models: their keys as their own libraries see them, and what changed between their releases.
+//! Real packages of models, and their keys as their own libraries see them.
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use serde_json::{Map, Value};
 
-use super::{Suite, generate, script, seeded};
+use super::{Suite, generate, script};
 use crate::tools::{self, repository};
 
 const LIBRARIES: [&str; 5] =
@@ -36,67 +36,7 @@ const MORE: [Package; 15] = [
     ("python-roborock==2.30.0", "roborock.containers"),
 ];
 
-/// Two releases of a package.
-struct Releases {
-    package: &'static str,
-    versions: [&'static str; 2],
-    path: &'static str,
-    /// How many breaks there are.
-    breaks: usize,
-    /// The rule and the subject of a finding that must be there.
-    finding: [&'static str; 2],
-}
-
-/// The first two are small enough for CI.
-const RELEASES: [Releases; 6] = [
-    Releases {
-        package: "mcp",
-        versions: ["1.9.4", "1.10.0"],
-        path: "mcp/types.py",
-        breaks: 0,
-        finding: ["arm-added", "PromptMessage.content"],
-    },
-    Releases {
-        package: "openai",
-        versions: ["1.65.0", "1.99.9"],
-        path: "openai/types",
-        breaks: 8,
-        finding: ["type-widened", "ChatCompletionMessage.tool_calls"],
-    },
-    Releases {
-        package: "dbt-core",
-        versions: ["1.8.0", "1.9.0"],
-        path: "dbt/artifacts/resources",
-        breaks: 1,
-        finding: ["type-widened", "SnapshotConfig.unique_key"],
-    },
-    Releases {
-        package: "mlflow-skinny",
-        versions: ["2.22.0", "3.1.0"],
-        path: "mlflow/entities",
-        breaks: 18,
-        finding: ["field-removed", "TraceInfo.request_id"],
-    },
-    Releases {
-        package: "peft",
-        versions: ["0.13.2", "0.14.0"],
-        path: "peft",
-        breaks: 0,
-        finding: ["type-widened", "VeraConfig.layers_pattern"],
-    },
-    Releases {
-        package: "vllm",
-        versions: ["0.8.5", "0.9.2"],
-        path: "vllm/v1/engine/__init__.py",
-        breaks: 7,
-        finding: ["field-moved", "EngineCoreRequest.eos_token_id"],
-    },
-];
-
 pub(super) fn run(suite: &Suite<'_>) {
-    suite.check("schema/random-models", || {
-        seeded(&python(&FEW)?, "random_models.py", if suite.full { 3000 } else { 300 })
-    });
     suite.check("schema/keys-forms", || keys(&python(&FEW)?, &repository().join("tests/cases/libraries"), "forms"));
     for packages in [&FEW[..], if suite.full { &MORE } else { &[] }] {
         for (_, module) in packages {
@@ -105,9 +45,6 @@ pub(super) fn run(suite: &Suite<'_>) {
                 keys(&python, &site_packages(&python)?, module)
             });
         }
-    }
-    for releases in &RELEASES[..if suite.full { RELEASES.len() } else { 2 }] {
-        suite.check(&format!("schema/releases-{}", releases.package), || changes(releases));
     }
 }
 
@@ -154,21 +91,6 @@ fn keys(python: &Path, root: &Path, module: &str) -> Result<String> {
     ))
 }
 
-fn items(array: &Value) -> &[Value] {
+pub(super) fn items(array: &Value) -> &[Value] {
     array.as_array().map_or(&[], Vec::as_slice)
-}
-
-fn changes(releases: &Releases) -> Result<String> {
-    let [old, new] = releases.versions.map(|version| {
-        tools::wheel(releases.package, version, &["--platform", "manylinux1_x86_64"]).map(|it| it.join(releases.path))
-    });
-    let mut check = tools::lockstep();
-    let output = check.args(["check-schema", "--format", "json"]).arg(new?).arg("--against").arg(old?).output()?;
-    let report: Value = serde_json::from_slice(&output.stdout).context("the check printed no report")?;
-    let (findings, [rule, subject]) = (items(&report["findings"]), releases.finding);
-    let is_about = |found: &Value| found["message"].as_str().is_some_and(|it| it.starts_with(&format!("`{subject}`")));
-    ensure!(findings.iter().any(|found| found["rule"] == rule && is_about(found)), "no {rule} at {subject}");
-    let breaks = Vec::from_iter(findings.iter().filter(|found| found["bump"] == "major" || found["bump"] == "refused"));
-    ensure!(breaks.len() == releases.breaks, "expected {} breaks, got {breaks:#?}", releases.breaks);
-    Ok(format!("{} findings, of which {} are breaks", findings.len(), breaks.len()))
 }
