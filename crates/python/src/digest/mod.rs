@@ -33,7 +33,7 @@ pub enum Piece {
 #[non_exhaustive]
 pub struct Digest {
     /// It changes with the syntax tree of the code, and of each function, method and variable that the code names.
-    /// Layout, comments, docstrings, annotations of functions, and the names of those helpers do not count.
+    /// Layout, comments, docstrings, logging, annotations of functions, and the names of those helpers do not count.
     pub hex: String,
     /// The full names of what it uses from outside the project.
     pub outside_names: BTreeSet<String>,

@@ -12,7 +12,10 @@ use crate::{Import, Module, repr_bytes, repr_float, repr_str};
 /// Stands in [`Tree::text`] for each of its [`Tree::names`]. Source cannot hold it, and strings are escaped.
 pub(super) const NAME_MARK: char = '\0';
 
-/// Without layout, comments, docstrings, annotations outside classes, or the name of the outermost function.
+const LOG_LEVELS: &[&str] = &["debug", "info", "warning", "error", "exception", "critical"];
+const LOGGERS: &[&str] = &["log", "logger", "logging"];
+
+/// Without layout, comments, docstrings, logging, annotations outside classes, or the name of the outermost function.
 #[derive(Default)]
 pub(super) struct Tree {
     pub(super) text: String,
@@ -95,7 +98,7 @@ impl<'a> Writer<'a> {
     fn statement(&mut self, statement: &Stmt) {
         match statement {
             Stmt::Pass(_) => {}
-            Stmt::Expr(it) if matches!(*it.value, Expr::Constant(_)) => {}
+            Stmt::Expr(it) if matches!(*it.value, Expr::Constant(_)) || only_logs(&it.value) => {}
             Stmt::Expr(it) => self.exprs("do", [&*it.value]),
             Stmt::FunctionDef(it) => self.function("def", &it.name, &it.decorator_list, &it.args, &it.body),
             Stmt::AsyncFunctionDef(it) => self.function("async def", &it.name, &it.decorator_list, &it.args, &it.body),
@@ -316,13 +319,7 @@ impl<'a> Writer<'a> {
         if source.starts_with('[') {
             return self.exprs("list", items);
         }
-        // A formatter changes quotes, and splits a long string at any place.
-        let mut text = String::new();
-        for line in source.lines() {
-            let line = line.trim().replace('\'', "\"");
-            text.extend(line.trim_start_matches(['f', 'F']).chars().filter(|c| *c != '"' && *c != ' '));
-        }
-        self.exprs(repr_str(&text), items);
+        self.exprs(repr_str(&joined_pieces(source)), items);
     }
 
     fn comprehension<'e>(
@@ -379,4 +376,37 @@ impl<'a> Writer<'a> {
             }),
         }
     }
+}
+
+/// Whether it is a call such as `_logger.info(...)`.
+fn only_logs(expr: &Expr) -> bool {
+    let Expr::Call(call) = expr else { return false };
+    let Expr::Attribute(method) = &*call.func else { return false };
+    let Expr::Name(logger) = &*method.value else { return false };
+    LOG_LEVELS.contains(&method.attr.as_str()) && LOGGERS.contains(&&*logger.id.trim_start_matches('_').to_lowercase())
+}
+
+/// The text between the quotes of adjacent strings. A formatter changes those quotes, and splits a string at any place.
+fn joined_pieces(mut source: &str) -> String {
+    let mut text = String::new();
+    while let Some(start) = source.find(['"', '\'', '#']) {
+        let (prefix, rest) = source.split_at(start);
+        if rest.starts_with('#') {
+            source = rest.split_once('\n').map_or("", |(_, next)| next);
+            continue;
+        }
+        let quote = &rest[..if rest.starts_with(&rest[..1].repeat(3)) { 3 } else { 1 }];
+        let mut characters = rest[quote.len()..].chars();
+        while !characters.as_str().starts_with(quote)
+            && let Some(character) = characters.next()
+        {
+            text.push(character);
+            if character == '\\' {
+                text.extend(prefix.contains(['r', 'R']).then_some('\\'));
+                text.extend(characters.next());
+            }
+        }
+        source = characters.as_str().get(quote.len()..).unwrap_or_default();
+    }
+    text
 }

@@ -53,7 +53,8 @@ class A(BaseModel):
     @classmethod
     def check(cls, value):
         assert helper((value + 1) * 2)
-        return value
+        _logger.info('checked')
+        return f'{value} px'
     def describe(self):
         return 'plain'
 ";
@@ -67,6 +68,10 @@ fn a_digest_follows_the_syntax_tree_and_what_it_names() {
         ("(value + 1) * 2", "\n            (value+1)*2,  # Why.\n        ", false),
         ("def check(cls, value):", "def verify(cls, value: int) -> int:\n        'Checks.'", false),
         ("field_validator('x')", "field_validator(\"x\")", false),
+        ("f'{value} px'", "f'{value}px'", true),
+        ("f'{value} px'", "f'\"{value} px\"'", true),
+        ("f'{value} px'", "(f\"{value} \"  # Why's that.\n            'px')", false),
+        ("_logger.info('checked')", "_logger.debug('done')", false),
         ("UNUSED = 1", "UNUSED = 2", false),
         ("'plain'", "'other'", false),
     ] {

@@ -49,17 +49,21 @@ def load(path: Path) -> ModuleType:
     return module
 
 
+def derives(kind: Any, base: type) -> bool:
+    return isinstance(kind, type) and issubclass(kind, base)
+
+
 def codec(module: ModuleType, name: str) -> Codec:
     doc: Any = getattr(module, name)
-    if isinstance(doc, type) and issubclass(doc, pydantic.v1.BaseModel):
+    if derives(doc, pydantic.v1.BaseModel):
         return Codec(doc.parse_raw, doc.json)
-    if isinstance(doc, type) and issubclass(doc, msgspec.Struct):
+    if derives(doc, msgspec.Struct):
         return Codec(lambda text: msgspec.json.decode(text, type=doc), msgspec.json.encode)
     if hasattr(doc, "__mashumaro_from_dict__"):
         return Codec(lambda text: doc.from_dict(json.loads(text)), lambda value: json.dumps(value.to_dict()))
     if hasattr(doc, "dataclass_json_config") or hasattr(doc, "from_json"):
         return Codec(doc.from_json, doc.to_json)
-    if isinstance(doc, type) and issubclass(doc, pydantic.BaseModel):
+    if derives(doc, pydantic.BaseModel):
         return Codec(doc.model_validate_json, doc.model_dump_json)
     if "pydantic" in Path(module.__file__ or "").read_text(encoding="utf-8"):
         adapter = pydantic.TypeAdapter(doc)
@@ -88,12 +92,12 @@ def plain(value: Any) -> Any:
 
 
 def field_names(value: object) -> list[str] | None:
-    kind = type(value)
-    if issubclass(kind, pydantic.BaseModel):
+    kind: Any = type(value)
+    if derives(kind, pydantic.BaseModel):
         return list(kind.model_fields)
-    if issubclass(kind, pydantic.v1.BaseModel):
+    if derives(kind, pydantic.v1.BaseModel):
         return list(kind.__fields__)
-    if issubclass(kind, msgspec.Struct):
+    if derives(kind, msgspec.Struct):
         return list(kind.__struct_fields__)
     if attrs.has(kind):
         return list(attrs.fields_dict(kind))

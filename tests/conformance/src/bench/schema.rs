@@ -59,6 +59,26 @@ pub(super) fn run(bench: &Bench<'_>) {
         }
         Ok(())
     });
+    bench.group("schema/unions", || {
+        let folder = tempfile::tempdir()?;
+        let replaced = |arms: usize| {
+            let [old, new] = ["a", "b"].map(|key| folder.path().join(format!("{key}{arms}.py")));
+            fs::write(&old, union_of("a", arms))?;
+            fs::write(&new, union_of("b", arms))?;
+            let mut command = lockstep(bench, "check-schema", &new, &["--rules", "arm-removed=none", "--against"]);
+            command.arg(old);
+            Ok(command)
+        };
+        bench.scale("check-schema, a union whose arms are all replaced", &|| replaced(200), &|| replaced(2000))
+    });
+}
+
+/// A model with a union of `arms` models, each with one field whose name starts with `key`.
+fn union_of(key: &str, arms: usize) -> String {
+    let classes = (0..arms).map(|arm| format!("class Has_{key}{arm}(BaseModel):\n    {key}{arm}: int\n"));
+    let names = Vec::from_iter((0..arms).map(|arm| format!("Has_{key}{arm}"))).join(", ");
+    let imports = "from typing import Union\nfrom pydantic import BaseModel\n";
+    format!("{imports}{}class Top(BaseModel):\n    one: Union[{names}]\n", classes.collect::<String>())
 }
 
 fn torch_schema() -> Result<PathBuf> {

@@ -37,7 +37,7 @@ pub(super) fn run(suite: &Suite<'_>) {
     }
 }
 
-/// A comment in each case gives a document that its library wrote.
+/// A comment in each case gives a document that its library wrote, and another may say how it is written back.
 fn cases(target: &str, reader: Reader) -> Result<String> {
     let (mut read, mut refused) = (0, 0);
     for schema in tools::files(&repository().join("tests/cases/written"), "py")? {
@@ -51,7 +51,9 @@ fn cases(target: &str, reader: Reader) -> Result<String> {
         let written =
             text.lines().find_map(|line| line.strip_prefix("# The library writes: ")).context("no document")?;
         let document: serde_json::Value = serde_json::from_str(written)?;
-        let sample = Sample { schema, root: "Doc".to_owned(), documents: vec![(document.clone(), document)] };
+        let written_back = text.lines().find_map(|line| line.strip_prefix("# Generated types write: "));
+        let written_back = serde_json::from_str(written_back.unwrap_or(written))?;
+        let sample = Sample { schema, root: "Doc".to_owned(), documents: vec![(document, written_back)] };
         reader(&sample).with_context(|| sample.schema.display().to_string())?;
         read += 1;
     }

@@ -63,8 +63,9 @@ impl Library for PydanticTypes {
             "Strict" | "AllowInfNan" | "WithJsonSchema" | "Examples" | "SkipJsonSchema" | "FailFast" => {}
             "Field" | "StringConstraints" | "UrlConstraints" => constrain(reader, item, marks),
             _ if last.starts_with("con") => constrain(reader, item, marks),
-            // A tag matters only to a function that chooses an arm.
-            "Tag" | "SerializeAsAny" => marks.code.push(reader.code("annotation", last, Effect::Unknown, &item.whole)),
+            // A function that chose this tag before it was there refused the document.
+            "Tag" => marks.code.push(reader.code("annotation", last, Effect::Rescues, &item.whole)),
+            "SerializeAsAny" => marks.code.push(reader.code("annotation", last, Effect::Unknown, &item.whole)),
             _ => marks.code.push(hiding(reader.code("annotation", last, Effect::Unknown, &item.whole), true)),
         }
         true
