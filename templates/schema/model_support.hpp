@@ -243,3 +243,21 @@ inline std::vector<std::size_t> ranked(const Json& json, const Alternatives& alt
 
 }  // namespace lockstep_wire
 #endif
+
+// It has a guard of its own, because a header of an earlier release has the part above without it.
+#ifndef LOCKSTEP_WIRE_UNSIGNED_1
+#define LOCKSTEP_WIRE_UNSIGNED_1
+namespace lockstep_wire {
+
+template <>
+struct Codec<std::uint64_t> {
+  static void read(const Json& json, std::uint64_t& value) {
+    const bool is_unsigned = json.is_number_unsigned() || (is_int64(json) && json.get<std::int64_t>() >= 0);
+    expect(is_unsigned, "an unsigned 64-bit integer", json);
+    value = json.get<std::uint64_t>();
+  }
+  static Json write(std::uint64_t value) { return value; }
+};
+
+}  // namespace lockstep_wire
+#endif

@@ -14,3 +14,5 @@ pub const CPP_MODEL_SUPPORT: &str = include_str!("../schema/model_support.hpp");
 pub const RUST_WIRE: &str = include_str!("../schema/rust_wire.jinja");
 /// TypeScript types.
 pub const TYPESCRIPT: &str = include_str!("../schema/typescript.jinja");
+/// pydantic models.
+pub const PYDANTIC: &str = include_str!("../schema/pydantic.jinja");

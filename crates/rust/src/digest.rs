@@ -16,6 +16,7 @@ use crate::{ItemId, Project, Resolved, Scope};
 const IDLE_ATTRIBUTES: &[&str] = &[
     "allow",
     "cold",
+    "default",
     "deny",
     "deprecated",
     "doc",
@@ -27,7 +28,8 @@ const IDLE_ATTRIBUTES: &[&str] = &[
     "warn",
 ];
 /// Derives that no reading or writing goes through.
-const IDLE_DERIVES: &[&str] = &["Clone", "Copy", "Debug", "Eq", "Hash", "JsonSchema", "Ord", "PartialEq", "PartialOrd"];
+const IDLE_DERIVES: &[&str] =
+    &["Clone", "Copy", "Debug", "Default", "Eq", "Hash", "JsonSchema", "Ord", "PartialEq", "PartialOrd"];
 /// Names whose use calls a method of another name.
 const INDIRECT_CALLS: &[(&str, &str)] = &[
     ("collect", "from_iter"),
@@ -107,6 +109,11 @@ impl Project<'_> {
                 items.extend(self.called_members(owner, &methods, reach));
             }
             if next == items.len() {
+                if methods.contains("default") {
+                    for owner in types.iter().chain(&items) {
+                        text += &self.plain_default(*owner).unwrap_or_default();
+                    }
+                }
                 return Ok(sha256_hex(text)[..16].to_owned());
             }
         }
@@ -120,13 +127,31 @@ impl Project<'_> {
             let of_trait = last.map(|last| last.ident.to_string()).unwrap_or_default();
             if reach == Reach::Types && CALLED_BACK.iter().any(|end| of_trait.ends_with(end)) {
                 called.push(id);
-            } else if of_trait != "Debug" {
+            } else if of_trait != "Debug" && !(of_trait == "Default" && self.plain_default(owner).is_some()) {
                 called.extend(self.members_of(id).into_iter().filter(|member| methods.contains(self.name(*member))));
             }
         }
         // The order of methods in the source means nothing.
         called.sort_by(|one, other| self.name(*one).cmp(self.name(*other)));
         called
+    }
+
+    /// A type's default if that is derived or is one variant, in words that do not show which way it is written.
+    fn plain_default(&mut self, item: ItemId) -> Option<String> {
+        let declaration = self.declaration(item)?;
+        let variants = Vec::from_iter(
+            if let syn::Data::Enum(data) = &declaration.data { Some(&data.variants) } else { None }
+                .into_iter()
+                .flatten(),
+        );
+        let Some(block) = self.impls(item, &["Default"]).pop() else {
+            let marked = variants.iter().find(|it| it.attrs.iter().any(|it| it.path().is_ident("default")));
+            return Some(marked.map_or_else(String::new, |variant| name_of(&variant.ident)));
+        };
+        let maker = *self.members_of(block.id).first()?;
+        let syn::Expr::Path(value) = self.function(maker)?.value else { return None };
+        let [_, name] = &crate::segments(&value.path)[..] else { return None };
+        variants.iter().any(|variant| variant.ident == name).then(|| name.clone())
     }
 
     fn scan_item(&mut self, item: ItemId) -> Result<Rc<Scan>, Diagnostic> {
@@ -162,7 +187,7 @@ impl Project<'_> {
                         let is_method = is_member && is_punct(tokens.get(at - 1), '.');
                         let is_macro = is_punct(tokens.get(at + length), '!');
                         let name = &path[path.len() - 1];
-                        if is_member || is_macro || path.len() > 1 {
+                        if is_member || is_macro || path.len() > 1 || name == "default" {
                             let indirect = INDIRECT_CALLS.iter().find(|(own, _)| own == name);
                             scan.methods.extend([name.clone()].into_iter().chain(indirect.map(|it| it.1.to_owned())));
                         }

@@ -33,6 +33,8 @@ pub enum Target {
     Json,
     /// TypeScript types for the stored JSON.
     TypeScript,
+    /// pydantic 2 models.
+    Pydantic,
 }
 
 /// Choices about generated text. A target ignores those that do not concern it.
@@ -79,6 +81,7 @@ impl Schema {
             }
             Target::Thrift => thrift::render(&*self.as_stated(&options.stored_forms)?, banner, namespaces),
             Target::Rust => types(Output::Rust),
+            Target::Pydantic => types(Output::Pydantic),
             Target::Cpp => types(Output::Cpp),
             Target::JsonSchema => types(Output::JsonSchema),
             Target::TypeScript => types(Output::TypeScript),

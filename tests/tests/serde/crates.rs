@@ -76,10 +76,25 @@ fn every_target_takes_rust_types() {
                  #[stored] #[serde(tag = \"type\")] pub enum Shape { Dot, Circle { radius: f32 } }\n\
                  #[stored] pub enum Kind { Plain, Named(String) }";
     sandbox.write("types.rs", rust(types));
-    for target in ["lock", "json", "json-schema", "typescript", "rust", "cpp"] {
+    for target in ["lock", "json", "json-schema", "typescript", "rust", "cpp", "pydantic"] {
         let text = sandbox.run(&["schema", "types.rs", "-t", target]).exits(0).stdout;
         assert!(["radius", "Circle", "Plain", "Named"].iter().all(|word| text.contains(word)), "{target}: {text}");
     }
+}
+
+#[test]
+fn generated_types_hold_all_of_a_u64_and_pydantic_models_are_twins_of_their_source() {
+    let (sandbox, types) =
+        (sandbox!(), "#[stored] struct Doc { id: u64, #[serde(rename = \"from\")] by: Option<Kind> }");
+    sandbox.write("types.rs", rust(&format!("{types} #[stored] enum Kind {{ Plain, Named(String) }}")));
+    for (target, spelling) in
+        [("rust", "pub id: u64"), ("cpp", "std::uint64_t id"), ("json-schema", "18446744073709551615")]
+    {
+        assert!(sandbox.run(&["schema", "types.rs", "-t", target]).exits(0).stdout.contains(spelling), "{target}");
+    }
+    sandbox.run(&["schema", "types.rs", "-t", "pydantic", "-o", "types.py"]).exits(0);
+    sandbox.run(&["check-schema", "types.rs", "--update"]).exits(0);
+    sandbox.run(&["check-schema", "types.py", "--against", "types.rs", "--compatibility", "full"]).exits(0);
 }
 
 #[test]

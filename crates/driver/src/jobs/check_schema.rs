@@ -10,7 +10,7 @@ use lockstep_schema::{LoadOptions, Schema, SchemaGuard, Snapshot};
 use serde::Deserialize;
 
 use super::Context;
-use super::guard::{GuardJob, Old, Side, guard_job, read_old_lock};
+use super::guard::{GuardJob, HasOptions, Old, Side, guard_job, read_old_lock};
 
 guard_job! {
     pub(crate) struct CheckSchemaJob {
@@ -145,6 +145,11 @@ impl GuardJob for CheckSchemaJob {
 
     /// A folder such as `.` has no name to give to a lock beside it.
     fn default_lock(&self) -> PathBuf {
+        // A Rust twin of the same name has the usual name for its own lock.
+        let rust_twin = self.input.with_extension("rs");
+        if rust_twin != self.input && self.options().against.iter().any(|name| Path::new(name) == rust_twin) {
+            return self.input.with_extension("py.yaml");
+        }
         if self.input.ends_with("Cargo.toml") {
             return self.input.with_file_name("schema.yaml");
         }

@@ -72,6 +72,8 @@ enum SchemaTarget {
     Cpp,
     /// TypeScript types for the stored JSON.
     Typescript,
+    /// pydantic 2 models, for Python 3.12 and later.
+    Pydantic,
     /// JSON Schema, draft 2020-12.
     JsonSchema,
     /// The model that templates see.
@@ -183,6 +185,7 @@ impl From<SchemaTarget> for Target {
             SchemaTarget::Lock => Target::Lock,
             SchemaTarget::Thrift => Target::Thrift,
             SchemaTarget::Rust => Target::Rust,
+            SchemaTarget::Pydantic => Target::Pydantic,
             SchemaTarget::Cpp => Target::Cpp,
             SchemaTarget::JsonSchema => Target::JsonSchema,
             SchemaTarget::Typescript => Target::TypeScript,

@@ -200,7 +200,7 @@ impl<'a> Cpp<'a> {
     fn slot(&self, item: &Item<'_>, slot: &'a Slot<'a>) -> Part<'static> {
         let is_plain = match slot.ty {
             Ty::Item(index) => self.layout.items[index].shape == Shape::Enum,
-            _ => matches!(slot.ty, Ty::Null | Ty::Bool | Ty::Int | Ty::Float),
+            _ => matches!(slot.ty, Ty::Null | Ty::Bool | Ty::Int | Ty::Unsigned | Ty::Float),
         };
         let initializer = match self.layout.default_of(slot) {
             // Saying nothing leaves these empty, and does not need their items to be complete.
@@ -238,6 +238,7 @@ impl<'a> Cpp<'a> {
         let head = match ty {
             Ty::Null => return "std::nullptr_t".to_owned(),
             Ty::Bool => return "bool".to_owned(),
+            Ty::Unsigned => return "std::uint64_t".to_owned(),
             Ty::Int => return "std::int64_t".to_owned(),
             Ty::Float => return "double".to_owned(),
             Ty::Str | Ty::Utf8 => return "std::string".to_owned(),

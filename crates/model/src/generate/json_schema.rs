@@ -127,6 +127,11 @@ impl Writer<'_> {
             Ty::Null => json!({ "type": "null" }),
             Ty::Bool => json!({ "type": "boolean" }),
             Ty::Int => integer(limits),
+            Ty::Unsigned => {
+                let mut schema = integer(limits);
+                schema["maximum"] = u64::MAX.into();
+                schema
+            }
             Ty::Float => self.float(limits),
             Ty::Str | Ty::Utf8 => json!({ "type": "string" }),
             Ty::Bytes => json!({ "type": "string", "contentEncoding": "base64", "pattern": "^[A-Za-z0-9+/]*={0,2}$" }),

@@ -4,6 +4,7 @@ mod cpp;
 mod json_schema;
 mod layout;
 mod names;
+mod pydantic;
 mod refusals;
 mod rust;
 mod stated;
@@ -29,6 +30,8 @@ pub enum Output {
     JsonSchema,
     /// TypeScript types for the stored JSON.
     TypeScript,
+    /// pydantic 2 models.
+    Pydantic,
 }
 
 /// Choices about generated text. An output ignores those that do not concern it.
@@ -61,6 +64,7 @@ pub fn render(model: &Model, output: Output, options: Options<'_>) -> Result<Str
     let layout = Layout::of(&written)?;
     match output {
         Output::Rust => rust::render(&layout, options),
+        Output::Pydantic => pydantic::render(&layout, options),
         Output::Cpp => cpp::render(&layout, options),
         Output::JsonSchema => json_schema::render(&layout, options),
         Output::TypeScript => typescript::render(&layout, options),

@@ -15,8 +15,8 @@ use crate::notation::joined;
 use crate::{UnknownKeys, Value, codes};
 
 /// What the generated code itself names where a type could hide it.
-const USED_NAMES: [&str; 13] =
-    ["__D", "bool", "core", "f64", "generated", "i64", "serde", "serde_json", "std", "str", "u32", "u8", "wire"];
+const USED_NAMES: [&str; 14] =
+    ["__D", "bool", "core", "f64", "generated", "i64", "serde", "serde_json", "std", "str", "u32", "u64", "u8", "wire"];
 /// The standard library derives its traits for tuples up to this length.
 const LONGEST_TUPLE: usize = 12;
 
@@ -240,6 +240,7 @@ impl<'a> Rust<'a> {
         let head = match ty {
             Ty::Null => return "()".to_owned(),
             Ty::Bool => return "bool".to_owned(),
+            Ty::Unsigned => return "u64".to_owned(),
             Ty::Int => return "i64".to_owned(),
             Ty::Float => return "wire::Float".to_owned(),
             Ty::Str | Ty::Utf8 => return self.prelude("string", "String"),

@@ -150,7 +150,7 @@ impl TypeScript<'_> {
         match ty {
             Ty::Null => "null".to_owned(),
             Ty::Bool => "boolean".to_owned(),
-            Ty::Int => "number".to_owned(),
+            Ty::Int | Ty::Unsigned => "number".to_owned(),
             Ty::Float => self.float.as_deref().unwrap_or("number").to_owned(),
             Ty::Str | Ty::Bytes | Ty::Utf8 => "string".to_owned(),
             Ty::Any => "unknown".to_owned(),

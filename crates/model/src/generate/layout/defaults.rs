@@ -58,7 +58,11 @@ impl Layout<'_> {
             (Ty::Str | Ty::Utf8, Value::Str(_)) => scalar(),
             (Ty::Bytes, Value::Str(text)) => Init::Bytes(BASE64_STANDARD.decode(text).ok()?),
             (Ty::Float, Value::Bool(truth)) => Init::Float((*truth).into()),
-            (Ty::Int, Value::Int(number)) if i64::try_from(*number).is_ok() => scalar(),
+            (Ty::Int, Value::Int(number)) | (Ty::Unsigned, Value::Int(number @ 0..))
+                if i64::try_from(*number).is_ok() =>
+            {
+                scalar()
+            }
             (Ty::Float, _) => Init::Float(value.as_float()?),
             (Ty::Any, _) => Init::Any(serde_json::to_value(value).ok()?),
             (Ty::Optional(inner) | Ty::Boxed(inner), _) => Init::Inside(ty, Box::new(self.fit(value, inner)?)),

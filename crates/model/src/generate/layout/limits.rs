@@ -145,7 +145,7 @@ impl Limit {
 }
 
 impl Comparison {
-    fn name(self) -> &'static str {
+    pub(in crate::generate) fn name(self) -> &'static str {
         match self {
             Comparison::Ge => "ge",
             Comparison::Gt => "gt",

@@ -242,7 +242,13 @@ impl<'a> Builder<'a> {
         location: &'a Location,
     ) -> Lowered {
         let format = constraints.format();
+        let widest = Constraint::AtMost(Value::Int(u64::MAX.into()));
+        let is_unsigned = *inner == Type::Int
+            && constraints.contains(&widest)
+            && constraints.iter().any(|it| matches!(it, Constraint::AtLeast(Value::Int(0..))))
+            && !constraints.iter().any(|it| matches!(it, Constraint::MultipleOf(_)));
         let (ty, mut limits) = match (inner, format) {
+            _ if is_unsigned => (Ty::Unsigned, Vec::new()),
             (Type::Str, Some(formats::UTF8)) => (Ty::Utf8, Vec::new()),
             (Type::Union(_) | Type::Literal(_), _) => (Ty::Item(self.choice(inner, whole, hint, location)), Vec::new()),
             _ => self.lower(inner, hint, location),
@@ -250,7 +256,7 @@ impl<'a> Builder<'a> {
         // Such a value is measured and matched before it is encoded.
         let is_encoded =
             *inner == Type::Str && format.is_some_and(|it| it == formats::UTF8 || formats::is_encoding(it));
-        for constraint in constraints.iter() {
+        for constraint in constraints.iter().filter(|it| !(is_unsigned && **it == widest)) {
             match self.discriminator_keys(inner, constraint) {
                 keys if !keys.is_empty() => limits.push(Limit::HasKey(keys)),
                 _ if is_encoded && constraint.name() != "format" => limits.extend(Limit::of(constraint, &Type::Bytes)),

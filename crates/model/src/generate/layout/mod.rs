@@ -105,6 +105,8 @@ pub(super) enum Ty {
     Null,
     Bool,
     Int,
+    /// An integer from 0 to the greatest that has 64 bits.
+    Unsigned,
     Float,
     Str,
     /// Bytes that are stored as base64.

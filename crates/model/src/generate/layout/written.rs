@@ -10,19 +10,23 @@ pub(in crate::generate) fn as_written(model: &Model) -> Model {
         for field in definition.fields_mut() {
             settle(field);
         }
-        definition.retype(|ty| ty.map(&within_64_bits).sorted());
+        definition.retype(|ty| ty.map(&|part| with_plain_keys(model, part)).sorted());
     }
     written
 }
 
-/// Generated types hold a machine integer that is wider than theirs as they do one without bounds.
-fn within_64_bits(mut ty: Type) -> Type {
-    if let Type::Constrained(_, limits) = &mut ty
-        && limits.native().is_some()
-    {
-        limits.retain(|limit| !matches!(limit.value(), Value::Int(bound) if i64::try_from(bound).is_err()));
+/// A key is the string or the integer that its wrappers hold. The range of its machine type is not checked.
+fn with_plain_keys(model: &Model, ty: Type) -> Type {
+    let Type::Map(mut pair) = ty else { return ty };
+    for _ in 0..model.types.len() {
+        let wrapper = model.definition(&pair[0]).filter(|it| it.storage.code.is_empty());
+        let Some(held) = wrapper.and_then(|it| it.aliased()) else { break };
+        pair[0] = held.clone();
     }
-    ty
+    if let (Type::Int, Some(_)) = (pair[0].unconstrained().0, pair[0].unconstrained().1.native()) {
+        pair[0] = Type::Int;
+    }
+    Type::Map(pair)
 }
 
 fn settle(field: &mut Field) {
