@@ -3,10 +3,10 @@
 use std::fmt::Write;
 use std::rc::Rc;
 
-use indexmap::IndexSet;
 use lockstep_core::{Diagnostic, sha256_hex};
 use proc_macro2::{Delimiter, TokenStream, TokenTree};
 use quote::ToTokens;
+use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use crate::syntax::Syntax;
 use crate::tokens::{ident, inside, is_punct, is_word, leading_path, list, name_of, stream, string};
@@ -63,8 +63,20 @@ pub(crate) struct Scan {
     /// Those items, in order.
     items: Vec<ItemId>,
     /// Each name that may be a method's.
-    methods: IndexSet<String>,
+    methods: FxHashSet<String>,
 }
+
+/// What code may call on a type.
+#[derive(Default)]
+pub(crate) struct Callable {
+    /// The `impl`s whose methods a library calls.
+    called_back: Vec<ItemId>,
+    /// The members of its other `impl`s.
+    members: Vec<ItemId>,
+    plain_default: Option<String>,
+}
+
+type Set<T> = indexmap::IndexSet<T, FxBuildHasher>;
 
 impl Project<'_> {
     /// The digest of some items. `types` are those whose methods they may call without naming the type.
@@ -85,7 +97,7 @@ impl Project<'_> {
     }
 
     fn closure(&mut self, start: Scan, types: &[ItemId], reach: Reach) -> Result<String, Diagnostic> {
-        let (mut text, mut items, mut methods) = (String::new(), IndexSet::new(), IndexSet::new());
+        let (mut text, mut items, mut methods) = (String::new(), Set::<ItemId>::default(), FxHashSet::default());
         let (mut scans, mut next) = (vec![Rc::new(start)], 0);
         loop {
             for scan in scans.drain(..) {
@@ -93,7 +105,11 @@ impl Project<'_> {
                 for &item in &scan.items {
                     let _ = write!(text, " {}", items.insert_full(item).0);
                 }
-                methods.extend(scan.methods.iter().cloned());
+                for name in &scan.methods {
+                    if !methods.contains(name) {
+                        methods.insert(name.clone());
+                    }
+                }
             }
             if let Some(&item) = items.get_index(next) {
                 next += 1;
@@ -106,12 +122,18 @@ impl Project<'_> {
             }
             // Which type a method is called on is not known, so it is looked for in each type that has come up.
             for owner in Vec::from_iter(types.iter().chain(&items).copied()) {
-                items.extend(self.called_members(owner, &methods, reach));
+                if self.items[owner.0].is_type {
+                    let callable = self.callable(owner);
+                    if reach == Reach::Types {
+                        items.extend(&callable.called_back);
+                    }
+                    items.extend(callable.members.iter().filter(|member| methods.contains(self.name(**member))));
+                }
             }
             if next == items.len() {
                 if methods.contains("default") {
                     for owner in types.iter().chain(&items) {
-                        text += &self.plain_default(*owner).unwrap_or_default();
+                        text += self.callable(*owner).plain_default.as_deref().unwrap_or_default();
                     }
                 }
                 return Ok(sha256_hex(text)[..16].to_owned());
@@ -119,21 +141,24 @@ impl Project<'_> {
         }
     }
 
-    fn called_members(&mut self, owner: ItemId, methods: &IndexSet<String>, reach: Reach) -> Vec<ItemId> {
-        let mut called = Vec::new();
+    fn callable(&mut self, owner: ItemId) -> Rc<Callable> {
+        if let Some(callable) = self.callables.get(&owner) {
+            return callable.clone();
+        }
+        let mut callable = Callable { plain_default: self.plain_default(owner), ..Callable::default() };
         for id in self.impls.get(&owner).cloned().unwrap_or_default() {
             let Syntax::Impl(block) = &self.items[id.0].entry.syntax else { continue };
             let last = block.of_trait.as_ref().and_then(|path| path.segments.last());
             let of_trait = last.map(|last| last.ident.to_string()).unwrap_or_default();
-            if reach == Reach::Types && CALLED_BACK.iter().any(|end| of_trait.ends_with(end)) {
-                called.push(id);
-            } else if of_trait != "Debug" && !(of_trait == "Default" && self.plain_default(owner).is_some()) {
-                called.extend(self.members_of(id).into_iter().filter(|member| methods.contains(self.name(*member))));
+            if CALLED_BACK.iter().any(|end| of_trait.ends_with(end)) {
+                callable.called_back.push(id);
+            } else if of_trait != "Debug" && !(of_trait == "Default" && callable.plain_default.is_some()) {
+                callable.members.extend(self.members_of(id));
             }
         }
         // The order of methods in the source means nothing.
-        called.sort_by(|one, other| self.name(*one).cmp(self.name(*other)));
-        called
+        callable.members.sort_by(|one, other| self.name(*one).cmp(self.name(*other)));
+        self.callables.entry(owner).or_insert(Rc::new(callable)).clone()
     }
 
     /// A type's default if that is derived or is one variant, in words that do not show which way it is written.

@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 
 use crate::cfg::{Asked, Cfg};
 use crate::codes::{BAD_CRATE, RUST_LIMIT};
-use crate::digest::Scan;
+use crate::digest::{Callable, Scan};
 use crate::macros::Macro;
 use crate::manifest::{self, Manifest};
 use crate::syntax::{Entry, Syntax, refuse_deep};
@@ -56,6 +56,7 @@ pub struct Project<'a> {
     pub(crate) lookups: FxHashMap<(ModuleId, Namespace, String), Option<Resolved>>,
     pub(crate) macros: FxHashMap<ItemId, Rc<Macro>>,
     pub(crate) scans: FxHashMap<ItemId, Rc<Scan>>,
+    pub(crate) callables: FxHashMap<ItemId, Rc<Callable>>,
     declarations: FxHashMap<ItemId, Rc<syn::DeriveInput>>,
 }
 
@@ -165,7 +166,7 @@ impl<'a> Project<'a> {
 
     fn new(files: &'a Files<'a>, build: Build) -> Self {
         let (asked, crates, modules, items, inputs, stand_in, opened) = Default::default();
-        let (impls, members, mentions, lookups, macros, scans, declarations) = Default::default();
+        let (impls, members, mentions, lookups, macros, scans, callables, declarations) = Default::default();
         let (budget, paid_bytes) = (Budget::new(MAX_DEPTH, MAX_EXTRA_STEPS), 0);
         Project {
             files,
@@ -185,6 +186,7 @@ impl<'a> Project<'a> {
             lookups,
             macros,
             scans,
+            callables,
             declarations,
         }
     }
