@@ -69,6 +69,28 @@ fn types_whose_names_differ_are_paired_only_on_request() {
 }
 
 #[test]
+fn a_base_s_validator_and_aliases_that_may_not_be_written_are_each_one_finding() {
+    let models = "from pydantic import *\nclass Base(BaseModel):\n    model_config = ConfigDict(populate_by_name=True)\n\
+                  \x20   @model_validator(mode='after')\n    def check(self): return self\n\
+                  class A(Base):\n    a_b: str = Field(alias='aB')\nclass B(Base):\n    a_b: str = Field(alias='aB')\n";
+    let types = ["A", "B"]
+        .map(|name| format!("#[stored] #[serde(rename_all = \"camelCase\")] struct {name} {{ a_b: String }}"));
+    let sandbox = sandbox!();
+    sandbox.write("models.py", models).write("types.rs", rust(&types.concat()));
+    let run = sandbox.run(&[
+        "check-schema",
+        "types.rs",
+        "--against",
+        "models.py",
+        "--compatibility",
+        "full",
+        "--format",
+        "json",
+    ]);
+    assert_eq!(rules(&run.json()), ["twin-key-dropped", "unproven"], "{}", run.stdout);
+}
+
+#[test]
 fn a_key_or_code_that_only_one_side_has_is_found() {
     for (types, expected) in [
         ("#[stored] struct User { name: String, nickname: Option<String> }", "twin-key-dropped"),

@@ -227,6 +227,9 @@ impl<'a> Walk<'a> {
             taken.insert(&source.name);
             let place = place.within(0, source);
             self.unproven(&place, [&source.code, &field.code]);
+            if !own.storage.is_array {
+                self.other_keys(source, field, &place);
+            }
             self.absence(&own_type, source, field, &place);
             // Where code decides the form, the declared types say nothing.
             if !source.code.iter().chain(&field.code).any(|code| code.effect.may_rescue() || code.hides_form.0) {
@@ -246,11 +249,24 @@ impl<'a> Walk<'a> {
             let place = whole.clone().within(0, field);
             let (rule, verb) =
                 if is_refused { (&rules::TWIN_KEY_REFUSED, "refuses") } else { (&rules::TWIN_KEY_DROPPED, "drops") };
-            let ([writer, reader], key) = (self.named(&place), joined(&field.keys.stored));
+            let ([writer, reader], key) = (self.named(&place), field.keys.written.clone());
             let message = format!("{writer} is written under the key {}, which {reader} {verb}", code(&key));
             self.steps.push(Step::Field(own, field));
             self.report(rule, &place, message, [key, "absent".to_owned()], Some(Sample::Of(&field.ty)));
             self.steps.pop();
+        }
+    }
+
+    /// A model may be written with its aliases or without. One finding says so, since one setting mends all.
+    fn other_keys(&mut self, source: &Field, field: &Field, place: &Place<'a>) {
+        let Some(key) = source.keys.stored.iter().find(|key| !field.keys.read.contains(key)) else { return };
+        if self.reported.insert("other keys".to_owned()) {
+            let [writer, reader] = self.named(place);
+            let message = format!(
+                "unless aliases are asked for, {writer} is written under {}, which {reader} does not read, and so may other fields be",
+                code(key)
+            );
+            self.report(&rules::TWIN_KEY_DROPPED, place, message, [key.clone(), source.keys.written.clone()], None);
         }
     }
 
@@ -282,6 +298,10 @@ impl<'a> Walk<'a> {
     fn unproven(&mut self, place: &Place<'a>, code: [&'a [Code]; 2]) {
         for (side, verb) in ["writes", "reads"].into_iter().enumerate() {
             for code in code[side] {
+                // Code of a base class is met once for each type that inherits it.
+                if !self.reported.insert(format!("{verb} {}", code.digest)) {
+                    continue;
+                }
                 let mut at = place.clone();
                 at.origins[side] = &code.origin;
                 let owner = &self.named(place)[side];
@@ -348,7 +368,7 @@ fn source_of<'d>(writer: &'d Definition, position: usize, field: &Field) -> Opti
     if writer.storage.is_array {
         return writer.fields().get(position);
     }
-    writer.fields().iter().find(|own| own.keys.stored.iter().all(|key| field.keys.read.contains(key)))
+    writer.fields().iter().find(|own| field.keys.read.contains(&own.keys.written))
 }
 
 fn describe(model: &Model, ty: &Type) -> String {
