@@ -135,6 +135,14 @@ fn templates(api: &Api) -> Option<Diagnostic> {
         files.filter(|file| file.is_template).map(|file| file.source.path().display().to_string()).collect();
     let message =
         format!("a header that the build writes is missing, so {} was read instead", list(&Vec::from_iter(&paths)));
-    (!paths.is_empty())
-        .then(|| Diagnostic::new(Severity::Note, codes::C_TEMPLATE_READ, message).in_file(api.start.source.path()))
+    (!paths.is_empty()).then(|| {
+        let note = Diagnostic::new(Severity::Note, codes::C_TEMPLATE_READ, message).in_file(api.start.source.path());
+        let has_failed =
+            api.readings.values().flat_map(|reading| reading.listed.values()).any(|header| !header.is_read);
+        if has_failed {
+            note.help("if a header needs what the build fills in, name the build's folder with `-I`")
+        } else {
+            note
+        }
+    })
 }

@@ -229,7 +229,7 @@ fn what_cannot_be_honoured_is_named() {
         error(of("").clang_args(["-x", "c++"])),
         error(of("").clang_arg("-std=c++17")),
         error(of("").clang_arg("-fpack-struct")),
-        error(of("").clang_arg("-fms-extensions")),
+        error(of("").clang_arg("-fms-compatibility")),
         error(of("").clang_arg("-I")),
         error(of("").clang_arg("-ObjC")),
         error(of("").clang_args(["-include-pch", "h.pch"])),
@@ -291,4 +291,28 @@ fn awkward_records_compile_and_work_under_every_derive() {
         assert!(built.status.success(), "{}", String::from_utf8_lossy(&built.stderr));
         assert!(Command::new(folder.path().join("main")).status().unwrap().success());
     }
+}
+
+#[test]
+fn microsofts_extensions_need_no_microsoft_target() {
+    let header =
+        "struct inner { int x; };\nstruct outer { struct inner; __int32 y; };\n#if __GNUC__\n#define GNU 4\n#endif";
+    let rust = of(header).clang_arg("-fms-extensions").generate().unwrap().to_string();
+    assert!(rust.contains("offset_of!(outer, y) == 4") && rust.contains("pub const GNU: u32 = 4"), "{rust}");
+}
+
+#[test]
+fn flags_from_cflags_pass_where_they_change_nothing() {
+    let passes = |flags: &str| of("").clang_args(flags.split(' ')).generate().is_ok();
+    assert!(passes("--sysroot= -s -specs=nano.specs -mcx16 -mfpmath=sse -mno-ms-bitfields -fopenmp=libomp"));
+    assert!(passes("--target=riscv32imc-unknown-none-elf -mabi=ilp32 -mstrict-align"));
+    assert!(!passes("--target=aarch64-unknown-linux-gnu -mabi=ilp32") && !passes("-mms-bitfields"));
+}
+
+#[test]
+fn a_typedef_that_an_enum_replaces_is_the_type_in_its_module() {
+    let header = "typedef int status;\nstatus open_thing(void);\n\
+        /** <div rustbindgen replaces=\"status\"></div> */\ntypedef enum { OK, FAILED } strict_status;";
+    let rust = of(header).constified_enum_module(".*").generate().unwrap().to_string();
+    assert!(rust.contains("open_thing() -> status::Type"), "{rust}");
 }

@@ -60,6 +60,8 @@ pub struct Options {
     pub signed_char: Option<bool>,
     /// Make `wchar_t` an `unsigned short`, as with `-fshort-wchar`.
     pub short_wchar: bool,
+    /// Read what MSVC adds to C on any platform, as with `-fms-extensions`.
+    pub microsoft_extensions: bool,
     /// A compiler whose platform, edition, macros and folders replace the built-in ones.
     pub compiler: Option<Compiler>,
     /// The folder that holds the platform's C library, as with `--sysroot`. Without it, the library is looked for
@@ -122,6 +124,7 @@ impl Options {
             target.enums = Enums::AtLeast(1);
         }
         target.char_is_signed = self.signed_char.unwrap_or(target.char_is_signed);
+        target.microsoft_c |= self.microsoft_extensions;
         if self.short_wchar {
             target.wchar = Integer::UnsignedShort;
         }
@@ -133,6 +136,8 @@ impl Options {
     }
 
     pub(crate) fn system_folders(&self, loader: &dyn Loader) -> SystemFolders {
+        // `gcc --print-sysroot` prints nothing if it has none.
+        let sysroot = self.sysroot.as_deref().filter(|root| !root.as_os_str().is_empty());
         match &self.compiler {
             _ if self.no_system_folders || self.dialect == Dialect::Thnn => SystemFolders::default(),
             Some(compiler) => SystemFolders {
@@ -140,7 +145,7 @@ impl Options {
                 frameworks: compiler.frameworks.clone(),
                 tried: Vec::new(),
             },
-            None => self.target().system_folders(self.sysroot.as_deref(), loader),
+            None => self.target().system_folders(sysroot, loader),
         }
     }
 

@@ -13,11 +13,7 @@ use crate::{Header, Platform};
 const STAND_INS: &str = "<any C library>";
 const STAND_IN: &str = "#include <stddef.h>\n#include <stdint.h>\n";
 /// Macros of systems and processors that Rust has and the table of platforms lacks.
-#[rustfmt::skip]
-const OTHER_TARGETS: &[&str] = &[
-    "__FreeBSD__", "__NetBSD__", "__OpenBSD__", "__DragonFly__", "__sun", "_AIX", "__HAIKU__", "__Fuchsia__",
-    "__EMSCRIPTEN__", "__CYGWIN__", "__powerpc__", "__powerpc64__", "__mips__", "__sparc__", "__loongarch__",
-];
+const OTHER_TARGETS: &[&str] = &["__DragonFly__", "_AIX", "__HAIKU__", "__CYGWIN__", "__mips__", "__redox__"];
 
 impl Header {
     /// Whether it can be read for every other platform from the same files, and `is_same` holds for each of those.

@@ -43,8 +43,8 @@ fn it_follows_the_target_unless_the_job_names_a_platform() {
     };
     assert_eq!(bytes("", "x86_64-pc-windows-msvc"), "4");
     assert_eq!(bytes("", "aarch64-apple-darwin"), "8");
-    assert_eq!(bytes("platform: wasm32-wasip1", "x86_64-unknown-freebsd"), "4");
-    build(&sandbox, "", "x86_64-unknown-freebsd").exits(101).says("the platform `x86_64-unknown-freebsd` is not known");
+    assert_eq!(bytes("platform: wasm32-wasip1", "mips-unknown-linux-gnu"), "4");
+    build(&sandbox, "", "mips-unknown-linux-gnu").exits(101).says("the platform `mips-unknown-linux-gnu` is not known");
 }
 
 #[cfg(unix)]

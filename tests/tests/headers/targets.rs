@@ -47,17 +47,39 @@ fn one_file_for_several_platforms_has_cfg_only_where_they_differ() {
 }
 
 #[test]
-fn every_pair_of_platforms_can_be_told_apart() {
+fn one_file_holds_every_platform() {
     let sandbox = sandbox!();
     let refusal = sandbox.write("h.h", "").run(&["header", "h.h", "--platform=mips-unknown-linux-gnu"]).exits(2).stderr;
     let known: Vec<&str> = refusal.lines().next().unwrap().split("one of ").nth(1).unwrap().split(", ").collect();
     let mut arguments = ["header", "h.h", "-t", "rust"].map(String::from).to_vec();
-    for (index, triple) in known.iter().enumerate() {
+    // Platforms that are guarded by the same `cfg` have to agree.
+    let guard = |triple: &str| {
+        let rust = sandbox.write("link.h", "struct link { void *next; };").run(&[
+            "header",
+            "link.h",
+            "-trust",
+            "--platform",
+            triple,
+        ]);
+        rust.stdout.lines().find(|line| line.contains("target_os")).unwrap().to_owned()
+    };
+    let guards: Vec<String> = known.iter().map(|triple| guard(triple)).collect();
+    for (triple, own) in known.iter().zip(&guards) {
+        let index = guards.iter().position(|other| other == own).unwrap();
         sandbox.write(format!("{index}/which.h"), format!("#define WHICH {index}"));
         arguments.extend([format!("--platform={triple}"), format!("--isystem={triple}={index}")]);
     }
     arguments.extend(["--pre-include=which.h", "--allow=WHICH"].map(String::from));
     snapshot!("portable-all", sandbox.run(&arguments.iter().map(String::as_str).collect::<Vec<_>>()).exits(0).stdout);
+}
+
+#[test]
+fn platforms_that_differ_and_have_one_cfg_are_refused() {
+    let sandbox = sandbox!();
+    let both = ["header", "h.h", "-trust", "--platform=thumbv6m-none-eabi", "--platform=thumbv7m-none-eabi"];
+    sandbox.write("h.h", "#define SIZE sizeof(long)").run(&both).exits(0);
+    let run = sandbox.write("h.h", "#define VERSION __ARM_ARCH").run(&both);
+    assert!(run.status != Some(0) && run.stderr.contains("no `cfg` tells the two apart"), "{}", run.stderr);
 }
 
 #[test]
@@ -68,7 +90,8 @@ fn triples_are_read_in_the_spellings_of_rust_clang_and_gcc() {
         arm64-apple-macos arm64-apple-macosx13.0 arm64-apple-ios15.2-simulator x86_64-w64-mingw32 i686-pc-win32 \
         x86_64-pc-windows-gnullvm armv7a-linux-androideabi24 thumbv7neon-linux-androideabi wasm32-wasi wasm32-wasip2 \
         x86_64-unknown-linux-gnux32 aarch64_be-unknown-linux-gnu armv7-unknown-linux-gnueabi x86_64-unknown-freebsd \
-        aarch64-apple-ios-macabi wasm32-unknown-emscripten x86_64 linux -";
+        aarch64-apple-ios-macabi wasm32-unknown-emscripten x86_64-unknown-freebsd14 riscv64a23-unknown-linux-gnu \
+        powerpc64le-linux-gnu arm64-apple-tvos17 x86_64 linux -";
     let line = |name: &str| {
         let run = sandbox.run(&["header", "h.h", &format!("--platform={name}")]);
         match run.status {

@@ -76,15 +76,28 @@ const HARMLESS: &[&str] = &[
     "-ftree-", "-ftrivial-auto-var-init", "-funroll-", "-funwind-tables", "-fuse-", "-fvectorize", "-fverbose-asm",
     "-fvisibility", "-fwrapv", "-fzero-", "-mtune=", "-mcmodel=", "-mbranch-protection", "-mfentry", "-mindirect-",
     "-mlong-calls", "-mno-omit-leaf-frame-pointer", "-mno-outline", "-mno-red-zone", "-mno-relax",
-    "-momit-leaf-frame-pointer", "-moutline", "-mrelax", "-mretpoline", "-mstack",
+    "-momit-leaf-frame-pointer", "-moutline", "-mrelax", "-mretpoline", "-mstack", "-mwindows", "-specs=", "--specs=",
+    "-fexcess-precision=", "-frounding-math", "-ffp-model=strict", "-ffp-model=precise", "-fmax-errors", "-fhosted",
+    "-fopenmp-simd", "-finput-charset=UTF-8", "--driver-mode=gcc", "-pthreads",
 ];
+
+/// The starts of flags that say what some targets do anyway, each with a test for those.
+const FOR_SOME_TARGETS: &[(&str, IsDefault)] = &[
+    ("-fms-", |triple| triple.ends_with("msvc")),
+    ("-mms-bitfields", |triple| triple.contains("windows")),
+    ("-mno-ms-bitfields", |triple| !triple.contains("windows")),
+    ("-mabi=aapcs", |triple| triple.contains("eabi")),
+    ("-mabi=ilp32", |triple| triple.starts_with("riscv32")),
+    ("-mlittle-endian", |triple| ["arm", "aarch64", "thumb", "powerpc64le"].iter().any(|it| triple.starts_with(it))),
+];
+type IsDefault = fn(triple: &str) -> bool;
 
 /// The starts of flags that only define macros for a processor, of which there are too many to list.
 #[rustfmt::skip]
 const PROCESSOR: &[&str] = &[
     "-march=", "-mcpu=", "-mfpu=", "-mfloat-abi=", "-mabi=lp64", "-mthumb", "-marm", "-msoft-float", "-mhard-float",
     "-mavx", "-mno-avx", "-mno-sse", "-mno-mmx", "-mno-unaligned-access", "-munaligned-access", "-mgeneral-regs-only",
-    "-msimd128",
+    "-msimd128", "-mfpmath=sse", "-mstrict-align", "-matomics", "-mbulk-memory", "-fwasm-exceptions",
 ];
 
 /// The starts of the macros that those may define, by the start of the processor's name in a triple.
@@ -99,6 +112,8 @@ const PROCESSOR_MACROS: &[(&[&str], &[&str])] = &[
     (&["arm", "aarch64", "thumb"], &["__ARM_ARCH", "__ARM_FEATURE_", "__ARM_FP", "__ARM_NEON", "__SOFTFP", "__thumb"]),
     (&["riscv"], &["__riscv_c", "__riscv_v", "__riscv_z"]),
     (&["s390"], &["__ARCH__", "__HTM", "__VEC", "__VX"]),
+    (&["powerpc"], &["_ARCH_P", "__ALTIVEC", "__CRYPTO", "__FLOAT128", "__HTM", "__POWER", "__VEC", "__VSX"]),
+    (&["loongarch"], &["__loongarch_a", "__loongarch_s", "__loongarch_tune"]),
     (&["wasm"], &["__wasm_"]),
 ];
 
@@ -106,7 +121,11 @@ const PROCESSOR_MACROS: &[(&[&str], &[&str])] = &[
 const MACROS: &[(&str, &[&str], Option<&str>)] = &[
     ("-ffast-math", &["__FAST_MATH__"], None),
     ("-fopenmp", &["_OPENMP=201811"], None),
+    ("-fopenmp=libomp", &[], Some("-fopenmp")),
+    ("-ffinite-math-only", &["__FINITE_MATH_ONLY__"], None),
     ("-pthread", &["_REENTRANT"], None),
+    ("-mthreads", &["_MT"], None),
+    ("-municode", &["UNICODE"], None),
     ("-mmmx", &["__MMX__"], None),
     ("-msse", &["__SSE__"], Some("-mmmx")),
     ("-msse2", &["__SSE2__"], Some("-msse")),
@@ -132,6 +151,14 @@ const MACROS: &[(&str, &[&str], Option<&str>)] = &[
     ("-mlzcnt", &["__LZCNT__"], None),
     ("-mpopcnt", &["__POPCNT__"], None),
     ("-mrtm", &["__RTM__"], None),
+    ("-madx", &["__ADX__"], None),
+    ("-mcrc32", &["__CRC32__"], None),
+    ("-mcx16", &["__GCC_HAVE_SYNC_COMPARE_AND_SWAP_16"], None),
+    ("-mmovbe", &["__MOVBE__"], None),
+    ("-mrdrnd", &["__RDRND__"], None),
+    ("-msse4a", &["__SSE4A__"], Some("-msse3")),
+    ("-mvaes", &["__VAES__", "__AES__"], Some("-mavx")),
+    ("-mxsave", &["__XSAVE__"], None),
 ];
 
 /// The name that an argument starts with, if that takes a value.
@@ -165,5 +192,13 @@ pub(super) fn uncertain_macros(flag: &str, triple: &str) -> UncertainMacros {
 }
 
 pub(super) fn is_harmless(flag: &str) -> bool {
-    HARMLESS.iter().any(|start| flag.starts_with(start))
+    flag == "-s" || HARMLESS.iter().any(|start| flag.starts_with(start))
+}
+
+pub(super) fn needs_target(flag: &str) -> bool {
+    FOR_SOME_TARGETS.iter().any(|(start, _)| flag.starts_with(start))
+}
+
+pub(super) fn is_default_on(flag: &str, triple: &str) -> bool {
+    FOR_SOME_TARGETS.iter().any(|(start, is_default)| flag.starts_with(start) && is_default(triple))
 }

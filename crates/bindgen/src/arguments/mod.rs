@@ -20,16 +20,16 @@ struct Reader<'a> {
     width: Option<&'a str>,
     apple_processor: Option<&'a str>,
     apple_release: Option<&'a str>,
-    /// A flag that asks for Microsoft's extensions.
-    microsoft: Option<&'a str>,
+    /// The flags that change nothing on some targets, and too much on the others.
+    for_some_targets: Vec<&'a str>,
     /// The flags that choose a processor.
     processor: Vec<&'a str>,
 }
 
 /// Applies the arguments. `target` counts unless one of them names another.
 pub(crate) fn apply(arguments: &[String], target: &str, options: &mut Options) -> Result<(), BindgenError> {
-    let (width, apple_processor, apple_release, microsoft, processor) = Default::default();
-    let mut reader = Reader { options, target, width, apple_processor, apple_release, microsoft, processor };
+    let (width, apple_processor, apple_release, for_some_targets, processor) = Default::default();
+    let mut reader = Reader { options, target, width, apple_processor, apple_release, for_some_targets, processor };
     // These two only hand the next argument on.
     let is_needed = |argument: &&str| !matches!(*argument, "" | "-Xclang" | "-Xpreprocessor");
     let mut rest = arguments.iter().map(|argument| argument.trim()).filter(is_needed).flat_map(unpack);
@@ -75,7 +75,7 @@ impl<'a> Reader<'a> {
             Takes::LateInclude => options.late_include.push(value.into()),
             Takes::Frameworks => options.frameworks.push(value.into()),
             Takes::PreInclude => options.pre_include.push(value.to_owned()),
-            Takes::Sysroot => options.sysroot = Some(value.into()),
+            Takes::Sysroot => options.sysroot = (!value.is_empty()).then(|| value.into()),
             Takes::Target => self.target = value,
             Takes::AppleProcessor => self.apple_processor = Some(value),
             Takes::AppleRelease => self.apple_release = Some(value),
@@ -129,7 +129,8 @@ impl<'a> Reader<'a> {
                 self.define("__OPTIMIZE__");
                 self.undefine("__NO_INLINE__");
             }
-            _ if flag.starts_with("-fms-") => self.microsoft = Some(flag),
+            "-fms-extensions" => options.microsoft_extensions = true,
+            _ if flags::needs_target(flag) => self.for_some_targets.push(flag),
             _ => return self.listed(flag),
         }
         Ok(())
@@ -170,11 +171,12 @@ impl<'a> Reader<'a> {
         let triple = self.triple();
         self.options.set_triple(&triple).map_err(|reason| unsupported(&format!("--target={triple}"), &reason))?;
         self.options.uncertain = self.processor.iter().map(|flag| flags::uncertain_macros(flag, &triple)).collect();
-        match self.microsoft {
-            Some(flag) if !self.options.platform.triple().ends_with("msvc") => {
-                Err(unsupported(flag, "Microsoft's extensions come with an MSVC target, and only with one"))
+        let triple = self.options.platform.triple();
+        match self.for_some_targets.iter().find(|flag| !flags::is_default_on(flag, triple)) {
+            Some(flag) => {
+                Err(unsupported(flag, &format!("it changes the C of {triple} in a way that is not supported")))
             }
-            _ => Ok(()),
+            None => Ok(()),
         }
     }
 }

@@ -94,6 +94,7 @@ symbols! {
     GP_OFFSET "gp_offset" FP_OFFSET "fp_offset" OVERFLOW_AREA "overflow_arg_area" SAVE_AREA "reg_save_area"
     STACK "__stack" GR_TOP "__gr_top" VR_TOP "__vr_top" GR_OFFS "__gr_offs" VR_OFFS "__vr_offs" AP "__ap"
     GPR "__gpr" FPR "__fpr" Z_OVERFLOW_AREA "__overflow_arg_area" Z_SAVE_AREA "__reg_save_area"
+    PPC_GPR "gpr" PPC_FPR "fpr" PPC_RESERVED "reserved"
     MS_VA_LIST "__builtin_ms_va_list" SIZE_T "size_t"
     INT128_T "__int128_t" UINT128_T "__uint128_t" FP16 "__fp16" BF16 "__bf16" FLOAT16 "_Float16" FLOAT32 "_Float32"
     FLOAT32X "_Float32x" FLOAT64 "_Float64" FLOAT64X "_Float64x" FLOAT128 "_Float128" GNU_FLOAT128 "__float128"

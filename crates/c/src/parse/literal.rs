@@ -57,7 +57,7 @@ fn integer(unit: &Unit, body: &str, radix: u32, mode: Mode) -> Option<Value> {
     };
     let number = i128::from(u64::from_str_radix(digits, radix).ok()?);
     // MSVC keeps `0x8000000000000000LL` signed.
-    if unit.target.microsoft_c && longs.len() == 2 && !unsigned && mode != Mode::Condition {
+    if unit.target.is_msvc() && longs.len() == 2 && !unsigned && mode != Mode::Condition {
         return Some(Value::integer(least, unit.wrap(number, least)));
     }
     let holds = |&integer: &Integer| {

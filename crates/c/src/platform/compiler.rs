@@ -13,6 +13,8 @@ use crate::codes;
 #[derive(Clone, Debug)]
 pub struct Compiler {
     pub(crate) platform: Platform,
+    /// Every platform that its macros fit, since some differ only by the model of the processor.
+    fitting: Vec<Platform>,
     pub(crate) standard: Standard,
     pub(crate) short_enums: bool,
     pub(crate) macros: String,
@@ -34,7 +36,8 @@ impl Compiler {
             return Err(error(format!("failed: {}", cause.unwrap_or_default())));
         }
         let theirs = definitions(&macros);
-        let Some(platform) = identify(&theirs, &log) else {
+        let fitting = identify(&theirs, &log);
+        let Some(&platform) = fitting.first() else {
             return Err(error(
                 "is for no known platform, or has an option that changes the platform's types".to_owned(),
             ));
@@ -58,12 +61,21 @@ impl Compiler {
                 None => folders.push(line.into()),
             }
         }
-        Ok(Compiler { platform, standard, short_enums, macros: macros.into_owned(), folders, frameworks })
+        Ok(Compiler { platform, fitting, standard, short_enums, macros: macros.into_owned(), folders, frameworks })
     }
 
     /// The platform that it compiles for.
     pub fn platform(&self) -> Platform {
         self.platform
+    }
+
+    /// Takes it to compile for `platform`, and says whether its macros allow that.
+    pub fn assume(&mut self, platform: Platform) -> bool {
+        let fits = self.fitting.contains(&platform);
+        if fits {
+            self.platform = platform;
+        }
+        fits
     }
 }
 
@@ -73,18 +85,22 @@ const DISTINGUISHING_MACROS: &[&str] = &[
     "__x86_64__", "__i386__", "__aarch64__", "__arm__", "__riscv", "__s390x__", "__wasm32__", "__linux__",
     "__ANDROID__", "__APPLE__", "__APPLE_EMBEDDED_SIMULATOR__", "__MINGW32__", "_WIN32", "__wasi__", "__ARM_PCS_VFP",
     "__riscv_float_abi_double", "__CHAR_UNSIGNED__", "__BYTE_ORDER__", "__SIZEOF_POINTER__", "__SIZEOF_LONG__",
-    "__SIZEOF_WCHAR_T__", "__LDBL_MANT_DIG__",
+    "__SIZEOF_WCHAR_T__", "__LDBL_MANT_DIG__", "__powerpc__", "_CALL_ELF", "__loongarch__", "__sparc__",
+    "__riscv_float_abi_single",
 ];
+/// Macros of systems, whose values do not matter.
+const SYSTEM_MACROS: &[&str] =
+    &["__FreeBSD__", "__NetBSD__", "__OpenBSD__", "__sun", "__Fuchsia__", "__EMSCRIPTEN__", "__OHOS__"];
 
 fn definitions(text: &str) -> HashMap<&str, &str> {
     let lines = text.lines().filter_map(|line| line.strip_prefix("#define "));
     lines.map(|line| line.split_once(' ').unwrap_or((line, ""))).collect()
 }
 
-/// The platform whose macros a compiler has. No macro tells musl from glibc, but its triple or its folders do.
-fn identify(theirs: &HashMap<&str, &str>, log: &str) -> Option<Platform> {
+/// The platforms whose macros a compiler has, the closest first. No macro tells musl from glibc, but its triple or its folders do.
+fn identify(theirs: &HashMap<&str, &str>, log: &str) -> Vec<Platform> {
     let is_musl = log.lines().any(|line| (line.starts_with("Target: ") || line.starts_with(" /")) && names_musl(line));
-    Platform::ALL.iter().copied().find(|platform| {
+    let fits = |platform: &Platform| {
         let target = platform.target();
         let text = target.macros(Standard::default());
         let ours = definitions(&text);
@@ -92,8 +108,16 @@ fn identify(theirs: &HashMap<&str, &str>, log: &str) -> Option<Platform> {
         let releases = target.release.iter().flat_map(|release| release.macros);
         DISTINGUISHING_MACROS.iter().all(|name| ours.get(name) == theirs.get(name))
             && releases.filter(|name| ours.contains_key(*name)).all(|name| theirs.contains_key(name))
+            && SYSTEM_MACROS.iter().all(|name| ours.contains_key(name) == theirs.contains_key(name))
+            && (target.cfg.os != "none" || !theirs.contains_key("__unix__"))
             && names_musl(target.triple) == is_musl
-    })
+    };
+    let missing = |platform: &Platform| {
+        platform.telling_macros().iter().filter(|name| !theirs.contains_key(name.as_str())).count()
+    };
+    let mut fitting: Vec<Platform> = Platform::ALL.iter().copied().filter(fits).collect();
+    fitting.sort_by_cached_key(missing);
+    fitting
 }
 
 fn names_musl(text: &str) -> bool {

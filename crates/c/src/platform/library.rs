@@ -57,8 +57,39 @@ pub(super) const IOS_SDK: Library = Library { name: "the iOS SDK", sdk: Some("iP
 pub(super) const SIMULATOR_SDK: Library =
     Library { name: "the iOS simulator's SDK", sdk: Some("iPhoneSimulator"), ..MACOS_SDK };
 
+pub(super) const TVOS_SDK: Library = Library { name: "the tvOS SDK", sdk: Some("AppleTVOS"), ..MACOS_SDK };
+pub(super) const TVOS_SIMULATOR_SDK: Library =
+    Library { name: "the tvOS simulator's SDK", sdk: Some("AppleTVSimulator"), ..MACOS_SDK };
+pub(super) const WATCHOS_SDK: Library = Library { name: "the watchOS SDK", sdk: Some("WatchOS"), ..MACOS_SDK };
+pub(super) const WATCHOS_SIMULATOR_SDK: Library =
+    Library { name: "the watchOS simulator's SDK", sdk: Some("WatchSimulator"), ..MACOS_SDK };
+pub(super) const VISIONOS_SDK: Library = Library { name: "the visionOS SDK", sdk: Some("XROS"), ..MACOS_SDK };
+pub(super) const VISIONOS_SIMULATOR_SDK: Library =
+    Library { name: "the visionOS simulator's SDK", sdk: Some("XRSimulator"), ..MACOS_SDK };
+pub(super) const FREEBSD: Library = Library { name: "FreeBSD's C library", ..NO_LIBRARY };
+pub(super) const NETBSD: Library = Library { name: "NetBSD's C library", ..NO_LIBRARY };
+pub(super) const OPENBSD: Library = Library { name: "OpenBSD's C library", ..NO_LIBRARY };
+pub(super) const SUN: Library = Library { name: "the C library of Solaris or illumos", ..NO_LIBRARY };
+pub(super) const FUCHSIA: Library = Library { name: "Fuchsia's C library", ..NO_LIBRARY };
+pub(super) const EMSCRIPTEN: Library =
+    Library { name: "Emscripten's C library", roots: &[("EMSDK", "upstream/emscripten/cache/sysroot")], ..MUSL };
+
 /// Those that can be told from the others.
-const RECOGNISABLE: [&Library; 7] = [&GLIBC, &MUSL, &BIONIC, &MINGW, &MACOS_SDK, &IOS_SDK, &SIMULATOR_SDK];
+const RECOGNISABLE: [&Library; 13] = [
+    &GLIBC,
+    &MUSL,
+    &BIONIC,
+    &MINGW,
+    &MACOS_SDK,
+    &IOS_SDK,
+    &SIMULATOR_SDK,
+    &TVOS_SDK,
+    &TVOS_SIMULATOR_SDK,
+    &WATCHOS_SDK,
+    &WATCHOS_SIMULATOR_SDK,
+    &VISIONOS_SDK,
+    &VISIONOS_SIMULATOR_SDK,
+];
 
 /// Where the system's headers are.
 #[derive(Default)]
@@ -101,7 +132,9 @@ impl Target {
         let root = chosen.as_deref().unwrap_or(Path::new("/"));
         let (own, shared) = (self.own_folders(root), root.join("usr/include"));
         let has = |folder: &Path, header: &str| loader.kind(&folder.join(header)).is_some();
-        let is_native = (self.cfg.arch, self.cfg.os) == (std::env::consts::ARCH, std::env::consts::OS);
+        let is_native = (self.cfg.arch, self.cfg.os) == (std::env::consts::ARCH, std::env::consts::OS)
+            && self.pointer == size_of::<usize>() as u64
+            && self.big_endian == cfg!(target_endian = "big");
         let is_multiarch =
             || self.multiarch_proof.is_some_and(|proof| own.iter().chain([&shared]).any(|folder| has(folder, proof)));
         let holds = |other: &&Library| {

@@ -20,10 +20,7 @@ const COMMON: &str = "__STDC_HOSTED__ __STDC_UTF_16__ __STDC_UTF_32__ __VERSION_
     __ATOMIC_RELAXED=0 __ATOMIC_CONSUME=1 __ATOMIC_ACQUIRE=2 __ATOMIC_RELEASE=3 __ATOMIC_ACQ_REL=4 __ATOMIC_SEQ_CST=5";
 
 /// clang poses as GCC wherever it does not pose as MSVC.
-const GNU: &str = "__STDC__ __GNUC__=4 __GNUC_MINOR__=2 __GNUC_PATCHLEVEL__=1 \
-    __GCC_ATOMIC_BOOL_LOCK_FREE=2 __GCC_ATOMIC_CHAR_LOCK_FREE=2 __GCC_ATOMIC_SHORT_LOCK_FREE=2 \
-    __GCC_ATOMIC_INT_LOCK_FREE=2 __GCC_ATOMIC_LONG_LOCK_FREE=2 __GCC_ATOMIC_POINTER_LOCK_FREE=2 \
-    __GCC_ATOMIC_TEST_AND_SET_TRUEVAL";
+const GNU: &str = "__STDC__ __GNUC__=4 __GNUC_MINOR__=2 __GNUC_PATCHLEVEL__=1 __GCC_ATOMIC_TEST_AND_SET_TRUEVAL";
 
 #[rustfmt::skip]
 const REAL_PROPERTIES: &[&str] = &[
@@ -53,13 +50,23 @@ const QUADRUPLE: &[&str] = &[
     "0x1p-112", "0x1p-16494",
 ];
 
+#[rustfmt::skip]
+const DOUBLE_DOUBLE: &[&str] = &[
+    "106", "31", "33", "(-968)", "1024", "(-291)", "308", "0x1p-969", "0x1.fffffffffffff7ffffffffffff8p1023",
+    "0x1p-1074", "0x1p-1074",
+];
+
 impl Target {
+    fn listed_macros(&self) -> [&'static str; 5] {
+        [self.processor_macros, self.model_macros, self.float_macros, self.system_macros, self.own_macros]
+    }
+
     /// Lines of `#define`.
     pub(crate) fn macros(&self, standard: Standard) -> String {
         let mut text = String::with_capacity(16 << 10);
-        let lists = [COMMON, self.processor_macros, self.system_macros, self.own_macros];
+        let lists = [COMMON].into_iter().chain(self.listed_macros());
         let derived = self.derived_macros(standard);
-        for definition in lists.into_iter().chain([derived.as_str()]).flat_map(str::split_ascii_whitespace) {
+        for definition in lists.chain([derived.as_str()]).flat_map(str::split_ascii_whitespace) {
             let (name, value) = definition.split_once('=').unwrap_or((definition, "1"));
             if name.starts_with('_') || !standard.strict {
                 text.extend(["#define ", name, " ", value, "\n"]);
@@ -72,9 +79,8 @@ impl Target {
 
     pub(super) fn telling_macros(&self) -> Vec<String> {
         let derived = self.derived_macros(Standard::default());
-        let lists = ["__clang__", self.processor_macros, self.system_macros, self.own_macros, &derived];
-        let names =
-            lists.into_iter().flat_map(str::split_ascii_whitespace).filter_map(|it| it.split(['=', '(']).next());
+        let lists = ["__clang__", &derived].into_iter().chain(self.listed_macros());
+        let names = lists.flat_map(str::split_ascii_whitespace).filter_map(|it| it.split(['=', '(']).next());
         names.map(str::to_owned).collect()
     }
 
@@ -96,13 +102,20 @@ impl Target {
         for (name, size) in sizes {
             _ = write!(list, " __SIZEOF_{name}__={size}");
         }
-        for size in [1, 2, 4, 8].into_iter().filter(|&size| self.compares_and_swaps && size <= self.max_atomic) {
+        for size in [1, 2, 4, 8].into_iter().filter(|&size| self.compares_and_swaps && size <= self.max_lock_free) {
             _ = write!(list, " __GCC_HAVE_SYNC_COMPARE_AND_SWAP_{size}");
         }
         if let Some(version) = standard.version {
             _ = write!(list, " __STDC_VERSION__={version}L");
         }
-        let (is_gnu, has_wide_atomics) = (!self.microsoft_c, self.max_atomic >= 8);
+        let (is_gnu, has_wide_atomics) = (!self.is_msvc(), self.max_lock_free >= 8);
+        if is_gnu {
+            // 2 is always, and 1 is sometimes.
+            let certainty = if self.max_lock_free > 0 { 2 } else { 1 };
+            for kind in ["BOOL", "CHAR", "SHORT", "INT", "LONG", "POINTER"] {
+                _ = write!(list, " __GCC_ATOMIC_{kind}_LOCK_FREE={certainty}");
+            }
+        }
         let conditional = [
             (is_gnu, GNU),
             (is_gnu && standard.version.is_some(), "__GNUC_STDC_INLINE__"),
@@ -164,6 +177,7 @@ impl Target {
             FloatFormat::Double => DOUBLE,
             FloatFormat::Extended => EXTENDED,
             FloatFormat::Quadruple => QUADRUPLE,
+            FloatFormat::DoubleDouble => DOUBLE_DOUBLE,
         };
         for (stem, values, suffix) in [("FLT", SINGLE, "F"), ("DBL", DOUBLE, ""), ("LDBL", long_double, "L")] {
             let abilities = ["HAS_DENORM", "HAS_INFINITY", "HAS_QUIET_NAN"].map(|name| (name, "1"));

@@ -3,7 +3,9 @@
 mod compiler;
 mod library;
 mod macros;
+mod processors;
 mod standard;
+mod systems;
 mod table;
 mod target;
 mod triple;
@@ -46,9 +48,10 @@ impl Target {
             "stdint.h" => include_str!("include/stdint.h"),
             "stdnoreturn.h" => include_str!("include/stdnoreturn.h"),
             "tgmath.h" => "#include <math.h>\n#include <complex.h>\n",
+            "unwind.h" => include_str!("include/unwind.h"),
             "mm_malloc.h" if is_x86 => "#include <stdlib.h>\n",
-            "cpuid.h" | "mm3dnow.h" if is_x86 => "",
-            "arm_acle.h" if is_arm => "#include <stdint.h>\n",
+            "cet.h" | "cpuid.h" | "mm3dnow.h" if is_x86 => "",
+            "arm_acle.h" | "arm_cmse.h" | "arm_fp16.h" if is_arm => "#include <stdint.h>\n",
             "arm_neon.h" if is_arm => include_str!("include/arm_neon.h"),
             _ if is_x86 && X86_INTRINSICS.contains(&name.strip_suffix("intrin.h")?) => {
                 include_str!("include/immintrin.h")
@@ -58,5 +61,5 @@ impl Target {
     }
 }
 
-const X86_INTRINSICS: [&str; 12] =
-    ["amm", "emm", "imm", "mm", "nmm", "pmm", "smm", "tmm", "wmm", "x86", "x86gpr", "xmm"];
+const X86_INTRINSICS: [&str; 14] =
+    ["amm", "crc32", "emm", "imm", "mm", "nmm", "pmm", "popcnt", "smm", "tmm", "wmm", "x86", "x86gpr", "xmm"];

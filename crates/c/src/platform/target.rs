@@ -42,6 +42,8 @@ pub struct Target {
     pub(crate) max_bit_int_align: u64,
     /// An `_Atomic` type up to this size is padded and aligned to a power of two.
     pub(crate) max_atomic: u64,
+    /// Up to this size, it needs no lock.
+    pub(super) max_lock_free: u64,
     /// The processor can compare and swap such a type in one step.
     pub(super) compares_and_swaps: bool,
 
@@ -65,6 +67,8 @@ pub struct Target {
     pub(super) intrinsics: Intrinsics,
     /// Lists of `NAME`, which is 1, or `NAME=VALUE`. Macros that follow from the fields above are not listed.
     pub(super) processor_macros: &'static str,
+    pub(super) model_macros: &'static str,
+    pub(super) float_macros: &'static str,
     pub(super) system_macros: &'static str,
     pub(super) own_macros: &'static str,
     /// The macro for the oldest release of the system to run on.
@@ -108,6 +112,8 @@ pub enum FloatFormat {
     Extended,
     /// IEEE 754's 128 bits.
     Quadruple,
+    /// IBM's sum of two `double`s.
+    DoubleDouble,
 }
 
 /// The type of an enum that names none.
@@ -127,6 +133,7 @@ pub(crate) enum VaList {
     Aapcs64,
     Aapcs,
     SystemZ,
+    PowerPc,
 }
 
 /// Where the members of a record go.
@@ -204,6 +211,11 @@ pub(super) struct Library {
 }
 
 impl Target {
+    /// Whether C is compiled as MSVC does it, which is more than to have its extensions.
+    pub(crate) fn is_msvc(&self) -> bool {
+        self.records == RecordRules::Microsoft
+    }
+
     /// `size_t`.
     pub(crate) fn size(&self) -> Integer {
         self.ptrdiff.unsigned()
@@ -240,7 +252,7 @@ impl Target {
 
     /// The convention that an attribute gives a function, unless it is the default or is ignored.
     pub(crate) fn convention(&self, attribute: &str) -> Option<&'static Convention> {
-        self.conventions.iter().chain(super::table::EVERYWHERE).find(|known| known.attribute == attribute)
+        self.conventions.iter().chain(super::processors::EVERYWHERE).find(|known| known.attribute == attribute)
     }
 
     /// What output calls it.

@@ -9,6 +9,12 @@ use target_lexicon::{
 
 use super::Platform;
 
+/// Rust's targets that are another one to C.
+const SYNONYMS: [(&str, &str); 2] = [
+    ("riscv64a23-unknown-linux-gnu", "riscv64gc-unknown-linux-gnu"),
+    ("x86_64-unknown-linux-gnuasan", "x86_64-unknown-linux-gnu"),
+];
+
 /// The parts of a triple that choose a C ABI, with one spelling for each.
 fn essence(name: &str) -> Option<(Architecture, OperatingSystem, Environment)> {
     // MinGW's tools and Apple's have spellings of their own.
@@ -44,8 +50,12 @@ impl FromStr for Platform {
 
     /// Takes a triple such as Cargo's `TARGET`. The vendor may be left out, as in `x86_64-linux`.
     fn from_str(name: &str) -> Result<Self, String> {
-        let wanted = essence(name);
-        let found = Platform::ALL.iter().find(|platform| wanted.is_some() && essence(platform.triple()) == wanted);
+        let plain = SYNONYMS.iter().find(|(synonym, _)| *synonym == name).map_or(name, |(_, triple)| triple);
+        let alike = || {
+            let wanted = essence(plain)?;
+            Platform::ALL.iter().find(|platform| essence(platform.triple()) == Some(wanted))
+        };
+        let found = Platform::ALL.iter().find(|platform| platform.triple() == plain).or_else(alike);
         found.copied().ok_or_else(|| {
             let known: Vec<&str> = Platform::ALL.iter().map(|platform| platform.triple()).collect();
             format!("the platform `{name}` is not known: use one of {}", known.join(", "))
@@ -101,7 +111,14 @@ impl super::Target {
             "aarch64" => vec![name, "arm64"],
             "x86" => vec!["i386", "i686"],
             "macos" => vec![name, "macosx", "darwin"],
-            "ios" => vec![name, "darwin"],
+            "ios" | "tvos" | "watchos" => vec![name, "darwin"],
+            "visionos" => vec![name, "xros", "darwin"],
+            "illumos" => vec!["solaris"],
+            "uefi" => vec![name, "windows"],
+            "powerpc64" if !self.big_endian => vec!["powerpc64le", "ppc64le"],
+            "powerpc64" => vec![name, "ppc64"],
+            "powerpc" => vec![name, "ppc"],
+            "sparc64" => vec![name, "sparcv9"],
             "android" => vec![name, "linux"],
             "sim" => vec!["simulator"],
             _ => vec![name],

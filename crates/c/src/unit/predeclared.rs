@@ -26,7 +26,7 @@ impl Unit {
         self.add_typedef(sym::VA_LIST, va_list, None, None);
         let characters = self.add(Shape::Pointer(Integer::Char.into()));
         self.add_typedef(sym::MS_VA_LIST, characters, None, None);
-        if self.target.microsoft_c {
+        if self.target.is_msvc() {
             self.add_typedef(sym::SIZE_T, self.target.size().into(), None, None);
         }
     }
@@ -43,15 +43,22 @@ impl Unit {
                 let offsets = [(sym::GR_OFFS, int), (sym::VR_OFFS, int)];
                 return self.built_in_record(sym::VA_LIST_RECORD, &[&areas[..], &offsets].concat());
             }
-            VaList::X86_64 => [
+            VaList::X86_64 => vec![
                 (sym::GP_OFFSET, unsigned),
                 (sym::FP_OFFSET, unsigned),
                 (sym::OVERFLOW_AREA, pointer),
                 (sym::SAVE_AREA, pointer),
             ],
             VaList::SystemZ => {
-                [(sym::GPR, long), (sym::FPR, long), (sym::Z_OVERFLOW_AREA, pointer), (sym::Z_SAVE_AREA, pointer)]
+                vec![(sym::GPR, long), (sym::FPR, long), (sym::Z_OVERFLOW_AREA, pointer), (sym::Z_SAVE_AREA, pointer)]
             }
+            VaList::PowerPc => vec![
+                (sym::PPC_GPR, Integer::UnsignedChar.into()),
+                (sym::PPC_FPR, Integer::UnsignedChar.into()),
+                (sym::PPC_RESERVED, Integer::UnsignedShort.into()),
+                (sym::OVERFLOW_AREA, pointer),
+                (sym::SAVE_AREA, pointer),
+            ],
         };
         let tag = self.built_in_record(sym::VA_LIST_TAG, &tag);
         self.add(Shape::Array(tag, Length::Fixed(1)))

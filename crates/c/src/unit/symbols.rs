@@ -22,7 +22,7 @@ impl Unit {
 
     /// The Itanium C++ name of an `overloadable` function, if its types are ones whose mangling is known here.
     pub(crate) fn mangled(&self, name: &str, signature: &Signature, names: &Interner) -> Option<String> {
-        if self.target.microsoft_c {
+        if self.target.is_msvc() {
             return None;
         }
         let budget = Budget::new(usize::MAX, MAX_MANGLING_STEPS);

@@ -88,9 +88,9 @@ impl Platforms<'_> {
             built_for.map(|it| [format!("CC_{it}"), format!("CC_{}", it.replace('-', "_")), "TARGET_CC".into()]);
         let mut names = for_target.into_iter().flatten().chain(["CC".to_owned()]);
         let command = names.find_map(|name| context.variable(&name)).unwrap_or_else(|| "cc".to_owned());
-        let compiler = Compiler::ask(&command)?;
+        let mut compiler = Compiler::ask(&command)?;
         if let Some(triple) = built_for
-            && triple.parse::<Platform>().map_err(usage)? != compiler.platform()
+            && !compiler.assume(triple.parse().map_err(usage)?)
         {
             let message =
                 format!("the compiler `{command}` is for {}, but the build is for {triple}", compiler.platform());

@@ -142,6 +142,12 @@ impl<'a> Catalog<'a> {
         }
     }
 
+    /// The enum whose `replaces` names an item.
+    pub(super) fn replacing_enum(&self, item: Item) -> Option<EnumId> {
+        let replaces = |id: &EnumId| self[Item::Enum(*id)].annotations.replaces.as_ref() == Some(&self[item].c_name);
+        (0..self.header.parsed.unit.enums.len()).find(replaces)
+    }
+
     fn entry(&mut self, item: Item) -> &mut Entry {
         let number = self.number(item);
         &mut self.entries[number]

@@ -79,7 +79,11 @@ impl Writer<'_> {
             Shape::Typedef(id) => match self.catalog[Item::Typedef(id)].role {
                 Role::Primitive(name) => out.push_str(name),
                 Role::Repeat => self.write_type(self.unit.typedefs[id].target, owner, out),
-                Role::Written | Role::Supplied => out.push_str(&self.catalog[Item::Typedef(id)].name),
+                Role::Written => out.push_str(&self.catalog[Item::Typedef(id)].name),
+                Role::Supplied => match self.catalog.replacing_enum(Item::Typedef(id)) {
+                    Some(found) => out.push_str(&self.enum_type(found)),
+                    None => out.push_str(&self.catalog[Item::Typedef(id)].name),
+                },
             },
             _ => out.push_str(&self.unit.layout(ty).map_or_else(|| self.void(), |layout| self.bytes(layout, true))),
         }

@@ -1,10 +1,12 @@
 //! `cfg` predicates that pick some of the platforms of a file.
 
+use rustc_hash::FxHashSet;
+
 use crate::Platform;
 use lockstep_c::platform::Target;
 
 /// One bit for each of the file's platforms.
-pub(super) type PlatformSet = u64;
+pub(super) type PlatformSet = u128;
 const _: () = assert!(Platform::ALL.len() < PlatformSet::BITS as usize);
 
 pub(super) struct Platforms<'a>(pub(super) Vec<&'a Target>);
@@ -19,6 +21,17 @@ const ENDIAN: Key = ("target_endian", |target| Some(if target.big_endian { "big"
 const ENV: Key = ("target_env", |target| target.cfg.env);
 const ABI: Key = ("target_abi", |target| target.cfg.abi);
 
+const ALL_KEYS: &[Key] = &[OS, ARCH, WIDTH, ENDIAN, ENV, ABI];
+
+fn differ(keys: &[Key], a: &Target, b: &Target) -> bool {
+    keys.iter().any(|(_, value)| value(a).zip(value(b)).is_some_and(|(a, b)| a != b))
+}
+
+/// Whether no `cfg` of stable Rust holds on one and not on the other, as with two models of one processor.
+pub(super) fn are_alike(a: &Target, b: &Target) -> bool {
+    !differ(ALL_KEYS, a, b)
+}
+
 impl Platforms<'_> {
     pub(super) fn all(&self) -> PlatformSet {
         (1 << self.0.len()) - 1
@@ -26,8 +39,9 @@ impl Platforms<'_> {
 
     /// Holds on these platforms, and on no other that Rust has.
     pub(super) fn supported(&self) -> String {
-        let lines =
-            self.0.iter().map(|target| format!("    {},\n", matching(target, &[OS, ARCH, WIDTH, ENDIAN, ENV, ABI])));
+        let lines = self.0.iter().map(|target| format!("    {},\n", matching(target, ALL_KEYS)));
+        let mut seen = FxHashSet::default();
+        let lines = lines.filter(|line| seen.insert(line.clone()));
         format!("any(\n{})", lines.collect::<String>())
     }
 
@@ -41,17 +55,15 @@ impl Platforms<'_> {
     /// The shortest that one set of keys gives, as a list of the chosen or of the others.
     fn predicate(&self, chosen: PlatformSet, among: PlatformSet) -> String {
         let (inside, outside) = (self.members(chosen), self.members(among & !chosen));
-        let key_sets: [&[Key]; 7] =
-            [&[OS], &[ARCH], &[WIDTH], &[ENDIAN], &[OS, ARCH], &[OS, ENV, ABI], &[OS, ARCH, ENV, ABI]];
-        let differ = |keys: &[Key], a: &Target, b: &Target| {
-            keys.iter().any(|(_, value)| value(a).zip(value(b)).is_some_and(|(a, b)| a != b))
-        };
+        let key_sets: [&[Key]; 8] =
+            [&[OS], &[ARCH], &[WIDTH], &[ENDIAN], &[OS, ARCH], &[OS, ENV, ABI], &[OS, ARCH, ENV, ABI], ALL_KEYS];
+
         let separating =
             key_sets.into_iter().filter(|keys| inside.iter().all(|a| outside.iter().all(|b| differ(keys, a, b))));
         let candidates =
             separating.flat_map(|keys| [any_of(&inside, keys), format!("not({})", any_of(&outside, keys))]);
         let shortest = candidates.min_by_key(|predicate| predicate.matches('=').count());
-        shortest.expect("no two platforms have the same values of `cfg`")
+        shortest.expect("platforms that are alike have the same items")
     }
 
     fn members(&self, set: PlatformSet) -> Vec<&Target> {

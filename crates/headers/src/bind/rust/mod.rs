@@ -35,6 +35,7 @@ struct File<'a> {
 }
 
 pub(super) fn render(header: &str, modules: &[Module<'_>], is_portable: bool) -> Result<String, Diagnostic> {
+    refuse_inseparable(modules)?;
     let platforms = Platforms(modules.iter().map(|module| module.target).collect());
     let platform = platforms.0.iter().map(|target| target.name()).collect::<Vec<_>>().join(", ");
     let file = File {
@@ -54,6 +55,20 @@ pub(super) fn render(header: &str, modules: &[Module<'_>], is_portable: bool) ->
         )),
     };
     Template::built_in("rust.jinja", lockstep_templates::headers::RUST).render(&file)
+}
+
+fn refuse_inseparable(modules: &[Module<'_>]) -> Result<(), Diagnostic> {
+    let mut pairs = modules.iter().enumerate().flat_map(|(index, a)| modules[index + 1..].iter().map(move |b| (a, b)));
+    let Some((a, b)) = pairs.find(|(a, b)| cfg::are_alike(a.target, b.target) && !a.is_same_as(b)) else {
+        return Ok(());
+    };
+    let message = format!(
+        "the bindings for {} and {} differ, and no `cfg` tells the two apart",
+        a.target.name(),
+        b.target.name()
+    );
+    Err(Diagnostic::error(lockstep_c::codes::C_OPTION, message)
+        .help("make a file for each, or make the bindings in a build script"))
 }
 
 fn items(modules: &[Module<'_>], platforms: &Platforms<'_>) -> String {

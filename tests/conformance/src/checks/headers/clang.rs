@@ -1,6 +1,7 @@
 //! What clang says of a header, beside what we say.
 
 use std::collections::BTreeSet;
+use std::ffi::OsString;
 use std::fmt::Write;
 use std::fs;
 use std::process::Command;
@@ -33,10 +34,20 @@ pub(super) fn compiler() -> Result<Command> {
     Ok(clang)
 }
 
+/// The clang that knows the subject's platform.
+fn program_for(subject: &Subject) -> Result<OsString> {
+    if subject.toolchain.as_ref().is_some_and(|toolchain| toolchain.platform.needs_newer_clang) {
+        // From 20 on, enumerators have the types of C23 in every edition.
+        return Ok(tools::conda("clang-19", &["clang=19"])?.join("bin/clang-19").into());
+    }
+    Ok(compiler()?.get_program().to_owned())
+}
+
 /// clang, checking what follows the subject.
 fn after(subject: &Subject) -> Result<Command> {
-    let mut clang = compiler()?;
+    let mut clang = Command::new(program_for(subject)?);
     clang
+        .args(["-w", "-xc"])
         .args(["-fsyntax-only", "-fno-caret-diagnostics"])
         .args(subject.clang_flags())
         .arg("-include")
@@ -59,9 +70,8 @@ pub(super) fn python() -> Result<Command> {
 
 /// Compares the functions, records and enums, and says how many there are.
 pub(super) fn declarations(subject: &Subject, ours: &Value) -> Result<String> {
-    compiler()?;
     let mut oracle = python()?;
-    oracle.arg(script("clang_oracle.py"));
+    oracle.arg(script("clang_oracle.py")).env("CLANG", program_for(subject)?);
     if let Some(also) = &subject.also {
         oracle.arg("--also").arg(also);
     }
@@ -114,6 +124,8 @@ fn essence(spelling: &str) -> String {
     const LEADING: &str = "const volatile signed unsigned long struct union enum _Complex";
     // clang's choice between these two depends on whether it has had a warning to give.
     let plain = spelling.replace("_Bool", "bool").replace("* __attribute__((stdcall))", "*");
+    // On PowerPC, clang has a typedef for it.
+    let plain = plain.replace("struct __va_list_tag", "__va_list_tag");
     let plain = IGNORED.split(' ').fold(plain, |rest, word| rest.replace(word, ""));
     // A macro that gave the type an attribute is named before it.
     let is_macro = |(first, rest): &(&str, &str)| {

@@ -11,7 +11,10 @@ use crate::tools;
 #[derive(Clone, Copy)]
 pub(super) struct Platform {
     pub(super) triple: &'static str,
+    /// Its triple, and any flags after it.
     clang: &'static str,
+    /// Debian's clang 14 does not know it.
+    pub(super) needs_newer_clang: bool,
     library: Source,
 }
 
@@ -31,14 +34,19 @@ enum Source {
 }
 
 const fn platform(triple: &'static str, clang: &'static str, library: Source) -> Platform {
-    Platform { triple, clang, library }
+    Platform { triple, clang, needs_newer_clang: false, library }
+}
+
+const fn newer(triple: &'static str, clang: &'static str, library: Source) -> Platform {
+    Platform { needs_newer_clang: true, ..platform(triple, clang, library) }
 }
 
 const MINGW: Source = Source::Debian("mingw-w64-common", "usr/share/mingw-w64/include");
+const NEWLIB: Source = Source::Debian("libnewlib-dev", "usr/include/newlib");
 const DARWIN: Source = Source::Zig(&["any-darwin-any"]);
 
 #[rustfmt::skip]
-pub(super) const ALL: [Platform; 28] = {
+pub(super) const ALL: [Platform; 105] = {
     use Source::*;
     [
         platform("x86_64-unknown-linux-gnu", "x86_64-linux-gnu", Installed),
@@ -68,7 +76,84 @@ pub(super) const ALL: [Platform; 28] = {
         platform("i686-linux-android", "i686-linux-android", Bionic("asm-x86")),
         platform("wasm32-unknown-unknown", "wasm32-unknown-unknown", Absent),
         platform("wasm32-wasip1", "wasm32-wasi", Debian("wasi-libc", "usr/include/wasm32-wasi")),
-        platform("thumbv7em-none-eabihf", "thumbv7em-none-unknown-eabihf", Debian("libnewlib-dev", "usr/include/newlib")),
+        platform("thumbv7em-none-eabihf", "thumbv7em-none-unknown-eabihf", NEWLIB),
+        platform("arm-unknown-linux-gnueabi", "armv6-linux-gnueabi -mfloat-abi=soft", DebianCross("armel", "usr/arm-linux-gnueabi/include")),
+        platform("arm-unknown-linux-gnueabihf", "armv6-linux-gnueabihf -mfpu=vfp", Absent),
+        platform("armv5te-unknown-linux-gnueabi", "armv5te-linux-gnueabi -mfloat-abi=soft", Absent),
+        platform("armv7-unknown-linux-gnueabi", "armv7-linux-gnueabi -mfloat-abi=soft", Absent),
+        platform("powerpc-unknown-linux-gnu", "powerpc-linux-gnu", DebianCross("powerpc", "usr/powerpc-linux-gnu/include")),
+        platform("powerpc64-unknown-linux-gnu", "powerpc64-linux-gnu", DebianCross("ppc64", "usr/powerpc64-linux-gnu/include")),
+        platform("powerpc64le-unknown-linux-gnu", "powerpc64le-linux-gnu", DebianCross("ppc64el", "usr/powerpc64le-linux-gnu/include")),
+        platform("sparc64-unknown-linux-gnu", "sparc64-linux-gnu", DebianCross("sparc64", "usr/sparc64-linux-gnu/include")),
+        platform("x86_64-unknown-linux-gnux32", "x86_64-linux-gnux32", DebianCross("x32", "usr/x86_64-linux-gnux32/include")),
+        newer("loongarch64-unknown-linux-gnu", "loongarch64-linux-gnu", Absent),
+        platform("arm-unknown-linux-musleabi", "armv6-linux-musleabi -mfloat-abi=soft", Absent),
+        platform("arm-unknown-linux-musleabihf", "armv6-linux-musleabihf -mfpu=vfp", Zig(&["arm-linux-musl", "generic-musl"])),
+        platform("armv5te-unknown-linux-musleabi", "armv5te-linux-musleabi -mfloat-abi=soft", Absent),
+        platform("armv7-unknown-linux-musleabi", "armv7-linux-musleabi -mfloat-abi=soft", Absent),
+        platform("powerpc64-unknown-linux-musl", "powerpc64-linux-musl -mabi=elfv2", Zig(&["powerpc64-linux-musl", "generic-musl"])),
+        platform("powerpc64le-unknown-linux-musl", "powerpc64le-linux-musl", Zig(&["powerpc64-linux-musl", "generic-musl"])),
+        newer("loongarch64-unknown-linux-musl", "loongarch64-linux-musl", Absent),
+        newer("aarch64-unknown-linux-ohos", "aarch64-linux-ohos", Absent),
+        newer("armv7-unknown-linux-ohos", "armv7-linux-ohos -mfloat-abi=soft", Absent),
+        newer("x86_64-unknown-linux-ohos", "x86_64-linux-ohos", Absent),
+        platform("x86_64-unknown-freebsd", "x86_64-unknown-freebsd12", Zig(&["x86_64-freebsd-none", "generic-freebsd"])),
+        platform("i686-unknown-freebsd", "i686-unknown-freebsd12", Zig(&["x86-freebsd-none", "generic-freebsd"])),
+        platform("aarch64-unknown-freebsd", "aarch64-unknown-freebsd12", Zig(&["aarch64-freebsd-none", "generic-freebsd"])),
+        platform("x86_64-unknown-netbsd", "x86_64-unknown-netbsd", Zig(&["x86_64-netbsd-none", "generic-netbsd"])),
+        platform("x86_64-unknown-openbsd", "x86_64-unknown-openbsd", Zig(&["x86_64-openbsd-none", "generic-openbsd"])),
+        platform("x86_64-unknown-illumos", "x86_64-pc-solaris -D__illumos__", Absent),
+        platform("x86_64-pc-solaris", "x86_64-pc-solaris", Absent),
+        platform("sparcv9-sun-solaris", "sparcv9-sun-solaris", Absent),
+        platform("x86_64-unknown-fuchsia", "x86_64-unknown-fuchsia", Absent),
+        platform("aarch64-unknown-fuchsia", "aarch64-unknown-fuchsia", Absent),
+        platform("aarch64-pc-windows-gnullvm", "aarch64-w64-windows-gnu", MINGW),
+        platform("x86_64-unknown-uefi", "x86_64-unknown-windows-msvc", Absent),
+        platform("aarch64-unknown-uefi", "aarch64-unknown-windows-msvc", Absent),
+        platform("i686-unknown-uefi", "i686-unknown-windows-gnu", Absent),
+        platform("aarch64-apple-ios-macabi", "arm64-apple-ios14-macabi", Absent),
+        platform("x86_64-apple-ios-macabi", "x86_64-apple-ios14-macabi", Absent),
+        platform("aarch64-apple-tvos", "arm64-apple-tvos10", Absent),
+        platform("aarch64-apple-tvos-sim", "arm64-apple-tvos14-simulator", Absent),
+        platform("aarch64-apple-watchos", "arm64-apple-watchos5", Absent),
+        platform("aarch64-apple-watchos-sim", "arm64-apple-watchos7-simulator", Absent),
+        newer("aarch64-apple-visionos", "arm64-apple-xros1", Absent),
+        newer("aarch64-apple-visionos-sim", "arm64-apple-xros1-simulator", Absent),
+        platform("wasm32-unknown-emscripten", "wasm32-unknown-emscripten", Absent),
+        platform("wasm32v1-none", "wasm32-unknown-unknown", Absent),
+        platform("thumbv6m-none-eabi", "thumbv6m-none-unknown-eabi", NEWLIB),
+        platform("thumbv7m-none-eabi", "thumbv7m-none-unknown-eabi -mfloat-abi=soft", Absent),
+        platform("thumbv7em-none-eabi", "thumbv7em-none-unknown-eabi -mfloat-abi=soft", Absent),
+        platform("thumbv8m.base-none-eabi", "thumbv8m.base-none-unknown-eabi -mfloat-abi=soft", Absent),
+        platform("thumbv8m.main-none-eabi", "thumbv8m.main-none-unknown-eabi -mfloat-abi=soft", Absent),
+        platform("thumbv8m.main-none-eabihf", "thumbv8m.main-none-unknown-eabihf -mfpu=fpv5-sp-d16", Absent),
+        platform("armv7a-none-eabi", "armv7a-none-unknown-eabi -mfloat-abi=soft", Absent),
+        platform("armv7a-none-eabihf", "armv7a-none-unknown-eabihf -mfpu=vfpv3-d16", Absent),
+        platform("armv7r-none-eabi", "armv7r-none-unknown-eabi -mfloat-abi=soft", Absent),
+        platform("armv7r-none-eabihf", "armv7r-none-unknown-eabihf -mfpu=vfpv3-d16", Absent),
+        platform("armv8r-none-eabihf", "armv8r-none-unknown-eabihf -mfpu=fpv5-sp-d16", Absent),
+        platform("thumbv7a-none-eabi", "armv7a-none-unknown-eabi -mthumb -mfloat-abi=soft", Absent),
+        platform("thumbv7a-none-eabihf", "armv7a-none-unknown-eabihf -mthumb -mfpu=vfpv3-d16", Absent),
+        platform("thumbv7r-none-eabi", "armv7r-none-unknown-eabi -mthumb -mfloat-abi=soft", Absent),
+        platform("thumbv7r-none-eabihf", "armv7r-none-unknown-eabihf -mthumb -mfpu=vfpv3-d16", Absent),
+        platform("thumbv8r-none-eabihf", "armv8r-none-unknown-eabihf -mthumb -mfpu=fpv5-sp-d16", Absent),
+        platform("aarch64-unknown-none", "aarch64-none-elf", Absent),
+        platform("aarch64-unknown-none-softfloat", "aarch64-none-elf -mgeneral-regs-only", Absent),
+        platform("riscv32i-unknown-none-elf", "riscv32 -march=rv32i -mabi=ilp32", Absent),
+        platform("riscv32im-unknown-none-elf", "riscv32 -march=rv32im -mabi=ilp32", Absent),
+        platform("riscv32imc-unknown-none-elf", "riscv32 -march=rv32imc -mabi=ilp32", Absent),
+        platform("riscv32imac-unknown-none-elf", "riscv32 -march=rv32imac -mabi=ilp32", NEWLIB),
+        platform("riscv32imafc-unknown-none-elf", "riscv32 -march=rv32imafc -mabi=ilp32f", Absent),
+        platform("riscv32imc-esp-espidf", "riscv32 -march=rv32imc -mabi=ilp32", Absent),
+        platform("riscv32imac-esp-espidf", "riscv32 -march=rv32imac -mabi=ilp32", Absent),
+        platform("riscv32imafc-esp-espidf", "riscv32 -march=rv32imafc -mabi=ilp32f", Absent),
+        platform("arm-linux-androideabi", "armv5te-linux-androideabi -mfloat-abi=soft", Absent),
+        platform("riscv64im-unknown-none-elf", "riscv64 -march=rv64im -mabi=lp64", Absent),
+        platform("riscv64imac-unknown-none-elf", "riscv64 -march=rv64imac -mabi=lp64", Absent),
+        platform("riscv64gc-unknown-none-elf", "riscv64 -march=rv64gc -mabi=lp64d", Absent),
+        newer("loongarch64-unknown-none", "loongarch64-unknown-none", Absent),
+        newer("loongarch64-unknown-none-softfloat", "loongarch64-unknown-none -mabi=lp64s -mfpu=none", Absent),
+        platform("x86_64-unknown-none", "x86_64-unknown-none-elf -D__ELF__", Absent),
     ]
 };
 
@@ -89,7 +174,8 @@ impl Toolchain {
 
     pub(super) fn clang_flags(&self) -> Vec<String> {
         let folders = self.folders.iter().map(|folder| format!("-idirafter{}", folder.display()));
-        [format!("--target={}", self.platform.clang), "-nostdlibinc".to_owned()].into_iter().chain(folders).collect()
+        let flags = format!("--target={} -nostdlibinc", self.platform.clang);
+        flags.split(' ').map(str::to_owned).chain(folders).collect()
     }
 }
 

@@ -55,11 +55,28 @@ pub(super) fn run(suite: &Suite<'_>, bionic: Option<&Path>) {
             suite.check(&format!("headers/target-libraries-{triple}"), || nine(&platform.with_library(bionic)?));
         }
     }
+    suite.check("headers/target-cfg", rust_knows_each_by_its_cfg);
     suite.check("headers/target-big-endian", big_endian_bit_fields);
     if suite.full {
         suite.check("headers/target-rust", || rust_compiles(bionic));
         suite.check("headers/target-workspace", workspace_compiles);
     }
+}
+
+/// The predicate that bindings for a platform are guarded by holds of what rustc says of that target.
+fn rust_knows_each_by_its_cfg() -> Result<String> {
+    let folder = tempfile::tempdir()?;
+    fs::write(folder.path().join("h.h"), "struct link { struct link *next; };")?;
+    for Platform { triple, .. } in platforms::ALL {
+        let theirs = tools::run(Command::new("rustc").args(["--print=cfg", "--target", triple]))?;
+        let ours =
+            tools::run(tools::lockstep().args(["header", "h.h", "-trust", "--platform", triple]).current_dir(&folder))?;
+        let predicate = ours.lines().find_map(|line| line.trim().strip_prefix("all(")?.strip_suffix("),"));
+        for term in predicate.context("the bindings have no predicate")?.split(", ") {
+            ensure!(theirs.lines().any(|line| line == term.replace(' ', "")), "{triple} does not have {term}");
+        }
+    }
+    Ok(format!("rustc gives {} targets the values of `cfg` that bindings test", platforms::ALL.len()))
 }
 
 fn case_files() -> Result<Vec<PathBuf>> {
@@ -85,11 +102,21 @@ fn built_in_constants(toolchain: &Toolchain) -> Result<usize> {
     const OURS_ALONE: &str = "U?INT_FAST(16|32)_M..|UINT(_LEAST|_FAST)?(8|16)_MAX|\
         MB_LEN_MAX|.*LIBRARY_FAST.*|__U?(INT_LEAST|INT_FAST|INT)[0-9]+_WIDTH__|\
         __CHAR(16|32)_.*|__GNUC_VA_LIST|.*_HAS_SUBNORM|WINT_M..|WCHAR_M..";
+    const OF_CLANG_14: &str = "__clang_.*|__BITINT_MAXWIDTH__|__BOOL_WIDTH__|__FLT_EVAL_METHOD__|__ARM_ACLE";
     let folder = tempfile::tempdir()?;
     let path = folder.path().join("built_in.h");
     fs::write(&path, includes(FREESTANDING_HEADERS.split(' ')))?;
     let subject = Subject::new(&path).on(toolchain);
-    let json = tools::run(subject.generating("json", tools::lockstep()).args(["--allow=.*", "--block", OURS_ALONE]))?;
+    let mut generate = subject.generating("json", tools::lockstep());
+    generate.args(["--allow=.*", "--block", OURS_ALONE]);
+    if toolchain.platform.needs_newer_clang {
+        generate.args(["--block", OF_CLANG_14]);
+    }
+    // clang makes these `long`, and OpenBSD's own headers do not.
+    if toolchain.platform.triple.ends_with("openbsd") {
+        generate.args(["--block", "__U?INT_(LEAST|FAST)64_MAX__"]);
+    }
+    let json = tools::run(&mut generate)?;
     clang::constants(&subject, &serde_json::from_str(&json)?)
 }
 
