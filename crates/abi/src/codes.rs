@@ -11,6 +11,9 @@ lockstep_core::declare_codes! {
     /// A header, or what a feature macro selects, was not read, so its declarations are not guarded. The message says
     /// why.
     C_NOT_READ = "c-not-read";
+    /// Every declaration is behind a feature macro. Each macro is tried alone, so give those that all callers define
+    /// with `-D`.
+    C_ONLY_FEATURES = "c-only-features";
     /// A branch or a header for another platform or compiler has changed. Add the `--platform` that the help names, or
     /// review it and run with `--update`.
     C_UNCHECKED_CHANGE = "c-unchecked-change";

@@ -7,6 +7,7 @@ use lockstep_core::{Diagnostic, Severity};
 use lockstep_guard::{Baseline, code};
 
 use crate::compare::list;
+use crate::interface::Interface;
 use crate::library::unread::{Unread, platform_for};
 use crate::{Api, Snapshot, codes};
 
@@ -19,6 +20,7 @@ pub(crate) fn all(api: &Api, history: &[&Baseline<Snapshot>]) -> Vec<Diagnostic>
     remarks.extend(unreadable(&unread));
     remarks.extend(headers_for_elsewhere(api, &unread));
     remarks.extend(templates(api));
+    remarks.extend(nothing_without_features(api));
 
     remarks
 }
@@ -37,6 +39,18 @@ pub(crate) fn summary(api: &Api) -> Vec<String> {
         count => words.push(format!("{count} header{} not read", plural(count))),
     }
     words
+}
+
+/// Such a header is more likely to miss a `-D` than to be meant so.
+fn nothing_without_features(api: &Api) -> Option<Diagnostic> {
+    let declares = |interface: &Interface| interface.names().any(|name| interface.is_declared_by_project(name));
+    let has_any = api.readings.values().map(|reading| &reading.interfaces).any(|interfaces| {
+        let mut alone = interfaces.variants.iter().filter(|(variant, _)| variant.defines.is_empty());
+        declares(&interfaces.plain) || alone.any(|(_, overlay)| declares(&overlay.different))
+    });
+    let warning = Diagnostic::warning(codes::C_ONLY_FEATURES, "nothing is declared unless a feature macro is defined");
+    (!has_any && api.count() > 0)
+        .then(|| warning.in_file(api.start.source.path()).help("give the macros that every caller has with `-D`"))
 }
 
 fn uncompared_platforms(api: &Api, old: &Baseline<Snapshot>) -> Option<Diagnostic> {

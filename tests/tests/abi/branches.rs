@@ -56,3 +56,11 @@ fn too_many_features_are_refused() {
     );
     check(&sandbox, "job.h --update").exits(2).says("limit of 1000");
 }
+
+#[test]
+fn a_header_that_is_all_behind_a_macro_gets_a_warning() {
+    let sandbox = sandbox!();
+    sandbox.write("job.h", "#ifdef JOB_PUBLIC\nint job_run(void);\n#endif\n").commit("");
+    check(&sandbox, "job.h --against git:HEAD").exits(0).says("warning[c-only-features]");
+    assert!(!check(&sandbox, "job.h --against git:HEAD -D JOB_PUBLIC").exits(0).stderr.contains("warning"));
+}

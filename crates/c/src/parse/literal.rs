@@ -30,8 +30,11 @@ pub(super) fn number(input: Input<'_>) -> Parsed<'_, Value> {
     };
     let is_real =
         body.bytes().any(|byte| byte == b'.' || byte.eq_ignore_ascii_case(if radix == 16 { &b'p' } else { &b'e' }));
-    let unit = input.unit();
+    let mut unit = input.unit();
     let value = match is_real {
+        // An imaginary number has a type, which `<complex.h>` may assert, and no value here.
+        true if body.contains(['i', 'j']) => real(&body.replacen(['i', 'j'], "", 1), radix == 16)
+            .map(|part| Value::unknown(unit.add(Shape::Complex(part.ty)), pos)),
         true => real(body, radix == 16),
         false => {
             integer(&unit, body, radix, input.cx.mode).or_else(|| sized_integer(&unit, body, radix, input.cx.mode))

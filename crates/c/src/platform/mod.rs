@@ -49,7 +49,7 @@ impl Target {
             "stdnoreturn.h" => include_str!("include/stdnoreturn.h"),
             "tgmath.h" => "#include <math.h>\n#include <complex.h>\n",
             "unwind.h" => include_str!("include/unwind.h"),
-            "mm_malloc.h" if is_x86 => "#include <stdlib.h>\n",
+            "mm_malloc.h" => "#include <stdlib.h>\n",
             "cet.h" | "cpuid.h" | "mm3dnow.h" if is_x86 => "",
             "arm_acle.h" | "arm_cmse.h" | "arm_fp16.h" if is_arm => "#include <stdint.h>\n",
             "arm_neon.h" if is_arm => include_str!("include/arm_neon.h"),

@@ -42,3 +42,4 @@ struct bit_ints { char tag; _BitInt(20) narrow; char next; unsigned _BitInt(40) 
 struct biggest { char tag; } __attribute__((aligned));
 struct empty {};
 struct __attribute__((ms_struct)) as_microsoft { char low : 3; int middle : 7; char tag; double real; };
+_Static_assert(_Generic((float _Complex)1.0i, float _Complex: 1, default: 0), "as in FreeBSD's complex.h");
