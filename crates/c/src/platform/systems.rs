@@ -241,6 +241,10 @@ pub(super) const fn bare_riscv(base: Target) -> Target {
     Target { wint: UnsignedInt, ..bare(&["riscv64-unknown-elf", "riscv32-unknown-elf"], base) }
 }
 
+pub(super) const fn bare_loongarch(base: Target) -> Target {
+    Target { wint: UnsignedInt, ..bare(&[], base) }
+}
+
 pub(super) const fn esp_idf(base: Target) -> Target {
     let base = bare_riscv(base);
     Target { cfg: Cfg { os: "espidf", ..base.cfg }, folder_names: &["riscv32-esp-elf"], ..base }

@@ -162,9 +162,9 @@ platforms! {
         bare_riscv(Target { model_macros: RISCV32IM.model_macros, max_lock_free: 0, ..RISCV64IMAC });
     Riscv64imac "riscv64imac-unknown-none-elf" = bare_riscv(RISCV64IMAC);
     Riscv64None "riscv64gc-unknown-none-elf" = bare_riscv(RISCV64GC);
-    Loongarch64None "loongarch64-unknown-none" = bare(&[], LOONGARCH64);
+    Loongarch64None "loongarch64-unknown-none" = bare_loongarch(LOONGARCH64);
     Loongarch64SoftFloat "loongarch64-unknown-none-softfloat" =
-        bare(&[], soft("__loongarch_frlen=0 __loongarch_soft_float", LOONGARCH64));
+        bare_loongarch(soft("__loongarch_frlen=0 __loongarch_soft_float", LOONGARCH64));
     X86_64None "x86_64-unknown-none" = bare(&[], X86_64);
 
     // Firmware
