@@ -52,11 +52,14 @@ impl<'a> Comparison<'a> {
 
     fn changed_field(&mut self, holders: [&'a Definition; 2], old: &'a Field, new: &'a Field) -> Vec<Difference> {
         if !(old.is_read && new.is_read) {
-            return self
-                .changed_unread_field(old, new)
-                .into_iter()
-                .chain(code::changes(&old.code, &new.code))
-                .collect();
+            let mut differences = code::changes(&old.code, &new.code);
+            // Code that only works out what to write has no say in how old data is read.
+            if old.keys.read.is_empty() && new.keys.read.is_empty() {
+                for difference in &mut differences {
+                    difference.breaks.backward = false;
+                }
+            }
+            return self.changed_unread_field(old, new).into_iter().chain(differences).collect();
         }
         let mut differences = Vec::from_iter(self.changed_arm(holders[1], old, new));
         if Breaks::of_all(&differences) != Breaks::BOTH {

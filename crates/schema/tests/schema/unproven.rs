@@ -105,6 +105,24 @@ fn a_struct_that_stands_in_for_another_is_unproven_where_only_kept_keys_tell_the
 }
 
 #[test]
+fn the_code_of_a_computed_field_has_no_say_in_reading_old_data() {
+    let text = "class A(BaseModel):\n    x: int = Field(alias='area', exclude=True)\n    @computed_field\n    def area(self) -> int: return self.x * HERE";
+    for verdict in edited(text, "2", "3") {
+        assert_eq!((rules(&verdict), verdict.passed()), (vec!["code-changed"], true));
+    }
+}
+
+#[test]
+fn a_function_that_chooses_by_tags_may_gain_an_arm_and_its_tags_may_not_change() {
+    let text = "class A(BaseModel):\n    x: Annotated[Union[Annotated[int, Tag('n')], HERE], Discriminator(far.kind)]";
+    let old = "Annotated[str, Tag('s')]";
+    for (new, passes) in [(format!("{old}, Annotated[list[int], Tag('l')]"), true), (old.replace("'s'", "'t'"), false)]
+    {
+        assert_eq!(edited(text, old, &new).map(|verdict| verdict.passed()), [passes; 2], "{new}");
+    }
+}
+
+#[test]
 fn a_setting_of_a_base_is_one_finding_though_a_subclass_keeps_it() {
     let text = "class Base(BaseModel):\n    model_config = ConfigDict(HERE)\n\
                 class A(Base):\n    a: int\nclass B(Base):\n    b: int\n\

@@ -64,7 +64,7 @@ impl Library for PydanticTypes {
             "Field" | "StringConstraints" | "UrlConstraints" => constrain(reader, item, marks),
             _ if last.starts_with("con") => constrain(reader, item, marks),
             // A function that chose this tag before it was there refused the document.
-            "Tag" => marks.code.push(reader.code("annotation", last, Effect::Rescues, &item.whole)),
+            "Tag" => marks.code.push(reader.code("annotation", last, Effect::Maps, &item.whole)),
             "SerializeAsAny" => marks.code.push(reader.code("annotation", last, Effect::Unknown, &item.whole)),
             _ => marks.code.push(hiding(reader.code("annotation", last, Effect::Unknown, &item.whole), true)),
         }
