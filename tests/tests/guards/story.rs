@@ -42,8 +42,19 @@ const INPUTS: &[Input] = &[
         released_break: ["int shop_total", "double shop_total"],
         later_break: ["int id", "double id"],
     },
+    Input {
+        path: "queue/src/lib.rs",
+        text: "#[derive(serde::Serialize, serde::Deserialize)]\npub struct Job {\n    id: u32,\n    total: u32,\n    // more\n}\n",
+        guarded: ["queue", "rust/queue"],
+        moved_path: "rust/queue/src/lib.rs",
+        addition: ["// more", "#[serde(default)]\n    NAME: Vec<u32>,\n    // more"],
+        draft_break: ["draft: Vec<u32>", "draft: Vec<String>"],
+        released_break: ["total: u32", "total: String"],
+        later_break: ["id: u32", "id: String"],
+    },
 ];
 
+const CARGO_TOML: &str = "[package]\nname = \"queue\"\nedition = \"2021\"\n[dependencies]\nserde = \"1\"\n";
 const PULL_REQUEST: &str = "check --against git:main...HEAD";
 
 fn edit_all(sandbox: &Sandbox, change: impl Fn(&Input) -> [&'static str; 2]) {
@@ -82,6 +93,7 @@ fn a_repository_is_guarded_through_its_life() {
     for input in INPUTS {
         sandbox.write(input.path, input.text);
     }
+    sandbox.write("queue/Cargo.toml", CARGO_TOML);
     let without_manifest = run(sandbox, "check").exits(2).stderr;
     assert_eq!(without_manifest.matches("would guard").count(), INPUTS.len(), "{without_manifest}");
     run(sandbox, "init").exits(0);
@@ -123,6 +135,7 @@ fn a_repository_is_guarded_through_its_life() {
         rename(sandbox, path, moved_path);
         edit(sandbox, "codegen.yaml", &format!("input: {old}\n"), &format!("input: {new}\n"));
     }
+    rename(sandbox, "queue/Cargo.toml", "rust/queue/Cargo.toml");
     run(sandbox, PULL_REQUEST).exits(0).says("input-moved");
     run(sandbox, "approve --reason unused --against git:v*").exits(0).says("removed the approval");
     assert_eq!(sandbox.read("codegen.yaml").lines().count(), before.lines().count());
