@@ -127,7 +127,9 @@ impl<J: GuardJob> Job for J {
             Locks::Update => options.against.is_empty() || settings.has_flags,
             _ => options.against.is_empty() && settings.against.is_empty(),
         };
-        if lock.is_some() || options.lock.is_some() || needs_lock {
+        // `check --against` treats a manifest's jobs alike, wherever their locks would go. The ledger notices a lost one.
+        let insists_on_lock = options.lock.is_some() && (!settings.in_manifest || settings.against.is_empty());
+        if lock.is_some() || insists_on_lock || needs_lock {
             check.lock(&path, lock.as_ref())?;
         }
         for old in self.with_own_lock(context, &path, lock.is_some())?.into_iter().chain(history.baselines) {
