@@ -268,9 +268,9 @@ impl Interface {
 
     /// Whether something is declared as `name`, or with it as its key.
     pub(crate) fn has(&self, name: &str) -> bool {
-        self.objects.contains_key(name)
+        self.constants.contains_key(name)
+            || self.objects.contains_key(name)
             || self.typedefs.contains_key(name)
-            || self.constants.contains_key(name)
             || self.macros.contains_key(name)
             || self.has_tag(name)
     }
@@ -307,12 +307,15 @@ impl Interface {
         let Kind::Typedef(name) = &ty.kind else {
             return ty.kind.children().try_fold(1, |most, child| Some(most.max(1 + self.depth(child, room, known)?)));
         };
-        let Some(typedef) = self.typedefs.get(name) else { return Some(1) };
         let inner = match known.get(name.as_str()) {
             Some(&depth) => depth,
-            None => self.depth(&typedef.target, room, known)?,
+            None => {
+                let Some(typedef) = self.typedefs.get(name) else { return Some(1) };
+                let depth = self.depth(&typedef.target, room, known)?;
+                known.insert(name, depth);
+                depth
+            }
         };
-        known.insert(name, inner);
         (inner <= room).then_some(inner + 1)
     }
 }

@@ -1,6 +1,7 @@
 //! C's types as trees that outlive the header, and their spelling.
 
 use std::fmt::{self, Write};
+use std::sync::Arc;
 
 use lockstep_c::unit::{CONST, Integer, Real, VOLATILE};
 
@@ -23,7 +24,7 @@ pub(crate) enum Kind {
     Tag(String),
     Pointer(Box<Type>),
     Array(Box<Type>, Option<u64>),
-    Function(Box<Signature>),
+    Function(Arc<Signature>),
     /// Any rarer type that is made from one other, such as `_Atomic(int)` or `__vector16(float)`.
     Wrapped(String, Box<Type>),
 }
@@ -172,7 +173,9 @@ pub(crate) fn has_tag(key: &str) -> bool {
 
 /// A key without its keyword and brackets, as patterns and approvals name it. Any other name stays as it is.
 pub(crate) fn bare(key: &str) -> &str {
-    key.split_once(' ').map_or(key, |(_, name)| name.trim_matches(['<', '>']))
+    // The longest keyword is `struct`.
+    let space = key.bytes().take(7).position(|byte| byte == b' ');
+    space.map_or(key, |at| key[at + 1..].trim_matches(['<', '>']))
 }
 
 /// A key or a name as a message shows it.

@@ -94,7 +94,7 @@ impl Overlay {
         add_differing(&mut names, &plain.macros, &variant.macros);
         add_differing(&mut names, &plain.code, &variant.code);
         add_differing(&mut names, &plain.attributes, &variant.attributes);
-        variant.retain(|name| names.contains(name));
+        variant.keep_only(&names);
         variant.used.retain(|name| !plain.used.contains(name));
         variant.private_macros.retain(|name| !plain.private_macros.contains(name));
         for name in variant.keys() {
@@ -104,8 +104,9 @@ impl Overlay {
     }
 
     fn apply(&self, interface: &mut Interface) {
-        let replaced: BTreeSet<&str> = self.different.keys().chain(&self.absent).map(String::as_str).collect();
-        interface.retain(|name| !replaced.contains(name));
+        for name in self.different.keys().chain(&self.absent) {
+            interface.remove(name);
+        }
         interface.extend(self.different.clone());
     }
 
@@ -134,15 +135,35 @@ impl Interface {
         self.names().chain(self.code.keys()).chain(self.attributes.keys())
     }
 
-    pub(crate) fn retain(&mut self, is_kept: impl Fn(&str) -> bool) {
-        self.objects.retain(|name, _| is_kept(name));
-        self.typedefs.retain(|name, _| is_kept(name));
-        self.records.retain(|name, _| is_kept(name));
-        self.enums.retain(|name, _| is_kept(name));
-        self.constants.retain(|name, _| is_kept(name));
-        self.macros.retain(|name, _| is_kept(name));
-        self.code.retain(|name, _| is_kept(name));
-        self.attributes.retain(|name, _| is_kept(name));
+    fn remove(&mut self, name: &str) {
+        self.objects.remove(name);
+        self.typedefs.remove(name);
+        self.records.remove(name);
+        self.enums.remove(name);
+        self.constants.remove(name);
+        self.macros.remove(name);
+        self.code.remove(name);
+        self.attributes.remove(name);
+    }
+
+    /// All but the names that `other` has.
+    pub(crate) fn without(mut self, other: &Interface) -> Interface {
+        self.keep_only(&self.keys().filter(|name| !other.has(name)).cloned().collect());
+        self
+    }
+
+    fn keep_only(&mut self, names: &BTreeSet<String>) {
+        fn keep<T>(table: &mut BTreeMap<String, T>, names: &BTreeSet<String>) {
+            *table = names.iter().filter_map(|name| table.remove_entry(name)).collect();
+        }
+        keep(&mut self.objects, names);
+        keep(&mut self.typedefs, names);
+        keep(&mut self.records, names);
+        keep(&mut self.enums, names);
+        keep(&mut self.constants, names);
+        keep(&mut self.macros, names);
+        keep(&mut self.code, names);
+        keep(&mut self.attributes, names);
     }
 
     pub(crate) fn extend(&mut self, other: Interface) {

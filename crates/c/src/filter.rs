@@ -111,8 +111,9 @@ impl Filter {
     }
 
     /// Whether any pattern does.
+    #[inline]
     pub fn blocks_kind(&self, pos: Option<Pos>, kind: NameKind, name: &str) -> bool {
-        self.block.matches(pos, kind, name)
+        self.has_block_list() && self.block.matches(pos, kind, name)
     }
 
     /// Whether something that is declared at `pos` under these names, or under none, is wanted for its own sake.
@@ -129,7 +130,7 @@ impl Filter {
             }
             false => files.file_of(pos).own,
         };
-        is_allowed && !self.block.is_in_file(pos) && !names.into_iter().any(|name| self.block.matches(None, kind, name))
+        is_allowed && !self.block.is_in_file(pos) && !names.into_iter().any(|name| self.blocks_kind(None, kind, name))
     }
 
     /// The same for a macro or another constant.
@@ -138,6 +139,7 @@ impl Filter {
     }
 
     /// Whether a constant of this name is blocked.
+    #[inline]
     pub fn blocks(&self, name: &str) -> bool {
         self.blocks_kind(None, NameKind::Variable, name)
     }

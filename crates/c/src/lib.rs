@@ -20,7 +20,7 @@ pub use lockstep_core::prelude::*;
 pub use options::{Dialect, NameKind, Options, UncertainMacros};
 pub use pattern::{Pattern, Patterns};
 pub use platform::{Compiler, Platform, Standard};
-pub use preprocess::{Macro, Macros, Visibility, read_header};
+pub use preprocess::{Checkpoints, Macro, Macros, Visibility, read_header};
 pub use project::{OwnFolder, parent_folder};
 pub use reader::{Reader, SurveyError};
 pub use translation_unit::TranslationUnit;

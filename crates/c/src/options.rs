@@ -159,8 +159,8 @@ impl Options {
         text
     }
 
-    /// The options that act as directives, written as such.
-    pub(crate) fn command_line(&self) -> Result<String, Diagnostic> {
+    /// The options that act as directives, written as such. `more_defines` are directives already.
+    pub(crate) fn command_line(&self, more_defines: &str) -> Result<String, Diagnostic> {
         let defines = self.define.iter().map(|definition| {
             let (name, value) = definition.split_once('=').unwrap_or((definition, "1"));
             format!("#define {name} {value}")
@@ -172,6 +172,6 @@ impl Options {
             // The blank line keeps a last backslash from joining two options.
             false => Ok(line + "\n\n"),
         });
-        lines.collect()
+        Ok(more_defines.to_owned() + &lines.collect::<Result<String, _>>()?)
     }
 }

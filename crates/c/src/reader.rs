@@ -1,13 +1,14 @@
 //! Reading a header in steps, for callers that need the values or expansions of particular macros.
 
 use std::cell::RefCell;
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use lockstep_core::{Diagnostic, Diagnostics, Loader, Result, Severity, Source};
 use rustc_hash::FxHashMap;
 
 use crate::lex::{Symbol, Token};
-use crate::preprocess::{Preprocessor, Surveyor, read_header};
+use crate::preprocess::{Checkpoints, Preprocessor, Surveyor, read_header};
 use crate::survey::{CodeOwner, Expansion, Survey};
 use crate::unit::{Binding, Constant, Data, Origin, Site, Unit, Value};
 use crate::{Filter, Macro, Macros, Options, TranslationUnit, codes, parse};
@@ -30,6 +31,12 @@ pub struct SurveyError {
     pub errors: Diagnostics,
 }
 
+impl SurveyError {
+    fn of(header: usize) -> impl Fn(Diagnostic) -> SurveyError {
+        move |error| SurveyError { header, errors: error.into() }
+    }
+}
+
 fn open(path: &Path, loader: &dyn Loader) -> Result<Source, Diagnostic> {
     read_header(loader, path).map_err(|cause| {
         let message = format!("cannot read `{}`: {cause}", path.display());
@@ -40,8 +47,9 @@ fn open(path: &Path, loader: &dyn Loader) -> Result<Source, Diagnostic> {
 impl<'a> Reader<'a> {
     /// Preprocesses and parses the header at `path`.
     pub fn read(path: &Path, options: &'a Options, loader: &'a dyn Loader) -> Result<Self> {
-        let mut reader = Reader::new(options, loader)?;
-        reader.parse(open(path, loader)?, Vec::new(), options);
+        let mut reader = Reader::new(Preprocessor::new(options, loader), loader)?;
+        reader.source.start(open(path, loader)?, Vec::new(), "")?;
+        reader.parse();
         if reader.source.diagnostics.has_errors() { Err(reader.source.diagnostics) } else { Ok(reader) }
     }
 
@@ -49,53 +57,92 @@ impl<'a> Reader<'a> {
     ///
     /// Every file that is not the system's counts as their own.
     pub fn survey(
-        first: &Path,
-        others: &[PathBuf],
+        headers: &[PathBuf],
+        options: &'a Options,
+        loader: &'a dyn Loader,
+    ) -> Result<(Self, Checkpoints<'a>), SurveyError> {
+        let mut reader = Reader::start_survey(headers, "", options, loader)?;
+        reader.source.recorder.0 = Some(Checkpoints::default());
+        let mut reader = reader.complete_survey()?;
+        let checkpoints = reader.source.recorder.0.take().unwrap_or_default();
+        Ok((reader, checkpoints))
+    }
+
+    /// The same with more macros. `earlier` must be empty, or from a survey of these headers with these options.
+    pub fn survey_with(
+        defines: &BTreeMap<String, i64>,
+        earlier: &Checkpoints<'a>,
+        headers: &[PathBuf],
         options: &'a Options,
         loader: &'a dyn Loader,
     ) -> Result<Self, SurveyError> {
-        let of_header = |header| move |error: Diagnostic| SurveyError { header, errors: error.into() };
-        let mut reader = Reader::new(options, loader).map_err(of_header(0))?;
-        let (first, mut sources) = (open(first, loader).map_err(of_header(0))?, Vec::new());
-        for (index, path) in others.iter().enumerate() {
-            sources.push(open(path, loader).map_err(of_header(index + 1))?);
-        }
-        reader.source.surveyor = Some(Surveyor::default());
-        let tokens = reader.parse(first, sources, options);
+        let directives: String = defines.iter().map(|(name, value)| format!("#define {name} {value}\n")).collect();
+        let reader = match earlier.before(&Vec::from_iter(defines.keys().map(String::as_str))) {
+            Some(mut source) => {
+                source.insert_options(directives);
+                Reader::new(source, loader).map_err(SurveyError::of(0))?
+            }
+            None => Reader::start_survey(headers, &directives, options, loader)?,
+        };
+        reader.complete_survey()
+    }
 
-        let source = &mut reader.source;
+    fn start_survey(
+        headers: &[PathBuf],
+        directives: &str,
+        options: &'a Options,
+        loader: &'a dyn Loader,
+    ) -> Result<Self, SurveyError> {
+        let mut reader = Reader::new(Preprocessor::new(options, loader), loader).map_err(SurveyError::of(0))?;
+        let mut sources = Vec::new();
+        for (index, path) in headers.iter().enumerate() {
+            sources.push(open(path, loader).map_err(SurveyError::of(index))?);
+        }
+        // No header at all is read as an empty one.
+        let first = if sources.is_empty() { Source::new("", "") } else { sources.remove(0) };
+        reader.source.surveyor = Some(Surveyor::default());
+        reader.source.start(first, sources, directives).map_err(SurveyError::of(0))?;
+        Ok(reader)
+    }
+
+    fn complete_survey(mut self) -> Result<Self, SurveyError> {
+        let tokens = self.parse();
+        let source = &mut self.source;
         if let Some(error) = source.diagnostics.iter().find(|diagnostic| diagnostic.is_error()) {
             let file = source.files.iter().find(|file| Some(file.source.path()) == error.file());
             let header = file.map_or(0, |file| source.header_leading_to(file.base));
-            return Err(SurveyError { header, errors: reader.source.diagnostics });
+            return Err(SurveyError { header, errors: self.source.diagnostics });
         }
         let mut surveyor = source.surveyor.take().unwrap_or_default();
         for &(new, old) in &surveyor.redefinitions {
             let header = source.header_leading_to(new.pos);
             if header != source.header_leading_to(old) {
                 let message = format!("another header defines `{}` otherwise", source.names.get(new.name));
-                return Err(of_header(header)(source.files.place(Diagnostic::error(codes::C_MACRO, message), new.pos)));
+                return Err(SurveyError::of(header)(
+                    source.files.place(Diagnostic::error(codes::C_MACRO, message), new.pos),
+                ));
             }
         }
         surveyor.found.tokens = tokens;
         source.surveyor = Some(surveyor);
-        Ok(reader)
+        Ok(self)
     }
 
-    fn new(options: &'a Options, loader: &'a dyn Loader) -> Result<Self, Diagnostic> {
+    fn new(source: Preprocessor<'a>, loader: &dyn Loader) -> Result<Self, Diagnostic> {
+        let options = source.options;
         Ok(Reader {
             filter: Filter::new(options, loader)?,
-            source: Preprocessor::new(options, loader),
+            source,
             unit: RefCell::new(Unit::new(options.target(), options.effective_standard())),
             other_macros: Vec::new(),
         })
     }
 
     /// Gives the tokens that were parsed, and leaves any errors with the preprocessor.
-    fn parse(&mut self, first: Source, others: Vec<Source>, options: &Options) -> Vec<Token> {
-        let tokens = self.source.run(first, others);
+    fn parse(&mut self) -> Vec<Token> {
+        let tokens = self.source.run();
         if !self.source.diagnostics.has_errors() {
-            let errors = parse::translation_unit(&tokens, &self.source, options.dialect, &self.unit);
+            let errors = parse::translation_unit(&tokens, &self.source, self.source.options.dialect, &self.unit);
             self.source.diagnostics.extend(errors);
         }
         self.filter.judge_files(&self.source.files);
@@ -117,7 +164,7 @@ impl<'a> Reader<'a> {
             }
         }
         for &definition in &self.other_macros {
-            if !source.files.file_of(definition.pos).system {
+            if !definition.is_system {
                 survey
                     .code
                     .push(Expansion { of: CodeOwner::Macro(definition), tokens: source.expand_use(definition)? });
@@ -135,11 +182,6 @@ impl<'a> Reader<'a> {
     /// Whether the options ask for a macro.
     pub fn is_wanted(&self, definition: Macro) -> bool {
         self.filter.wants(&self.source.files, definition.pos, [self.source.names.get(definition.name)])
-    }
-
-    /// Whether a macro is from one of the system's headers.
-    pub fn is_system(&self, definition: Macro) -> bool {
-        self.source.files.file_of(definition.pos).system
     }
 
     /// Adds the chosen macros that are constants to the unit's, and the rest to [`TranslationUnit::other_macros`].

@@ -6,7 +6,7 @@ use crate::Macro;
 use crate::lex::{Pos, Symbol, Token};
 
 /// What only a guard needs to know. All of it is about the files outside the system's folders.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Survey {
     /// What the parser read, which [`Site::tokens`](crate::unit::Site::tokens) and the other indices here are into.
     pub tokens: Vec<Token>,
@@ -67,6 +67,7 @@ pub struct MacroUse {
 }
 
 /// Code with the project's macros expanded. Constants and the system's macros keep their names.
+#[derive(Clone)]
 pub struct Expansion {
     /// Whose code it is.
     pub of: CodeOwner,

@@ -45,6 +45,7 @@ impl TranslationUnit {
     }
 
     /// The spelling of a name.
+    #[inline]
     pub fn text(&self, symbol: Symbol) -> &str {
         self.names.get(symbol)
     }

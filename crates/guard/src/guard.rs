@@ -7,7 +7,7 @@ use crate::{Baseline, Change, Numbering, Version};
 /// A model, its rules and a comparison. The value itself holds the comparison's options, if there are any.
 pub trait Guard {
     /// The definitions, as they are read from source.
-    type Model;
+    type Model: Send;
     /// One version of the definitions, as it is read from a lock or kept from an older source.
     type Snapshot;
 

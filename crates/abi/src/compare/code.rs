@@ -14,11 +14,11 @@ impl Comparison<'_> {
         for (key, before) in &old.code {
             // `NAME()` is the key of a function while a macro hides it.
             let name = key.trim_end_matches("()");
-            let hidden = new.code.get(&format!("{name}()"));
-            let after = if old.macros.contains_key(key) { new.code.get(name) } else { hidden.or(new.code.get(name)) };
-            match after {
+            let hidden = if old.macros.contains_key(key) { None } else { new.code.get(&format!("{name}()")) };
+            match hidden.or(new.code.get(name)) {
+                Some(after) if is_same(before, after) => {}
                 _ if self.refused_calls(name).is_some() => {}
-                Some(after) if !is_same(before, after) && !self.only_follows(name) => {
+                Some(after) if !self.only_follows(name) => {
                     self.report(self.rewritten(key, before, after));
                 }
                 None if !new.has(name) => self.report_any(self.emptied(name, before)),

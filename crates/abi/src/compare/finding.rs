@@ -13,6 +13,9 @@ use crate::variant::Variant;
 /// How many names a list shows.
 const MOST_LISTED: usize = 30;
 
+/// See [`Finding::essence`].
+pub(super) type Essence = (String, &'static str, Option<String>);
+
 pub(crate) struct Finding {
     pub(super) rule: &'static HeaderRule,
     /// A name, or the key of a record or an enum.
@@ -82,7 +85,7 @@ impl Finding {
     }
 
     /// The same for one change in several variants. A break that differs in one is a break of its own.
-    pub(super) fn essence(&self) -> (String, &'static str, Option<String>) {
+    pub(super) fn essence(&self) -> Essence {
         (self.subject.clone(), self.rule.rule.id, self.rule.breaks.any().then(|| self.message.clone()))
     }
 

@@ -4,6 +4,7 @@ use lockstep_guard::{Change, code};
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
+use super::finding::Essence;
 use super::{Finding, Sides, list, merge};
 use crate::conventions::{Names, table, usual};
 use crate::extract;
@@ -50,8 +51,8 @@ fn findings(old: &Snapshot, new: &Api, names: &Names) -> Vec<(&'static str, Vec<
 
 fn on_one_platform(old: &Interfaces, is_first_format: bool, reading: &Reading, names: &Names) -> Vec<Finding> {
     let (new, header) = (&reading.interfaces, &reading.header);
-    let compare = |old: &Interface, own: &Interface, wider: &Interface| {
-        Sides { old, new: wider, own, is_first_format }.findings(header, names)
+    let compare = |old: &Interface, own: &Interface, wider: &Interface, known: &FxHashSet<Essence>| {
+        Sides { old, new: wider, own, is_first_format }.findings(header, names, known)
     };
     // What seems to be gone may only have moved to another library's header, or be reached no more.
     let mut wider = None;
@@ -59,22 +60,21 @@ fn on_one_platform(old: &Interfaces, is_first_format: bool, reading: &Reading, n
         wider = Some(extract::interface(header, &reading.skipped, names, &Default::default(), Some(&old.plain)))
             .filter(|it| it.too_deep().is_none());
     }
-    let mut findings = compare(&old.plain, &new.plain, wider.as_ref().unwrap_or(&new.plain));
+    let mut findings = compare(&old.plain, &new.plain, wider.as_ref().unwrap_or(&new.plain), &FxHashSet::default());
     if is_first_format {
         return findings;
     }
 
-    let mut elsewhere = wider.unwrap_or_default();
-    elsewhere.retain(|name| !new.plain.has(name));
+    let elsewhere = wider.unwrap_or_default().without(&new.plain);
+    let mut known: FxHashSet<_> = findings.iter().map(Finding::essence).collect();
     let of_variant = |variant: &&Variant| {
         let (before, after) = (old.nearest(variant), new.nearest(variant));
         if is_settled(old, new, variant) {
             return Vec::new();
         }
         let (old_whole, own) = (old.whole(&before), new.whole(&after));
-        let mut wider = elsewhere.clone();
-        wider.extend(own.clone());
-        let mut findings = compare(&old_whole, &own, if wider.too_deep().is_none() { &wider } else { &own });
+        let wider = widened(&own, &elsewhere);
+        let mut findings = compare(&old_whole, &own, wider.as_ref().unwrap_or(&own), &known);
         // No old caller has asked for a variant that is new.
         findings.retain(|finding| old.variants.contains_key(*variant) || finding.is_addition());
         findings.retain(|finding| !variant.defines.contains_key(&finding.subject));
@@ -84,7 +84,6 @@ fn on_one_platform(old: &Interfaces, is_first_format: bool, reading: &Reading, n
     variants.extend(new.variants.keys().filter(|variant| !old.variants.contains_key(*variant)));
     let each: Vec<_> =
         variants.par_iter().map(|variant| lockstep_core::on_large_stack(|| of_variant(variant))).collect();
-    let mut known: FxHashSet<_> = findings.iter().map(Finding::essence).collect();
     for (variant, found) in variants.into_iter().zip(each) {
         let is_unstable = |name: &String| {
             names.experimental.says(&[name]).unwrap_or_else(|| usual::has_word(name, table::UNSTABLE_FEATURE))
@@ -99,6 +98,14 @@ fn on_one_platform(old: &Interfaces, is_first_format: bool, reading: &Reading, n
         }
     }
     findings
+}
+
+/// `own` with the declarations that have moved `elsewhere`, if there are any.
+fn widened(own: &Interface, elsewhere: &Interface) -> Option<Interface> {
+    elsewhere.names().next()?;
+    let mut wider = elsewhere.clone();
+    wider.extend(own.clone());
+    wider.too_deep().is_none().then_some(wider)
 }
 
 /// Whether a variant adds the same declarations to both versions, so that it has no changes of its own.

@@ -15,6 +15,15 @@ impl Comparison<'_> {
     pub(super) fn compare_macros(&mut self) {
         let names: BTreeSet<&String> = self.old.macros.keys().chain(self.new.macros.keys()).collect();
         for name in names {
+            // Only a macro that stands for another name can take other arguments without a change of its own.
+            if self
+                .old
+                .macros
+                .get(name)
+                .is_some_and(|old| old.parameters().is_some() && Some(old) == self.new.macros.get(name))
+            {
+                continue;
+            }
             let finding = self.refused_calls(name).or_else(|| self.changed_macro(name));
             self.report_any(finding);
         }

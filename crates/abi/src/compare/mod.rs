@@ -15,6 +15,7 @@ mod pairs;
 mod parameters;
 mod records;
 mod sentinels;
+mod stable;
 mod type_names;
 mod types;
 mod users;
@@ -26,7 +27,7 @@ use lockstep_core::Location;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub(crate) use self::finding::list;
-use self::finding::{Finding, merge};
+use self::finding::{Essence, Finding, merge};
 use self::gaps::Gaps;
 pub(crate) use self::library::{changes, is_unchanged};
 use self::pairs::Pairs;
@@ -48,7 +49,8 @@ struct Sides<'a> {
 }
 
 impl Sides<'_> {
-    fn findings(self, header: &TranslationUnit, names: &Names) -> Vec<Finding> {
+    /// Those that are not `known` yet.
+    fn findings(self, header: &TranslationUnit, names: &Names, known: &FxHashSet<Essence>) -> Vec<Finding> {
         let Sides { old, new, own, is_first_format } = self;
         let aliases = aliases([old, new]);
         let mut internals = internals::private_names(old, &aliases);
@@ -63,6 +65,7 @@ impl Sides<'_> {
             header,
             names,
             pairs: Pairs::new(old, new),
+            stable_types: stable::types(old, new),
             aliases,
             internals,
             callbacks: KnownCallbacks::default(),
@@ -83,6 +86,7 @@ impl Sides<'_> {
         // Records come last, since a typedef or an enum may be the cause of a change to one.
         comparison.compare_type_names();
         comparison.compare_records();
+        comparison.findings.retain(|finding| !known.contains(&finding.essence()));
         let gaps = LazyCell::new(|| Gaps::new(old, new));
         for finding in comparison.findings.iter_mut().filter(|finding| finding.at.is_none()) {
             finding.at = finding.was_at.as_ref().and_then(|was_at| gaps.place(was_at)).cloned();
@@ -100,6 +104,8 @@ struct Comparison<'a> {
     header: &'a TranslationUnit,
     names: &'a Names,
     pairs: Pairs<'a>,
+    /// The typedefs, records and enums whose names mean the same type in both versions, whatever its insides.
+    stable_types: FxHashSet<&'a str>,
     /// The typedef names of each record and enum, in either version.
     aliases: FxHashMap<&'a str, Vec<&'a str>>,
     /// The names and keys that are private by convention.

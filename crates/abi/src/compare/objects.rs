@@ -108,6 +108,9 @@ impl Comparison<'_> {
     }
 
     fn retyped(&self, name: &str, old: &Object, new: &Object) -> Option<Finding> {
+        if old.noreturn == new.noreturn && self.is_unchanged(&old.ty, &new.ty) {
+            return None;
+        }
         let (mut differences, [both, binary]) = match self.old.signature(&old.ty).zip(self.new.signature(&new.ty)) {
             Some((old, new)) => (
                 self.signature_differences(old, new, [Position::Parameter, Position::Result]),

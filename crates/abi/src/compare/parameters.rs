@@ -41,14 +41,16 @@ impl Comparison<'_> {
     }
 
     fn relabelled(&self, subject: &str, name: &str, [old, new]: [&Type; 2], is_callback: bool) -> Option<Finding> {
+        if self.is_unchanged(old, new) {
+            return None;
+        }
         let mut changes = Vec::new();
         self.add_relabellings(old, new, is_callback, &mut changes);
-        let finding = Finding::new(
-            &rules::PARAMETERS_CHANGED,
-            subject,
-            format!("`{name}` changed: {}", and_list(changes.clone())),
-        );
-        (!changes.is_empty()).then(|| finding.now(changes.join("; "), &None))
+        if changes.is_empty() {
+            return None;
+        }
+        let message = format!("`{name}` changed: {}", and_list(changes.clone()));
+        Some(Finding::new(&rules::PARAMETERS_CHANGED, subject, message).now(changes.join("; "), &None))
     }
 
     /// A typedef that both use has its own finding.

@@ -35,7 +35,7 @@ enum Number {
 
 impl Comparison<'_> {
     pub(super) fn breaks(&self, old: &Type, new: &Type, position: Position) -> Breaks {
-        if self.shared_typedef(old, new).is_some() {
+        if self.is_unchanged(old, new) || self.shared_typedef(old, new).is_some() {
             return Breaks::NOTHING;
         }
         let unless_converted = Breaks::SOURCE.when(position == Position::Exact);
@@ -76,6 +76,9 @@ impl Comparison<'_> {
 
     /// The qualifiers that were added, and those that were removed, other than within a shared typedef.
     pub(super) fn requalified(&self, old: &Type, new: &Type) -> (u8, u8) {
+        if self.is_unchanged(old, new) {
+            return (0, 0);
+        }
         let shared = self.shared_typedef(old, new);
         let of = |side: &Interface, ty| {
             let mut qualifiers = 0;

@@ -76,7 +76,11 @@ impl Choice {
     }
 
     /// What the project says of something that goes by these names or keys, if it says anything.
+    #[inline]
     pub(crate) fn says(&self, names: &[&str]) -> Option<bool> {
+        if self.is_empty() {
+            return None;
+        }
         let any = |patterns: &Patterns| names.iter().any(|name| patterns.matches(bare(name)));
         if any(&self.excepted) { Some(false) } else { any(&self.chosen).then_some(true) }
     }

@@ -29,11 +29,18 @@ pub(crate) fn has_word(name: &str, list: Words) -> bool {
 }
 
 pub(crate) fn ends_in(name: &str, list: Words) -> bool {
-    words(name).last().is_some_and(|word| list.has(word))
+    last_word(name).is_some_and(|word| list.has(word))
+}
+
+fn last_word(name: &str) -> Option<&str> {
+    name.rsplit('_').find_map(|part| words(part).last())
 }
 
 /// Whether a number of this name is the library's version, or a part of it.
 pub(crate) fn is_version(name: &str) -> bool {
+    if !last_word(name).is_some_and(|last| table::VERSION.has(last) || table::VERSION_PART.has(last)) {
+        return false;
+    }
     // A name with a number in it, such as `JOB_VERSION_2` or `TLS1_2_VERSION`, stands for one version for good.
     let is_number = |word: &str| word.starts_with(|c: char| c.is_ascii_digit());
     if name.ends_with(|c: char| c.is_ascii_digit()) || name.split('_').any(is_number) {
@@ -172,8 +179,8 @@ pub(crate) fn private_mark(name: &str) -> Option<PrivateMark<'_>> {
         // `_11` and `_0` are only names that cannot start with a digit.
         return name.trim_start_matches('_').starts_with(char::is_alphabetic).then_some(PrivateMark::LeadingUnderscore);
     }
-    match name.split_once("__") {
-        Some((prefix, rest)) if !rest.is_empty() => Some(PrivateMark::DoubleUnderscore(prefix)),
+    match name.as_bytes().windows(2).position(|pair| pair == b"__") {
+        Some(at) if at + 2 < name.len() => Some(PrivateMark::DoubleUnderscore(&name[..at])),
         _ => is_private_fields(name).then_some(PrivateMark::PrivateFields),
     }
 }

@@ -74,16 +74,20 @@ impl<'a> Extractor<'a> {
     }
 
     fn written_at(&self, site: Site) -> Vec<Written<'a>> {
-        site.tokens.into_iter().flat_map(|range| self.written_in(range)).collect()
+        let mut written = Vec::new();
+        for range in site.tokens.into_iter().filter(|range| range.start < range.end) {
+            self.add_written_in(range, &mut written);
+        }
+        written
     }
 
     /// Without those in the body of a record or an enum that is defined there.
-    fn written_in(&self, range: TokenRange) -> Vec<Written<'a>> {
+    fn add_written_in(&self, range: TokenRange, written: &mut Vec<Written<'a>>) {
         let (all, tokens) = (&self.unit.attributes, &self.header.survey.tokens);
-        let [first, end] = [range.start, range.end].map(|index| all.partition_point(|it| it.tokens.start < index));
-        let mut pending = all[first..end].iter().peekable();
+        let first = all.partition_point(|it| it.tokens.start < range.start);
+        let mut pending = all[first..].iter().take_while(|it| it.tokens.start < range.end).peekable();
         // For each open parenthesis, the commas in it so far. Those of an attribute's own have none.
-        let (mut written, mut braces, mut lists) = (Vec::new(), 0_usize, Vec::<Option<usize>>::new());
+        let (mut braces, mut lists) = (0_usize, Vec::<Option<usize>>::new());
         for index in range.indices() {
             if pending.peek().is_none() {
                 break;
@@ -108,6 +112,5 @@ impl<'a> Extractor<'a> {
                 _ => {}
             }
         }
-        written
     }
 }

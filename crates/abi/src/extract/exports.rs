@@ -29,7 +29,13 @@ pub(super) struct Marks(Vec<(u32, Effect)>);
 impl Marks {
     pub(super) fn new(header: &TranslationUnit, skipped: &[Skipped]) -> Marks {
         let mut macros = Macros { header, bodies: FxHashMap::default(), known: FxHashMap::default() };
-        for &definition in header.macros.all().iter().filter(|it| !header.files.file_of(it.pos).system) {
+        for &definition in header.macros.all().iter().filter(|it| !it.is_system) {
+            // Most are constants, which have no effect.
+            if header.macros.body(definition).iter().any(|token| token.kind == Kind::Number)
+                && header.macros.body(definition).iter().all(|token| token.kind != Kind::Name)
+            {
+                continue;
+            }
             let body = header.macros.body(definition).iter().filter(|token| token.kind != Kind::Parameter);
             let body = body.map(|token| header.text(token.symbol)).collect();
             macros.bodies.entry(header.text(definition.name)).or_default().push((body, false));

@@ -79,11 +79,13 @@ impl Extractor<'_> {
 
     /// Its parameters and body, spelled alike whatever the spaces, the parameters' names and the parentheses for safety.
     pub(super) fn definition(&self, definition: lockstep_c::Macro) -> String {
-        let mut text = String::new();
+        let mut text = String::with_capacity(96);
         if definition.function_like {
-            let numbers: Vec<_> =
-                (1..=self.header.macros.parameters(definition).len()).map(|n| format!("${n}")).collect();
-            _ = write!(text, "({}{}) ", numbers.join(", "), if definition.variadic { "..." } else { "" });
+            text.push('(');
+            for number in 1..=self.header.macros.parameters(definition).len() {
+                _ = write!(text, "{}${number}", if number > 1 { ", " } else { "" });
+            }
+            text.push_str(if definition.variadic { "...) " } else { ") " });
         }
         let is_word = |token: &Token| token.kind != Kind::Punctuation;
         let mut follows_word = false;

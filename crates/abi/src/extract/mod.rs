@@ -39,8 +39,9 @@ pub(super) fn interface(
 ) -> Interface {
     let unit = &header.unit;
     let most_parameters = unit.signatures.iter().map(|signature| signature.parameters.len()).max().unwrap_or(0);
-    let own_macros = header.macros.all().iter().filter(|it| !header.files.file_of(it.pos).system);
-    let definitions = own_macros.map(|&it| (it.name, it)).collect();
+    let own_macros = header.macros.all().iter().filter(|it| !it.is_system);
+    let mut definitions = FxHashMap::with_capacity_and_hasher(own_macros.clone().count(), FxBuildHasher);
+    definitions.extend(own_macros.map(|&it| (it.name, it)));
     let mut extractor = Extractor {
         header,
         unit,

@@ -2,7 +2,6 @@
 
 use lockstep_c::lex::Pos;
 use lockstep_core::Location;
-use rustc_hash::FxHashMap;
 
 use super::private_fields::section_between;
 use super::{Extractor, id};
@@ -52,7 +51,7 @@ impl<'a> Extractor<'a> {
                 return Kind::Array(boxed(element.with(qualifiers)), length).into();
             }
             Shape::Function(index) => {
-                return Kind::Function(Box::new(self.signature(&self.unit.signatures[index], typedefs))).into();
+                return Kind::Function(self.signature(&self.unit.signatures[index], typedefs).into()).into();
             }
             Shape::Record(id) => Kind::Tag(self.reach(Item::Record(id))),
             Shape::Enum(id) => self.enum_kind(id),
@@ -77,7 +76,8 @@ impl<'a> Extractor<'a> {
     }
 
     fn signature(&mut self, signature: &unit::Signature, typedefs: Typedefs) -> Signature {
-        let (mut parameters, mut labels) = (Vec::with_capacity(signature.parameters.len()), Vec::new());
+        let count = signature.parameters.len();
+        let (mut parameters, mut labels) = (Vec::with_capacity(count), Vec::with_capacity(count));
         for parameter in &signature.parameters {
             // `jmp_buf` would decay to a pointer to something that only the C library should name.
             let is_opaque = matches!(self.unit.shape(parameter.declared), Shape::Typedef(id) if self.is_opaque(id));
@@ -89,14 +89,19 @@ impl<'a> Extractor<'a> {
             };
             labels.push(Label { name: None, length });
         }
-        let mut by_kind = FxHashMap::<_, Vec<usize>>::default();
+        let kind = |parameter: &unit::Parameter| std::mem::discriminant(&self.unit.resolved(parameter.ty));
+        let mut first_of_its_kind = Vec::<usize>::new();
         for (index, parameter) in signature.parameters.iter().enumerate() {
-            by_kind.entry(std::mem::discriminant(&self.unit.resolved(parameter.ty))).or_default().push(index);
-        }
-        for index in
-            by_kind.into_values().filter(|alike| alike.len() > 1 && matches!(typedefs, Typedefs::Kept)).flatten()
-        {
-            labels[index].name = signature.parameters[index].name.map(|name| self.text(name).to_owned());
+            match first_of_its_kind.iter().find(|&&first| kind(&signature.parameters[first]) == kind(parameter)) {
+                None => first_of_its_kind.push(index),
+                Some(&first) if matches!(typedefs, Typedefs::Kept) => {
+                    for alike in [first, index] {
+                        let name = || Some(self.text(signature.parameters[alike].name?).to_owned());
+                        labels[alike].name = labels[alike].name.take().or_else(name);
+                    }
+                }
+                Some(_) => {}
+            }
         }
         Signature {
             labels,
@@ -142,7 +147,7 @@ impl<'a> Extractor<'a> {
             }
         };
         match (tag, typedef, item) {
-            (Some(tag), ..) => format!("{keyword} {}", self.text(tag)),
+            (Some(tag), ..) => [keyword, " ", self.text(tag)].concat(),
             (None, Some(typedef), _) => untagged_key(keyword, self.text(self.unit.typedefs[typedef].name)),
             (None, None, Item::Record(id)) => untagged_key(keyword, &self.description(id)),
             (None, None, _) => untagged_key(keyword, ""),

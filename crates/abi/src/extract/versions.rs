@@ -4,7 +4,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Extractor;
 use crate::conventions::{table, usual};
-use lockstep_c::lex::Symbol;
+use lockstep_c::lex::{Kind, Symbol, Token};
 use lockstep_c::unit::{Constant, Data, Origin};
 
 impl Extractor<'_> {
@@ -29,17 +29,24 @@ impl Extractor<'_> {
 
     fn is_usual(&self, constant: &Constant) -> bool {
         let name = self.text(constant.name);
-        let is_date = || self.header.macros.get(constant.name).is_some_and(|it| usual::is_date(&self.definition(it)));
         match constant.value.data {
             Data::Text(index) => usual::is_version_text(name, &self.unit.strings[index]),
-            _ => usual::is_version(name) || (usual::has_word(name, table::ABOUT_RELEASE) && is_date()),
+            _ => usual::is_version(name) || self.is_release_date(constant.name),
         }
+    }
+
+    fn is_release_date(&self, name: Symbol) -> bool {
+        let Some(definition) = self.header.macros.get(name) else { return false };
+        let may_hold_a_year = |token: &Token| token.kind == Kind::Number && self.text(token.symbol).len() >= 4;
+        self.header.macros.body(definition).iter().any(may_hold_a_year)
+            && usual::has_word(self.text(name), table::ABOUT_RELEASE)
+            && usual::is_date(&self.definition(definition))
     }
 
     /// The macros whose bodies name one of `sources`, also through other macros.
     fn macros_made_from(&self, sources: &FxHashSet<Symbol>) -> FxHashSet<Symbol> {
         let mut users = FxHashMap::<Symbol, Vec<Symbol>>::default();
-        for definition in self.header.macros.defined().filter(|it| !self.is_system(Some(it.pos))) {
+        for definition in self.header.macros.defined().filter(|it| !it.is_system) {
             for name in self.names_in(definition) {
                 users.entry(name).or_default().push(definition.name);
             }

@@ -3,7 +3,7 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use lockstep_core::{Entry, EntryKind, Loader};
+use lockstep_core::{Diagnostic, Entry, EntryKind, Loader, Source};
 
 use crate::memo::Memo;
 
@@ -11,21 +11,24 @@ type Answers<T> = Memo<std::ffi::OsString, T>;
 
 pub(super) struct Cached<'a> {
     loader: &'a dyn Loader,
-    bytes: Answers<Result<Vec<u8>, (io::ErrorKind, String)>>,
+    sources: Answers<Result<Option<Source>, Diagnostic>>,
     kinds: Answers<Option<EntryKind>>,
     identities: Answers<PathBuf>,
 }
 
 impl<'a> Cached<'a> {
     pub(super) fn new(loader: &'a dyn Loader) -> Self {
-        Cached { loader, bytes: Memo::default(), kinds: Memo::default(), identities: Memo::default() }
+        Cached { loader, sources: Memo::default(), kinds: Memo::default(), identities: Memo::default() }
     }
 }
 
 impl Loader for Cached<'_> {
     fn bytes(&self, path: &Path) -> io::Result<Vec<u8>> {
-        let ask = || self.loader.bytes(path).map_err(|error| (error.kind(), error.to_string()));
-        self.bytes.get_or(path.into(), ask).map_err(|(kind, message)| io::Error::new(kind, message))
+        self.loader.bytes(path)
+    }
+
+    fn try_read(&self, path: &Path) -> Result<Option<Source>, Diagnostic> {
+        self.sources.get_or(path.into(), || self.loader.try_read(path))
     }
 
     fn entries(&self, folder: &Path) -> io::Result<Vec<Entry>> {

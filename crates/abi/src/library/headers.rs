@@ -7,7 +7,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use lockstep_c::lex::{Include, includes_in};
-use lockstep_c::{SurveyError, TranslationUnit, read_header};
+use lockstep_c::{Checkpoints, SurveyError, TranslationUnit, read_header};
 use lockstep_core::{Diagnostic, Diagnostics, EntryKind, Result, Source, files_below, is_folder_or_has_extension};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -95,7 +95,7 @@ impl Library<'_> {
     }
 
     /// Reads all the headers that can be read together.
-    pub(super) fn read_together(&self, headers: &[Header]) -> Result<(Plan, TranslationUnit)> {
+    pub(super) fn read_together(&self, headers: &[Header]) -> Result<(Plan, TranslationUnit, Checkpoints<'_>)> {
         let mut plan = Plan::default();
         loop {
             plan.together = plan.entries(headers, !self.is_folder);
@@ -105,9 +105,9 @@ impl Library<'_> {
             if plan.together.is_empty() {
                 return Err(self.nothing_to_read(plan));
             }
-            match self.survey(headers, &plan.together, &BTreeMap::new()) {
-                Ok(unit) if plan.find_idle(headers, &unit) => {}
-                Ok(unit) => return Ok((plan, unit)),
+            match self.survey(headers, &plan.together) {
+                Ok((unit, _)) if plan.find_idle(headers, &unit) => {}
+                Ok((unit, checkpoints)) => return Ok((plan, unit, checkpoints)),
                 Err(SurveyError { header, errors }) => {
                     let culprit = plan.together[header];
                     let is_bad_option = errors.iter().any(|error| error.code() == lockstep_c::codes::C_OPTION);
@@ -125,7 +125,7 @@ impl Library<'_> {
         let known = plan.unread.len();
         for &index in plan.together.iter().skip(usize::from(!self.is_folder)) {
             let system = usual::system_in(&headers[index].name);
-            if let Some(system) = system.filter(|system| !super::unread::defines(self.options.platform, system)) {
+            if let Some(system) = system.filter(|system| !self.options.platform.has_telling_macro(system)) {
                 plan.unread.insert(index, Obstacle::OtherSystem(system));
             }
         }
@@ -137,7 +137,7 @@ impl Library<'_> {
             plan.late.push(culprit);
             return;
         }
-        let Err(SurveyError { errors, .. }) = self.survey(headers, &[culprit], &BTreeMap::new()) else {
+        let Err(SurveyError { errors, .. }) = self.survey(headers, &[culprit]) else {
             plan.alone.insert(culprit);
             return;
         };
@@ -147,7 +147,7 @@ impl Library<'_> {
             Some((lockstep_c::codes::C_ERROR_DIRECTIVE, message)) => usual::system_in(message.trim_end_matches('"')),
             _ => None,
         };
-        let obstacle = match system.filter(|system| !super::unread::defines(self.options.platform, system)) {
+        let obstacle = match system.filter(|system| !self.options.platform.has_telling_macro(system)) {
             Some(system) => Obstacle::OtherSystem(system),
             None if first.is_some_and(|error| error.code() == lockstep_c::codes::CPP_NOT_SUPPORTED) => Obstacle::Cpp,
             None => Obstacle::Error(errors),

@@ -10,7 +10,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use lockstep_c::{Options, OwnFolder, Reader, SurveyError, TranslationUnit, limits};
+use lockstep_c::{Checkpoints, Options, OwnFolder, Reader, SurveyError, TranslationUnit, limits};
 use lockstep_core::{Diagnostic, Diagnostics, EntryKind, Loader, Result, on_large_stack};
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
@@ -92,7 +92,7 @@ pub(crate) fn read(input: &Path, options: &Options, loader: &dyn Loader, names: 
 impl Library<'_> {
     fn read(&self) -> Result<Reading> {
         let headers = self.list_headers()?;
-        let (plan, mut header) = self.read_together(&headers)?;
+        let (plan, mut header, checkpoints) = self.read_together(&headers)?;
         header.warnings.extend(header.idle_patterns().into_iter().map(|warning| warning.in_file(self.input)));
         let (skipped, plain) = self.interface(&header)?;
 
@@ -104,7 +104,7 @@ impl Library<'_> {
         for &index in &plan.alone {
             progress.waiting.push(Variant { header: Some(headers[index].name.clone()), ..Variant::default() });
         }
-        let variants = self.read_variants(&headers, &plan, &plain, &mut progress)?;
+        let variants = self.read_variants(&headers, &plan, &plain, &checkpoints, &mut progress)?;
 
         let files = progress.read.iter().filter(|(_, offset)| *offset == 0);
         let files: FxHashSet<PathBuf> = files.map(|(path, _)| self.loader.identity(path)).collect();
@@ -115,19 +115,9 @@ impl Library<'_> {
         Ok(Reading { header, skipped, interfaces, read: progress.read, unread, listed })
     }
 
-    fn survey(
-        &self,
-        headers: &[Header],
-        chosen: &[usize],
-        defines: &BTreeMap<String, i64>,
-    ) -> Result<TranslationUnit, SurveyError> {
-        let paths: Vec<PathBuf> = chosen.iter().map(|&index| headers[index].source.path().to_owned()).collect();
-        let mut options = self.options.clone();
-        options.define.extend(defines.iter().map(|(name, value)| format!("{name}={value}")));
-        let mut reader = Reader::survey(&paths[0], &paths[1..], &options, self.loader)?;
-        let evaluated = reader.evaluate_macros(|reader, it| !reader.is_system(it) || reader.is_wanted(it));
-        evaluated.and_then(|()| Ok(reader.expand_code()?)).map_err(|errors| SurveyError { header: 0, errors })?;
-        Ok(reader.finish())
+    fn survey(&self, headers: &[Header], chosen: &[usize]) -> Result<(TranslationUnit, Checkpoints<'_>), SurveyError> {
+        let (reader, checkpoints) = Reader::survey(&paths_of(headers, chosen), &self.options, self.loader)?;
+        Ok((finish(reader).map_err(|errors| SurveyError { header: 0, errors })?, checkpoints))
     }
 
     fn interface(&self, header: &TranslationUnit) -> Result<(Vec<Skipped>, Interface)> {
@@ -145,11 +135,12 @@ impl Library<'_> {
     }
 
     /// A variant may reach branches that ask for further macros, so this goes on until none is left.
-    fn read_variants(
-        &self,
+    fn read_variants<'s>(
+        &'s self,
         headers: &[Header],
         plan: &Plan,
         plain: &Interface,
+        checkpoints: &Checkpoints<'s>,
         progress: &mut Progress,
     ) -> Result<BTreeMap<Variant, Arc<Overlay>>> {
         let mut variants = BTreeMap::new();
@@ -160,7 +151,8 @@ impl Library<'_> {
                 return Err(error.help("leave some of their macros out with `--private`").into());
             }
             let wave = std::mem::take(&mut progress.waiting);
-            let read = |variant: &Variant| on_large_stack(|| self.read_variant(variant, headers, plan, plain));
+            let read =
+                |variant: &Variant| on_large_stack(|| self.read_variant(variant, headers, plan, plain, checkpoints));
             let outcomes: Vec<_> = wave.par_iter().map(read).collect();
             for (variant, outcome) in wave.into_iter().zip(outcomes) {
                 match outcome {
@@ -178,10 +170,22 @@ impl Library<'_> {
         Ok(variants)
     }
 
-    fn read_variant(&self, variant: &Variant, headers: &[Header], plan: &Plan, plain: &Interface) -> Result<Outcome> {
+    fn read_variant<'s>(
+        &'s self,
+        variant: &Variant,
+        headers: &[Header],
+        plan: &Plan,
+        plain: &Interface,
+        checkpoints: &Checkpoints<'s>,
+    ) -> Result<Outcome> {
         let alone = plan.alone.iter().find(|&&index| Some(&headers[index].name) == variant.header.as_ref());
-        let chosen = alone.map_or(&plan.together[..], std::slice::from_ref);
-        let header = self.survey(headers, chosen, &variant.defines).map_err(|error| error.errors)?;
+        let (chosen, checkpoints) = match alone {
+            Some(index) => (std::slice::from_ref(index), &Checkpoints::default()),
+            None => (&plan.together[..], checkpoints),
+        };
+        let paths = paths_of(headers, chosen);
+        let reader = Reader::survey_with(&variant.defines, checkpoints, &paths, &self.options, self.loader);
+        let header = finish(reader.map_err(|error| error.errors)?)?;
         let (skipped, interface) = self.interface(&header)?;
         let overlay = match alone {
             Some(_) => Overlay { different: interface, absent: BTreeSet::new() },
@@ -294,6 +298,16 @@ impl Progress {
         let unread = Unread { id: branch.id.clone(), at: branch.at.clone(), label, digest: String::new(), cause: None };
         self.skipped.insert(branch.id.clone(), (unread, text.to_owned(), variants));
     }
+}
+
+fn paths_of(headers: &[Header], chosen: &[usize]) -> Vec<PathBuf> {
+    chosen.iter().map(|&index| headers[index].source.path().to_owned()).collect()
+}
+
+fn finish(mut reader: Reader<'_>) -> Result<TranslationUnit> {
+    reader.evaluate_macros(|reader, it| !it.is_system || reader.is_wanted(it))?;
+    reader.expand_code()?;
+    Ok(reader.finish())
 }
 
 fn first_error(errors: Diagnostics) -> Option<Diagnostic> {

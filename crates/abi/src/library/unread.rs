@@ -1,7 +1,6 @@
 //! Text of the library's that no reading took in. A digest tells when it has changed.
 
 use std::path::{Path, PathBuf};
-use std::sync::OnceLock;
 
 use lockstep_c::lex::{includes_in, lines_of_tokens};
 use lockstep_c::{Platform, read_header};
@@ -47,14 +46,6 @@ impl Library<'_> {
     }
 }
 
-/// Whether a platform predefines a macro, give or take underscores and case: projects write `WIN32` for `_WIN32`.
-pub(super) fn defines(platform: Platform, name: &str) -> bool {
-    static NAMES: [OnceLock<Vec<String>>; Platform::ALL.len()] = [const { OnceLock::new() }; Platform::ALL.len()];
-    let index = Platform::ALL.iter().position(|&known| known == platform).unwrap_or(0);
-    let is_same = |known: &String| known.trim_matches('_').eq_ignore_ascii_case(name.trim_matches('_'));
-    NAMES[index].get_or_init(|| platform.telling_macros()).iter().any(is_same)
-}
-
 /// A platform, other than those that were `checked`, whose compiler has the macros that a label asks for.
 pub(crate) fn platform_for(label: &str, checked: &[Platform]) -> Option<Platform> {
     label.split(" | ").find_map(|way| {
@@ -64,7 +55,9 @@ pub(crate) fn platform_for(label: &str, checked: &[Platform]) -> Option<Platform
             let name = if name.starts_with('_') { Some(name.to_owned()) } else { usual::system_in(name) };
             demands.extend(name.map(|name| (name, !word.starts_with('!'))));
         }
-        let fits = |platform: &Platform| demands.iter().all(|(name, is_wanted)| defines(*platform, name) == *is_wanted);
+        let fits = |platform: &Platform| {
+            demands.iter().all(|(name, is_wanted)| platform.has_telling_macro(name) == *is_wanted)
+        };
         if checked.iter().any(fits) { None } else { Platform::ALL.iter().copied().find(fits) }
     })
 }

@@ -66,7 +66,7 @@ impl<'a> Reader<'a> {
         let ty = steps.into_iter().fold(base, |ty, step| match step {
             Step::Pointer(qualifiers) => Type { qualifiers, kind: Kind::Pointer(Box::new(ty)) },
             Step::Array(length) => Kind::Array(Box::new(ty), length).into(),
-            Step::Function(signature) => Kind::Function(Box::new(Signature { returns: ty, ..signature })).into(),
+            Step::Function(signature) => Kind::Function(Signature { returns: ty, ..signature }.into()).into(),
         });
         Some((ty, name))
     }

@@ -18,7 +18,7 @@ pub struct Comment {
 }
 
 /// The comments that were kept.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Comments {
     list: Vec<Comment>,
     keep_plain: bool,
@@ -89,8 +89,9 @@ impl Comments {
     pub fn doc(&self, files: &Files, extent: (Pos, Pos)) -> Option<String> {
         let doc = without_markers(self.raw(files, extent)?);
         // Doxygen's file and group comments are about no single declaration.
-        let is_about_a_group =
-            ["@{", "@}", "@file", "\\file", "@defgroup", "\\defgroup"].iter().any(|mark| doc.contains(mark));
+        let is_about_a_group = memchr::memchr2_iter(b'@', b'\\', doc.as_bytes()).any(|at| {
+            ["@{", "@}", "@file", "\\file", "@defgroup", "\\defgroup"].iter().any(|mark| doc[at..].starts_with(mark))
+        });
         (!doc.is_empty() && !is_about_a_group).then_some(doc)
     }
 }

@@ -12,6 +12,7 @@ pub type Pos = u32;
 pub type FileId = usize;
 
 /// A file that was read.
+#[derive(Clone)]
 pub struct File {
     /// Its path and text.
     pub source: Source,
@@ -28,7 +29,7 @@ pub struct File {
 }
 
 /// The files of one translation unit.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Files(Vec<File>);
 
 impl Files {
@@ -61,6 +62,7 @@ impl Files {
     }
 
     /// The file that `pos` is in.
+    #[inline]
     pub fn file_of(&self, pos: Pos) -> &File {
         &self.0[self.0.partition_point(|file| file.base <= pos) - 1]
     }

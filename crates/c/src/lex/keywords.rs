@@ -74,6 +74,7 @@ const MICROSOFT: [(Symbol, Symbol); 25] = [
 ];
 
 /// What the parser sees for each name that the grammar knows. Macros see the spelling as written.
+#[derive(Clone)]
 pub(crate) struct Keywords(Vec<Symbol>);
 
 impl Keywords {

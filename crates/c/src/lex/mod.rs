@@ -85,15 +85,23 @@ pub fn spell(tokens: &[Token], names: &Interner) -> String {
     text
 }
 
-const IS_NAME_BYTE: [bool; 256] = {
-    let mut table = [false; 256];
-    let mut byte = 0;
-    while byte < 256 {
-        table[byte] = (byte as u8).is_ascii_alphanumeric() || matches!(byte as u8, b'_' | b'$' | 0x80..);
-        byte += 1;
-    }
-    table
-};
+/// A table of the bytes that match a pattern, which is faster than the match.
+macro_rules! byte_table {
+    ($pattern:pat) => {{
+        let mut table = [false; 256];
+        let mut byte = 0;
+        while byte < 256 {
+            table[byte] = matches!(byte as u8, $pattern);
+            byte += 1;
+        }
+        table
+    }};
+}
+
+const IS_ASCII_NAME_BYTE: [bool; 256] = byte_table!(b'a'..=b'z' | b'A'..=b'Z' | b'0'..=b'9' | b'_' | b'$');
+const IS_NAME_BYTE: [bool; 256] = byte_table!(b'a'..=b'z' | b'A'..=b'Z' | b'0'..=b'9' | b'_' | b'$' | 0x80..);
+/// A newline, and the starts of all that can hide one.
+const MAY_END_A_LINE: [bool; 256] = byte_table!(b'\n' | b'\\' | b'\'' | b'"' | b'/');
 
 /// A cursor in one file.
 #[derive(Clone)]
@@ -140,7 +148,7 @@ impl Lexer {
             }
         };
         let (kind, mut end, known) = scan(bytes, at, first);
-        if matches!(kind, Kind::Name | Kind::Number) && !bytes[at..end].is_ascii() {
+        if kind == Kind::Number && !bytes[at..end].is_ascii() {
             end = text[at..end].find(char::is_whitespace).map_or(end, |space| at + space);
         }
         let symbol = if bytes.get(end) == Some(&b'\\') || matches!(kind, Kind::String | Kind::Character) {
@@ -155,6 +163,11 @@ impl Lexer {
         let (pos, spaced) = (self.base + at as Pos, at > self.at);
         self.at = end;
         Token { symbol, pos, kind, spaced, starts_line: std::mem::take(&mut self.at_line_start), frozen: false }
+    }
+
+    /// Has the directive whose `#` is at `hash` read again.
+    pub(crate) fn go_back_to_directive(&mut self, hash: Pos) {
+        (self.at, self.at_line_start) = ((hash - self.base) as usize, true);
     }
 
     /// A header name in angle brackets, inside which there are no comments or escapes, and its place.
@@ -221,35 +234,45 @@ fn scan(bytes: &[u8], start: usize, first: u8) -> (Kind, usize, Symbol) {
     let peek = |offset: usize| bytes.get(start + offset).copied().unwrap_or(0);
     if IS_NAME_BYTE[first as usize] && !first.is_ascii_digit() {
         let rest = &bytes[start..];
-        let end = start + rest.iter().position(|&byte| !IS_NAME_BYTE[byte as usize]).unwrap_or(rest.len());
-        if matches!(bytes.get(end), Some(b'"' | b'\'')) && matches!(&bytes[start..end], b"L" | b"u" | b"U" | b"u8") {
-            return scan_quoted(bytes, end);
-        }
-        return (Kind::Name, end, sym::EMPTY);
+        let end = start + rest.iter().position(|&byte| !IS_ASCII_NAME_BYTE[byte as usize]).unwrap_or(rest.len());
+        return match bytes.get(end) {
+            Some(b'"' | b'\'') if matches!(&bytes[start..end], b"L" | b"u" | b"U" | b"u8") => scan_quoted(bytes, end),
+            Some(0x80..) => (Kind::Name, wide_name_end(bytes, start), sym::EMPTY),
+            _ => (Kind::Name, end, sym::EMPTY),
+        };
     }
     let (length, symbol) = match (first, peek(1)) {
         (b'0'..=b'9', _) | (b'.', b'0'..=b'9') => return (Kind::Number, number_end(bytes, start), sym::EMPTY),
         (b'"' | b'\'', _) => return scan_quoted(bytes, start),
-        (b'(', _) => (1, sym::OPEN),
-        (b')', _) => (1, sym::CLOSE),
-        (b',', _) => (1, sym::COMMA),
-        (b';', _) => (1, sym::SEMICOLON),
         (b'#', b'#') => (2, sym::PASTE),
-        (b'#', _) => (1, sym::HASH),
         (b'.', b'.') if peek(2) == b'.' => (3, sym::ELLIPSIS),
         (b'<', b'<') | (b'>', b'>') if peek(2) == b'=' => (3, sym::EMPTY),
         (b'<', b':') => (2, sym::OPEN_BRACKET),
         (b':', b'>') => (2, sym::CLOSE_BRACKET),
         (b'<', b'%') => (2, sym::OPEN_BRACE),
         (b'%', b'>') => (2, sym::CLOSE_BRACE),
-        (b'<' | b'>' | b'&' | b'|' | b'+' | b'-', second) if second == first => (2, sym::EMPTY),
+        (b'&', b'&') => (2, sym::AND_AND),
+        (b'|', b'|') => (2, sym::OR_OR),
+        (b'<' | b'>' | b'+' | b'-', second) if second == first => (2, sym::EMPTY),
         (b'-', b'>') => (2, sym::ARROW),
         (b'<' | b'>' | b'=' | b'!' | b'+' | b'-' | b'*' | b'/' | b'%' | b'&' | b'|' | b'^', b'=') => (2, sym::EMPTY),
-        (b'*', _) => (1, sym::STAR),
-        (b'=', _) => (1, sym::ASSIGN),
-        _ => (1, sym::EMPTY),
+        _ => (1, symbol::OF_ONE_BYTE[first as usize]),
     };
     (Kind::Punctuation, start + length, symbol)
+}
+
+/// The end of a name that is not all ASCII.
+#[cold]
+fn wide_name_end(bytes: &[u8], start: usize) -> usize {
+    let mut at = start + 1;
+    while bytes.get(at).is_some_and(|&byte| IS_NAME_BYTE[byte as usize]) {
+        let character = bytes[at..bytes.len().min(at + 4)].utf8_chunks().next().map(|chunk| chunk.valid());
+        if character.is_some_and(|text| text.starts_with(char::is_whitespace)) {
+            break;
+        }
+        at += 1;
+    }
+    at
 }
 
 fn number_end(bytes: &[u8], start: usize) -> usize {
@@ -331,6 +354,7 @@ fn separates_digits(bytes: &[u8], at: usize) -> bool {
 /// The newline that ends the logical line in which `at` is.
 fn line_end(bytes: &[u8], mut at: usize) -> usize {
     loop {
+        at += bytes[at..].iter().position(|&byte| MAY_END_A_LINE[byte as usize]).unwrap_or(bytes.len() - at);
         match bytes.get(at) {
             None => return bytes.len(),
             Some(b'\n') => return at,

@@ -1,6 +1,7 @@
 //! Interned spellings. Those that the grammar knows have fixed numbers, so they can be matched on.
 
 use std::hash::Hasher;
+use std::sync::LazyLock;
 
 use hashbrown::HashTable;
 use rustc_hash::FxHasher;
@@ -100,7 +101,21 @@ symbols! {
     FLOAT32X "_Float32x" FLOAT64 "_Float64" FLOAT64X "_Float64x" FLOAT128 "_Float128" GNU_FLOAT128 "__float128"
 }
 
+/// The known symbol that each byte is by itself, or else the empty one.
+pub(super) const OF_ONE_BYTE: [Symbol; 256] = {
+    let mut table = [sym::EMPTY; 256];
+    let mut index = 0;
+    while index < KNOWN.len() {
+        if let [byte] = KNOWN[index].as_bytes() {
+            table[*byte as usize] = Symbol(index as u32);
+        }
+        index += 1;
+    }
+    table
+};
+
 /// Every spelling seen, stored once.
+#[derive(Clone)]
 pub struct Interner {
     text: String,
     /// Where each spelling starts in `text`, and then where the last one ends.
@@ -110,27 +125,44 @@ pub struct Interner {
 }
 
 impl Interner {
+    /// One that has the spellings which the grammar knows.
     pub(crate) fn new() -> Self {
-        let mut names = Interner { text: String::new(), bounds: vec![0], table: HashTable::with_capacity(3000) };
-        for text in KNOWN {
-            names.intern(text);
-        }
-        names
+        static KNOWN_NAMES: LazyLock<Interner> = LazyLock::new(|| {
+            let mut names = Interner { text: String::new(), bounds: vec![0], table: HashTable::new() };
+            for text in KNOWN {
+                names.intern(text);
+            }
+            names
+        });
+        KNOWN_NAMES.clone()
+    }
+
+    pub(crate) fn reserve(&mut self, count: usize) {
+        self.table.reserve(count, |&(hash, _)| widen(hash));
+    }
+
+    /// The symbol, or else the hash of its spelling.
+    #[inline]
+    fn find(&self, spelling: &str) -> Result<Symbol, u32> {
+        let mut hasher = FxHasher::default();
+        hasher.write(spelling.as_bytes());
+        let hash = hasher.finish() as u32;
+        let same = |&(other, symbol): &(u32, Symbol)| {
+            other == hash && &self.text.as_bytes()[self.range(symbol)] == spelling.as_bytes()
+        };
+        self.table.find(widen(hash), same).map(|&(_, symbol)| symbol).ok_or(hash)
+    }
+
+    pub(crate) fn has(&self, spelling: &str) -> bool {
+        self.find(spelling).is_ok()
     }
 
     #[inline]
     pub(crate) fn intern(&mut self, spelling: &str) -> Symbol {
-        let mut hasher = FxHasher::default();
-        hasher.write(spelling.as_bytes());
-        let hash = hasher.finish() as u32;
-        // The table takes its buckets from the low bits and its tags from the high ones.
-        let widen = |hash: u32| u64::from(hash) << 32 | u64::from(hash);
-        let same = |&(other, symbol): &(u32, Symbol)| {
-            other == hash && &self.text.as_bytes()[self.range(symbol)] == spelling.as_bytes()
-        };
-        if let Some(&(_, symbol)) = self.table.find(widen(hash), same) {
-            return symbol;
-        }
+        self.find(spelling).unwrap_or_else(|hash| self.add(spelling, hash))
+    }
+
+    fn add(&mut self, spelling: &str, hash: u32) -> Symbol {
         let symbol = Symbol(self.bounds.len() as u32 - 1);
         self.text.push_str(spelling);
         self.bounds.push(self.text.len() as u32);
@@ -157,8 +189,14 @@ impl Interner {
     }
 }
 
+/// The table takes its buckets from the low bits and its tags from the high ones.
+#[inline]
+fn widen(hash: u32) -> u64 {
+    u64::from(hash) << 32 | u64::from(hash)
+}
+
 /// A value for every symbol, in an array that grows as symbols are given one.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct SymbolMap<T>(Vec<T>);
 
 impl<T: Copy + Default> SymbolMap<T> {

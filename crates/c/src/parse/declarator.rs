@@ -62,11 +62,13 @@ struct Declarator {
 }
 
 /// A declarator, with the `__asm__` name and attributes after it.
-pub(super) fn declared<'a>(input: Input<'a>, base: &Specifiers, naming: Naming) -> Parsed<'a, Declared> {
+pub(super) fn declared<'a>(mut input: Input<'a>, base: &Specifiers, naming: Naming) -> Parsed<'a, Declared> {
     let pos = input.peek().pos;
     let mut parts = Declarator { attributes: base.attributes, ..Declarator::default() };
-    let (input, leading) = attributes(input)?;
-    parts.attributes = parts.attributes.and(leading);
+    if starts_attribute(input) {
+        let (rest, leading) = attributes(input)?;
+        (input, parts.attributes) = (rest, parts.attributes.and(leading));
+    }
     let (mut input, ()) = declarator(input, naming, &mut parts)?;
     let mut symbol = None;
     if input.at(sym::ASM) || starts_attribute(input) {
@@ -215,7 +217,7 @@ fn declarator<'a>(input: Input<'a>, naming: Naming, parts: &mut Declarator) -> P
     }
     if parts.derivations.is_empty() && pointers.len() == 1 {
         parts.derivations = pointers;
-    } else {
+    } else if !pointers.is_empty() {
         parts.derivations.extend(pointers.into_iter().rev());
     }
     Ok((input, ()))

@@ -21,6 +21,12 @@ fn spelling(input: Input<'_>) -> Checked<&str> {
 
 pub(super) fn number(input: Input<'_>) -> Parsed<'_, Value> {
     let (written, pos) = (spelling(input)?, input.peek().pos);
+    // Most are short and decimal.
+    if let (Ok(small), b'1'..=b'9', _) | (Ok(small), _, 1) =
+        (written.parse::<i32>(), written.as_bytes()[0], written.len())
+    {
+        return Ok((input.advance(), Value::integer(input.truth_type(), small.into())));
+    }
     let text = if written.contains('\'') { Cow::Owned(written.replace('\'', "")) } else { Cow::Borrowed(written) };
     let (radix, body) = match text.as_bytes() {
         [b'0', b'x' | b'X', ..] => (16, &text[2..]),

@@ -113,7 +113,7 @@ fn identify(theirs: &HashMap<&str, &str>, log: &str) -> Vec<Platform> {
             && names_musl(target.triple) == is_musl
     };
     let missing = |platform: &Platform| {
-        platform.telling_macros().iter().filter(|name| !theirs.contains_key(name.as_str())).count()
+        platform.target().telling_macros().split_ascii_whitespace().filter(|name| !theirs.contains_key(name)).count()
     };
     let mut fitting: Vec<Platform> = Platform::ALL.iter().copied().filter(fits).collect();
     fitting.sort_by_cached_key(missing);

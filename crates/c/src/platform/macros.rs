@@ -77,11 +77,16 @@ impl Target {
         text
     }
 
-    pub(super) fn telling_macros(&self) -> Vec<String> {
+    /// Their names, with a space around each.
+    pub(super) fn telling_macros(&self) -> String {
         let derived = self.derived_macros(Standard::default());
         let lists = ["__clang__", &derived].into_iter().chain(self.listed_macros());
-        let names = lists.flat_map(str::split_ascii_whitespace).filter_map(|it| it.split(['=', '(']).next());
-        names.map(str::to_owned).collect()
+        let mut names = String::from(" ");
+        for definition in lists.flat_map(str::split_ascii_whitespace) {
+            let end = definition.bytes().position(|byte| matches!(byte, b'=' | b'(')).unwrap_or(definition.len());
+            names.extend([&definition[..end], " "]);
+        }
+        names
     }
 
     /// The list of those that follow from the row and the standard.

@@ -10,6 +10,8 @@ mod table;
 mod target;
 mod triple;
 
+use std::sync::OnceLock;
+
 pub use compiler::Compiler;
 pub(crate) use library::SystemFolders;
 pub use standard::Standard;
@@ -25,9 +27,13 @@ impl Platform {
         self.target().variables()
     }
 
-    /// The macros by which a header can tell its compiler, its processor and its system.
-    pub fn telling_macros(self) -> Vec<String> {
-        self.target().telling_macros()
+    /// Whether `name` is a macro by which a header can tell this compiler, processor or system, give or take
+    /// underscores and case: projects write `WIN32` for `_WIN32`.
+    pub fn has_telling_macro(self, name: &str) -> bool {
+        static NAMES: [OnceLock<String>; Platform::ALL.len()] = [const { OnceLock::new() }; Platform::ALL.len()];
+        let names = NAMES[self as usize].get_or_init(|| self.target().telling_macros().to_ascii_lowercase());
+        let name = name.trim_matches('_').to_ascii_lowercase();
+        names.contains(&name) && names.split_ascii_whitespace().any(|known| known.trim_matches('_') == name)
     }
 }
 

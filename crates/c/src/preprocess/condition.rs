@@ -7,6 +7,7 @@ use crate::lex::{Kind, Pos, Symbol, Token, sym};
 use crate::{Dialect, codes, parse};
 
 /// An `#if` whose `#endif` is still to come.
+#[derive(Clone)]
 pub(super) struct Group {
     pub(super) pos: Pos,
     taken: bool,

@@ -15,6 +15,8 @@ pub struct Macro {
     pub pos: Pos,
     /// The `#` and the last token.
     pub extent: (Pos, Pos),
+    /// It is the compiler's, the command line's, or from one of the system's headers.
+    pub is_system: bool,
     /// It has a list of parameters.
     pub function_like: bool,
     /// Its last parameter takes any number of arguments.
@@ -38,6 +40,7 @@ pub(super) enum Meaning {
 }
 
 /// Every definition of a macro, and which are in force.
+#[derive(Clone)]
 pub struct Macros {
     pub(super) meanings: SymbolMap<Meaning>,
     definitions: Vec<Macro>,
@@ -135,10 +138,12 @@ impl Preprocessor<'_> {
             token = self.lex(true)?;
         }
         let end = self.macros.tokens.len() as u32;
+        let file = self.frame().file;
         let definition = Macro {
             name: name.symbol,
             pos: name.pos,
             extent: (hash, last),
+            is_system: self.files.get(file).system,
             function_like,
             variadic,
             plain,

@@ -14,6 +14,7 @@ use crate::lex::{Kind, Pos, Token, first_token, sym};
 use crate::limits;
 
 /// What expansion may still cost. A step is a token.
+#[derive(Clone)]
 pub(super) struct Allowance {
     all_macros: Budget,
     outermost_macro: Budget,
@@ -21,6 +22,8 @@ pub(super) struct Allowance {
     used_at: Pos,
     /// How many arguments and operands are being expanded within one another.
     depth: usize,
+    /// A macro's name has been read, and its arguments have not.
+    awaits_arguments: bool,
 }
 
 impl Allowance {
@@ -30,6 +33,7 @@ impl Allowance {
             outermost_macro: Budget::new(usize::MAX, limits::TOKENS_PER_EXPANSION),
             used_at: 0,
             depth: 0,
+            awaits_arguments: false,
         }
     }
 
@@ -108,14 +112,14 @@ impl Preprocessor<'_> {
             }
             let mut arguments = Arguments::default();
             if definition.function_like {
-                let next = self.next_raw()?;
-                if !next.is(sym::OPEN) {
-                    self.pending.push(next);
-                    return Ok(false);
-                }
-                arguments = self.arguments(name, definition)?;
+                let outer = std::mem::replace(&mut self.allowance.awaits_arguments, true);
+                let given = self.arguments(name, definition);
+                self.allowance.awaits_arguments = outer;
+                let Some(given) = given? else { return Ok(false) };
+                arguments = given;
             }
             let body = 0..self.macros.body(definition).len();
+            substituted.reserve(body.len() + arguments.tokens.len());
             self.substitute(definition, body, &mut arguments, name.pos, &mut substituted)?;
         }
         self.pending.push(Token::new(Kind::MacroEnd, name.symbol, name.pos));
@@ -141,10 +145,15 @@ impl Preprocessor<'_> {
         self.target.microsoft_c && is_in_file && symbols.eq([sym::SLASH, sym::PASTE, sym::SLASH])
     }
 
-    /// Reads up to the `)` that ends a macro's arguments.
-    fn arguments(&mut self, name: Token, definition: Macro) -> Fallible<Arguments> {
+    /// Reads up to the `)` that ends a macro's arguments, if a `(` is next.
+    fn arguments(&mut self, name: Token, definition: Macro) -> Fallible<Option<Arguments>> {
+        let next = self.next_raw()?;
+        if !next.is(sym::OPEN) {
+            self.pending.push(next);
+            return Ok(None);
+        }
         let expected = self.macros.parameters(definition).len();
-        let (mut tokens, mut written) = (Vec::new(), Vec::with_capacity(expected));
+        let (mut tokens, mut written) = (Vec::with_capacity(16), Vec::with_capacity(expected));
         let (mut start, mut depth) = (0, 0_usize);
         loop {
             let token = self.next_raw()?;
@@ -177,7 +186,7 @@ impl Preprocessor<'_> {
             return Err(self.error(codes::C_MACRO, message, name.pos));
         }
         self.spend(tokens.len())?;
-        Ok(Arguments { tokens, written, expanded: vec![None; expected] })
+        Ok(Some(Arguments { tokens, written, expanded: vec![None; expected] }))
     }
 
     /// Appends part of a macro's body, with its parameters replaced. `End` stands for an empty operand of `##`.
@@ -277,6 +286,12 @@ impl Preprocessor<'_> {
 
     /// What an object-like macro stands for after the last line, ready for the parser.
     pub(crate) fn value_of(&mut self, definition: Macro) -> Fallible<Vec<Token>> {
+        let body = self.macros.body(definition);
+        if definition.plain && body.iter().all(|token| token.kind != Kind::Name) {
+            let mut tokens = Vec::with_capacity(body.len() + 1);
+            tokens.extend(body.iter().map(|&token| Token { pos: definition.pos, ..token }));
+            return Ok(tokens);
+        }
         let name = Token::new(Kind::Name, definition.name, definition.pos);
         self.expand_after_the_end(&[name], definition.pos, Mode::Constant)
     }
@@ -307,6 +322,10 @@ impl Preprocessor<'_> {
         let result = work(self);
         self.allowance.depth -= 1;
         result
+    }
+
+    pub(super) fn is_within_a_macro(&self) -> bool {
+        self.allowance.depth > 0 || self.allowance.awaits_arguments
     }
 
     /// Whether the computed macro at hand was met while an argument was being expanded.

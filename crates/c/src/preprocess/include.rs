@@ -18,6 +18,7 @@ pub(super) struct HeaderName {
     pos: Pos,
 }
 
+#[derive(Clone)]
 pub(super) struct Includes<'a> {
     pub(super) loader: &'a dyn Loader,
     pub(super) search: SearchPath,
@@ -55,12 +56,18 @@ impl<'a> Includes<'a> {
 
 /// A header's text. Old headers have Latin-1 in their comments, which does no harm.
 pub fn read_header(loader: &dyn Loader, path: &Path) -> std::io::Result<Source> {
+    match loader.try_read(path) {
+        Ok(Some(source)) => Ok(source),
+        _ => read_lossily(loader, path),
+    }
+}
+
+fn read_lossily(loader: &dyn Loader, path: &Path) -> std::io::Result<Source> {
     let bytes = loader.bytes(path)?;
     if matches!(bytes[..], [0xff, 0xfe, ..] | [0xfe, 0xff, ..]) {
         return Err(std::io::Error::new(ErrorKind::InvalidData, "it is UTF-16: save it as UTF-8"));
     }
-    let text = String::from_utf8(bytes);
-    Ok(Source::new(path, text.unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into_owned())))
+    Ok(Source::new(path, String::from_utf8_lossy(&bytes)))
 }
 
 impl Preprocessor<'_> {
@@ -253,16 +260,10 @@ impl Preprocessor<'_> {
             let text = name.to_str().and_then(|name| self.target.built_in_header(name));
             text.map(|text| self.files.add(Source::new(&path, text), Some(included_at), false, true))
         } else {
-            match read_header(self.includes.loader, &path) {
-                Ok(source) => Some(self.add_file(source, Some(included_at), is_system)?),
-                Err(error)
-                    if matches!(
-                        error.kind(),
-                        ErrorKind::NotFound | ErrorKind::NotADirectory | ErrorKind::IsADirectory
-                    ) =>
-                {
-                    None
-                }
+            let loader = self.includes.loader;
+            match loader.try_read(&path).or_else(|_| read_lossily(loader, &path).map(Some)) {
+                Ok(Some(source)) => Some(self.add_file(source, Some(included_at), is_system)?),
+                Ok(None) => None,
                 Err(error) => return Err(self.unreadable(&path, &error, included_at)),
             }
         };

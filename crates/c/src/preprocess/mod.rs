@@ -1,6 +1,7 @@
 //! The C preprocessor: files in, one list of tokens out.
 
 mod builtin;
+mod checkpoint;
 mod condition;
 mod define;
 mod expand;
@@ -14,6 +15,7 @@ use std::cell::RefCell;
 use lockstep_core::{Diagnostic, Diagnostics, Loader, Source};
 use rustc_hash::FxHashMap;
 
+pub use checkpoint::Checkpoints;
 pub use define::{Macro, Macros};
 pub use include::read_header;
 pub use pragma::Visibility;
@@ -29,6 +31,7 @@ use crate::{Dialect, Options, codes, limits};
 type Fallible<T> = Result<T, Diagnostic>;
 
 /// A file being read.
+#[derive(Clone)]
 struct Frame {
     lexer: Lexer,
     file: FileId,
@@ -38,6 +41,7 @@ struct Frame {
     guard: condition::Guard,
 }
 
+#[derive(Clone)]
 pub(crate) struct Preprocessor<'a> {
     pub(crate) options: &'a Options,
     target: Target,
@@ -49,6 +53,7 @@ pub(crate) struct Preprocessor<'a> {
     pub(crate) pragmas: Pragmas,
     pub(crate) diagnostics: Diagnostics,
     pub(crate) surveyor: Option<Surveyor>,
+    pub(crate) recorder: checkpoint::Recorder<'a>,
     includes: include::Includes<'a>,
     frames: Vec<Frame>,
     /// Tokens to read before the file's, last first.
@@ -78,6 +83,8 @@ enum Mode {
 impl<'a> Preprocessor<'a> {
     pub(crate) fn new(options: &'a Options, loader: &'a dyn Loader) -> Self {
         let (target, mut names) = (options.target(), Interner::new());
+        // About what the usual headers of a C library bring.
+        names.reserve(3000);
         Preprocessor {
             options,
             target,
@@ -89,6 +96,7 @@ impl<'a> Preprocessor<'a> {
             pragmas: Pragmas::default(),
             diagnostics: Diagnostics::new(),
             surveyor: None,
+            recorder: checkpoint::Recorder::default(),
             includes: include::Includes::new(options, loader),
             frames: Vec::new(),
             pending: Vec::new(),
@@ -102,10 +110,22 @@ impl<'a> Preprocessor<'a> {
         }
     }
 
-    /// The tokens of each header in turn and of all that it includes, and then `End`. Errors are left in `diagnostics`.
-    pub(crate) fn run(&mut self, first: Source, others: Vec<Source>) -> Vec<Token> {
+    /// Has each header read in turn, after the options. `more` are directives that count as further options.
+    pub(crate) fn start(&mut self, first: Source, others: Vec<Source>, more: &str) -> Fallible<()> {
         self.includes.later_headers = others.into_iter();
-        let outcome = self.read_all(first);
+        self.output.reserve(first.text().len() / 8);
+        let root = self.add_root(first);
+        self.enter(root, 0);
+        // The last one entered is read first.
+        self.insert_options(self.options.command_line(more)?);
+        let file = self.files.add(Source::new("<built-in>", self.options.predefined()), None, false, true);
+        self.enter(file, 0);
+        Ok(())
+    }
+
+    /// The tokens of the headers and of all that they include, and then `End`. Errors are left in `diagnostics`.
+    pub(crate) fn run(&mut self) -> Vec<Token> {
+        let outcome = self.read_all();
         // The wrong C library explains whatever else has gone wrong.
         match self.foreign_library() {
             Some(error) => self.diagnostics = error.into(),
@@ -115,17 +135,7 @@ impl<'a> Preprocessor<'a> {
         std::mem::take(&mut self.output)
     }
 
-    fn read_all(&mut self, header: Source) -> Fallible<()> {
-        self.output.reserve(header.text().len() / 8);
-        let root = self.add_root(header);
-        self.enter(root, 0);
-        // The last one entered is read first.
-        for (name, text) in
-            [("<command line>", self.options.command_line()?), ("<built-in>", self.options.predefined())]
-        {
-            let file = self.files.add(Source::new(name, text), None, false, true);
-            self.enter(file, 0);
-        }
+    fn read_all(&mut self) -> Fallible<()> {
         loop {
             let mut token = self.next_expanded()?;
             token.symbol = self.keywords.for_parser(token.symbol);
@@ -169,6 +179,7 @@ impl<'a> Preprocessor<'a> {
         loop {
             let token = self.lex(false)?;
             if token.starts_line && token.symbol == sym::HASH {
+                self.note_checkpoint(token.pos);
                 // A directive within a body needs its macros expanded like any other.
                 let code_depth = self.surveyor.as_mut().map_or(0, |surveyor| std::mem::take(&mut surveyor.code_depth));
                 self.directive(token.pos)?;
@@ -249,7 +260,7 @@ impl<'a> Preprocessor<'a> {
 
     /// The rest of a directive, unexpanded.
     fn directive_tokens(&mut self) -> Fallible<Vec<Token>> {
-        let mut tokens = Vec::new();
+        let mut tokens = Vec::with_capacity(16);
         loop {
             match self.lex(true)? {
                 token if token.kind == Kind::End => return Ok(tokens),

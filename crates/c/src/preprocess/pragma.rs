@@ -46,7 +46,7 @@ impl Visibility {
     }
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Pragmas {
     /// Each change of `#pragma pack`, with the index of the first token that it applies to.
     packs: Vec<(usize, Option<u64>)>,

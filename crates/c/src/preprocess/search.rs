@@ -13,6 +13,7 @@ use crate::lex::Pos;
 /// Stands among the search folders for the headers that a compiler would bring.
 pub(super) const BUILT_IN: &str = "<built-in>";
 
+#[derive(Clone)]
 pub(super) struct SearchPath {
     pub(super) folders: Vec<PathBuf>,
     /// How many of them are for `#include "..."` alone.

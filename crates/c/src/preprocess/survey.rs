@@ -14,7 +14,7 @@ use crate::{codes, limits};
 const MOST_MACROS_IN_A_CONSTANT: usize = 100;
 
 /// A survey that is under way.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Surveyor {
     pub(crate) found: Survey,
     /// The braces that are open in a function's body or an initializer.
@@ -31,7 +31,7 @@ pub(crate) struct Surveyor {
 }
 
 impl Preprocessor<'_> {
-    fn is_surveying_this_file(&self) -> bool {
+    pub(super) fn is_surveying_this_file(&self) -> bool {
         self.surveyor.is_some() && self.frames.last().is_some_and(|frame| !self.files.get(frame.file).system)
     }
 
@@ -100,7 +100,7 @@ impl Preprocessor<'_> {
         let spelling = |definition| self.macros.body(definition).iter().map(|token| token.symbol);
         if self.is_surveying_this_file()
             && let Some(old) = self.macros.get(new.name)
-            && !self.files.file_of(old.pos).system
+            && !old.is_system
             && !spelling(old).eq(spelling(new))
             && let Some(surveyor) = &mut self.surveyor
         {
@@ -136,7 +136,7 @@ impl Preprocessor<'_> {
         if !self.is_in_code() {
             return false;
         }
-        if self.files.file_of(definition.pos).system {
+        if definition.is_system {
             // The parser must still find the end of the body.
             return self.mode == Mode::Code || !self.has_braces(definition);
         }
@@ -166,10 +166,7 @@ impl Preprocessor<'_> {
                 sym::OPEN_BRACE | sym::CLOSE_BRACE | sym::SEMICOLON | sym::OPEN_BRACKET => return false,
                 sym::COMMA if depth == 0 => return false,
                 name => {
-                    let inner = self
-                        .macros
-                        .get(name)
-                        .filter(|it| it.name != definition.name && !self.files.file_of(it.pos).system);
+                    let inner = self.macros.get(name).filter(|it| it.name != definition.name && !it.is_system);
                     if inner.is_some_and(|inner| budget.nested(|| self.is_one_operand(inner, budget)) != Ok(true)) {
                         return false;
                     }
@@ -201,7 +198,8 @@ impl Preprocessor<'_> {
         let token = |kind, symbol| Token::new(kind, symbol, definition.pos);
         let numbers = 1..=self.macros.parameters(definition).len();
         let arguments: Vec<Token> = numbers.map(|n| token(Kind::Name, self.names.intern(&format!("${n}")))).collect();
-        let mut written = vec![token(Kind::Name, definition.name)];
+        let mut written = Vec::with_capacity(2 * arguments.len() + 3);
+        written.push(token(Kind::Name, definition.name));
         if definition.function_like {
             written.push(token(Kind::Punctuation, sym::OPEN));
             for (index, &argument) in arguments.iter().enumerate() {

@@ -71,6 +71,7 @@ pub struct Attribute {
 }
 
 /// A struct or a union.
+#[derive(Clone)]
 pub struct Record {
     /// The type that is this record.
     pub ty: Type,
@@ -107,6 +108,7 @@ pub struct Record {
 }
 
 /// A member of a record.
+#[derive(Clone)]
 pub struct Field {
     /// `None` for an anonymous record or an unnamed bit-field.
     pub name: Option<Symbol>,
@@ -123,6 +125,7 @@ pub struct Field {
 }
 
 /// An enumerated type.
+#[derive(Clone)]
 pub struct Enum {
     /// The type that is this enum.
     pub ty: Type,
@@ -146,6 +149,7 @@ pub struct Enum {
 }
 
 /// A name for a type.
+#[derive(Clone)]
 pub struct Typedef {
     /// The name that it declares.
     pub name: Symbol,
@@ -163,6 +167,7 @@ pub struct Typedef {
 }
 
 /// One declaration of a function or a variable.
+#[derive(Clone)]
 pub struct Object {
     /// The name that it declares.
     pub name: Symbol,
@@ -185,6 +190,7 @@ pub struct Object {
 }
 
 /// What all the declarations of one function or variable say together.
+#[derive(Clone)]
 pub struct Linkage {
     /// The most complete of its types.
     pub ty: Type,
@@ -247,6 +253,7 @@ pub enum Origin {
 }
 
 /// A name for a value.
+#[derive(Clone)]
 pub struct Constant {
     /// The name.
     pub name: Symbol,
@@ -286,6 +293,7 @@ pub enum Item {
 }
 
 /// The declarations of a translation unit, and the types that they are made of.
+#[derive(Clone)]
 pub struct Unit {
     /// The platform, with the options that change its types.
     pub target: Target,

@@ -255,6 +255,7 @@ pub struct Parameter {
     pub end: crate::lex::Pos,
 }
 
+#[derive(Clone)]
 pub(super) struct Node {
     shape: Shape,
     /// How many nodes a walk visits before it stops at names.

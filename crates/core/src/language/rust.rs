@@ -20,7 +20,8 @@ pub fn is_reserved(name: &str) -> bool {
 
 /// Whether rustdoc could take `line` for code, and so run it as a test.
 fn looks_like_code(line: &str) -> bool {
-    ["    ", "```", "~~~"].iter().any(|mark| line.contains(mark))
+    // The search for two bytes is far quicker, and mostly fails.
+    ["    ", "```", "~~~"].iter().any(|mark| line.contains(&mark[..2]) && line.contains(mark))
 }
 
 /// Each line as a `///` comment, in a fence of plain text from the first paragraph that rustdoc could take for code.
@@ -33,10 +34,11 @@ pub fn doc_comment(lines: &[String]) -> Vec<String> {
 
 /// Each line as a `///` comment, all in a fence of plain text.
 pub fn plain_doc_comment(lines: &[String]) -> Vec<String> {
-    let Some(longest_run) = lines.iter().flat_map(|line| line.split(|c| c != '`')).map(str::len).max() else {
+    if lines.is_empty() {
         return Vec::new();
-    };
-    let fence = "`".repeat(longest_run.max(2) + 1);
+    }
+    let runs = lines.iter().filter(|line| line.contains("``")).flat_map(|line| line.split(|c| c != '`'));
+    let fence = "`".repeat(runs.map(str::len).max().unwrap_or(2) + 1);
     let opening = format!("{fence}text");
     [&opening].into_iter().chain(lines).chain([&fence]).map(|line| super::doc_line(line)).collect()
 }

@@ -126,6 +126,10 @@ impl GuardJob for CheckHeaderJob {
         true
     }
 
+    fn loads_copies_meanwhile(&self) -> bool {
+        true
+    }
+
     fn default_lock(&self) -> PathBuf {
         // `.` and `..` have no name to go by.
         if self.input.file_name().is_some() {

@@ -343,7 +343,9 @@ impl<'a> Plan<'a> {
     /// The lines of a doc comment, with nothing in them that a compiler refuses in a comment.
     fn doc(&self, site: impl Into<Option<Site>>) -> Vec<String> {
         let doc = site.into().and_then(|site| self.header.parsed.doc(site)).unwrap_or_default();
-        doc.lines().map(|line| line.replace(breaks_comment, " ")).collect()
+        // Counting, unlike `any`, takes many bytes at a step.
+        let is_plain = doc.bytes().filter(|byte| !matches!(byte, b' '..=b'~' | b'\n')).count() == 0;
+        doc.lines().map(|line| if is_plain { line.to_owned() } else { line.replace(breaks_comment, " ") }).collect()
     }
 
     /// The names of the macros that are not constants.

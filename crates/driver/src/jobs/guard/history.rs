@@ -1,12 +1,13 @@
 //! The older versions that `--against` names.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
 use lockstep_core::{Diagnostic, Diagnostics, Entry, EntryKind, FsLoader, Loader, Result, Severity, has_extension};
 use lockstep_guard::{Baseline, Guard};
+use rayon::prelude::*;
 
 use super::old_side::OldSide;
 use super::revision::Revision;
@@ -24,6 +25,7 @@ pub(super) struct History<'a, J: GuardJob> {
     today: &'a Model<J>,
     /// The identities of the files that today's version has read.
     todays_files: BTreeSet<PathBuf>,
+    copies: BTreeMap<String, OlderCopy<J>>,
     pub(super) baselines: Vec<Old<J>>,
     /// Warnings and notes.
     pub(super) remarks: Diagnostics,
@@ -31,14 +33,62 @@ pub(super) struct History<'a, J: GuardJob> {
     pub(super) moved_from: Vec<PathBuf>,
 }
 
+/// What is known of the history once today's version has been loaded.
+pub(super) struct Early<J: GuardJob> {
+    /// The files that today's version has read.
+    todays_paths: BTreeSet<PathBuf>,
+    /// By the names that `--against` gives them.
+    copies: BTreeMap<String, OlderCopy<J>>,
+}
+
+struct OlderCopy<J: GuardJob> {
+    model: Result<Model<J>>,
+    read: BTreeSet<PathBuf>,
+    remarks: Diagnostics,
+}
+
+impl<J: GuardJob> OlderCopy<J> {
+    fn load(job: &J, context: &Context<'_>, path: &Path) -> Self {
+        let (disk, mut remarks) = (Watched::new(&context.loader), Diagnostics::new());
+        let model = job.load(context, &disk, Side::Copy(path), &mut remarks);
+        OlderCopy { model, read: disk.files(), remarks }
+    }
+}
+
+/// Whether `--against` names an older source, rather than a lock.
+fn is_source<J: GuardJob>(path: &Path, context: &Context<'_>) -> bool {
+    has_extension(path, J::SOURCE_EXTENSIONS) || context.settings.root.join(path).is_dir()
+}
+
+/// A revision has to wait for today's version, by which it finds the files that were moved. A copy does not.
+pub(super) fn load_today<J: GuardJob>(
+    job: &J,
+    context: &Context<'_>,
+    warnings: &mut Diagnostics,
+) -> (Result<Model<J>>, Early<J>) {
+    if !job.loads_copies_meanwhile() {
+        let model = job.load(context, &context.loader, Side::Today, warnings);
+        let todays_paths = context.loader.accesses().read.into_iter().collect();
+        return (model, Early { todays_paths, copies: BTreeMap::new() });
+    }
+    let disk = Watched::new(&context.loader);
+    let is_copy = |name: &&String| !name.starts_with("git:") && is_source::<J>(Path::new(name), context);
+    let load = |name: &String| (name.clone(), OlderCopy::load(job, context, Path::new(name)));
+    let (model, copies) = rayon::join(
+        || job.load(context, &disk, Side::Today, warnings),
+        || job.options().against.par_iter().filter(is_copy).map(load).collect(),
+    );
+    (model, Early { todays_paths: disk.files(), copies })
+}
+
 impl<'a, J: GuardJob> History<'a, J> {
-    /// Call it right after `today` has been loaded, since it compares what each side reads.
-    pub(super) fn read(job: &'a J, context: &'a Context<'a>, today: &'a Model<J>) -> Result<Self> {
+    pub(super) fn read(job: &'a J, context: &'a Context<'a>, today: &'a Model<J>, early: Early<J>) -> Result<Self> {
         let (todays_files, baselines, remarks, moved_from) = Default::default();
-        let mut history = History { job, context, today, todays_files, baselines, remarks, moved_from };
+        let copies = early.copies;
+        let mut history = History { job, context, today, todays_files, copies, baselines, remarks, moved_from };
         let (own, whole_run) = (job.options().against, context.settings.against);
         if !own.is_empty() || !whole_run.is_empty() {
-            history.todays_files.extend(context.loader.accesses().read.iter().map(|it| context.loader.identity(it)));
+            history.todays_files.extend(early.todays_paths.iter().map(|it| context.loader.identity(it)));
         }
         let mut errors = Diagnostics::new();
         for name in own {
@@ -57,13 +107,14 @@ impl<'a, J: GuardJob> History<'a, J> {
     /// Adds a lock, or an older copy of the input.
     fn add_path(&mut self, name: &str) -> Result<()> {
         let path = Path::new(name);
-        if !has_extension(path, J::SOURCE_EXTENSIONS) && !self.context.settings.root.join(path).is_dir() {
+        if !is_source::<J>(path, self.context) {
             self.baselines.extend(self.job.read_stored(self.context, path)?);
             return Ok(());
         }
-        let disk = Watched::new(&self.context.loader);
-        let model = self.job.load(self.context, &disk, Side::Copy(path), &mut self.remarks)?;
-        let read = disk.files();
+        let OlderCopy { model, read, remarks } =
+            self.copies.remove(name).unwrap_or_else(|| OlderCopy::load(self.job, self.context, path));
+        self.remarks.extend(remarks);
+        let model = model?;
         if self.is_todays_version(&read) {
             let message =
                 format!("`{name}` is today's `{}`, so it is compared with itself", portable(self.job.input()));

@@ -73,6 +73,11 @@ pub(crate) trait GuardJob: HasOptions + Sync + Sized {
         false
     }
 
+    /// Whether older copies are loaded while today's version is, which takes more memory. It must load in parallel.
+    fn loads_copies_meanwhile(&self) -> bool {
+        false
+    }
+
     fn default_lock(&self) -> PathBuf {
         self.input().with_extension("yaml")
     }
@@ -108,9 +113,10 @@ impl<J: GuardJob> Job for J {
             return Ok(Outcome { verdict: Some((self.input().to_owned(), verdict)), ..Outcome::default() });
         }
         let (mut errors, mut warnings) = (missing_search_folders(self.search_folders(), context), Diagnostics::new());
-        let model = errors.keep(self.load(context, &context.loader, Side::Today, &mut warnings));
+        let (model, early) = history::load_today(self, context, &mut warnings);
+        let model = errors.keep(model);
         let policy = errors.keep(options.policy::<J::Guard>());
-        let history = model.as_ref().and_then(|model| errors.keep(History::read(self, context, model)));
+        let history = model.as_ref().and_then(|model| errors.keep(History::read(self, context, model, early)));
         let (Some(model), Some(policy), Some(history), []) = (&model, policy, history, &errors[..]) else {
             return Err(errors);
         };

@@ -81,9 +81,10 @@ impl<'a> Module<'a> {
 }
 
 pub(super) fn write_doc(plan: &Plan<'_>, site: impl Into<Option<Site>>, indent: &str, out: &mut String) {
-    let lines = plan.doc(site);
-    if !lines.is_empty() {
-        out.extend(doc_comment(&lines).iter().flat_map(|line| [indent, line, "\n"]));
+    for line in doc_comment(&plan.doc(site)) {
+        out.push_str(indent);
+        out.push_str(&line);
+        out.push('\n');
     }
 }
 
