@@ -80,6 +80,9 @@ pub struct Storage {
     /// Whether a struct is an array of its fields in order, after the tag if there is one, and not an object. A keyed
     /// union then stores the position of an arm for its key.
     pub is_array: bool,
+    /// Whether the reader of an object also takes an array of its fields. No verdict relies on that, but it decides
+    /// which arm of a union gets an array.
+    pub reads_array: bool,
     /// A constant that is written before the fields, and tells the arms of a union apart.
     pub tag: Option<Tag>,
     /// Where a keyed union stores the key of an arm.

@@ -138,8 +138,12 @@ rules! {
     "Thrift stores an id in 16 signed bits, and keeps zero and the negative ones for itself.";
 
     TWIN_TYPE "twin-type" Refused "One twin may write a value that the other does not read."
-    "Python's `int` has no bounds and Rust's integers do, `None` needs an `Option`, and the values of an enum and the \
-     tags of a union must be spelled alike. Narrow the writer's type, as with `Field(ge=0, le=255)`, or widen the reader's.";
+    "`None` needs an `Option`, and the values of an enum and the tags of a union must be spelled alike. Narrow the \
+     writer's type, or widen the reader's.";
+
+    TWIN_RANGE "twin-range" Refused "One twin may write an integer that is out of the other's range."
+    "Python's `int` has no bounds, and Rust's integers do. State them, as with `Field(ge=0, le=255)`. If no such number \
+     can arise, lower the level of this rule.";
 
     TWIN_KEY_MISSING "twin-key-missing" Refused "One twin may leave out a key that the other needs."
     "The reader refuses the document, or takes its own default for what the writer meant by leaving the key out. Give \

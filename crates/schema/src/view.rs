@@ -6,7 +6,7 @@ use std::path::Path;
 use indexmap::IndexMap;
 use lockstep_core::Location;
 use lockstep_guard::Guard;
-use lockstep_model::{Absence, Definition, Field, Member, Tag, Type, UnknownKeys, Value, Version, graph};
+use lockstep_model::{Absence, Arm, Definition, Field, Member, Tag, Tagging, Type, UnknownKeys, Value, Version, graph};
 use lockstep_python as python;
 use serde::{Serialize, Serializer};
 
@@ -39,12 +39,20 @@ struct DefinitionView<'a> {
     library: Option<&'a str>,
     is_array: bool,
     tag: Option<&'a Tag>,
+    tagging: Option<TaggingView<'a>>,
     unknown_keys: UnknownKeys,
     is_strict: bool,
     mixins: Vec<&'a str>,
     code: Vec<CodeView<'a>>,
     is_cyclic: bool,
     place: Place<'a>,
+}
+
+/// Where a keyed union stores the key of an arm, if that is not around its value.
+#[derive(Serialize)]
+struct TaggingView<'a> {
+    key: &'a str,
+    content: Option<&'a str>,
 }
 
 #[derive(Serialize)]
@@ -64,6 +72,10 @@ struct FieldView<'a> {
     read_keys: &'a [String],
     required: bool,
     has_computed_default: bool,
+    is_read: bool,
+    is_written: bool,
+    is_flattened: bool,
+    is_bare: bool,
     place: Place<'a>,
 }
 
@@ -196,6 +208,10 @@ impl<'a> FieldView<'a> {
             read_keys: if field.keys.are_known { &field.keys.read } else { &[] },
             required: field.absence == Absence::Refused,
             has_computed_default: matches!(field.absence, Absence::Computed(_) | Absence::Unknown(_)),
+            is_read: field.is_read,
+            is_written: field.is_written(),
+            is_flattened: field.is_flattened,
+            is_bare: field.arm != Arm::Holding,
             place: Place::of(&field.origin.location),
         }
     }
@@ -225,6 +241,11 @@ impl<'a> DefinitionView<'a> {
             library,
             is_array: storage.is_array,
             tag: storage.tag.as_ref(),
+            tagging: match &storage.tagging {
+                Tagging::Inside { key } => Some(TaggingView { key, content: None }),
+                Tagging::Beside { key, content } => Some(TaggingView { key, content: Some(content) }),
+                Tagging::Around | Tagging::Untagged => None,
+            },
             unknown_keys: storage.unknown_keys,
             is_strict: schema.facts(&definition.name).is_strict,
             mixins: mixins.iter().map(|code| code.name.as_str()).collect(),

@@ -115,7 +115,7 @@ fn each_encoding_has_its_own_breaks() {
         ("#[stored] struct Doc { a: «Option<u8>|Option<Option<u8>>» }", "field-type-changed"),
         ("#[stored] struct Doc { a: «char|String» }", "field-type-changed"),
         ("#[stored] struct Doc { a: «E|String» } #[stored] enum E { A }", "field-type-changed"),
-        ("#[stored] enum Doc { «|#[serde(skip)] A,» B }", "field-moved"),
+        ("#[stored] enum Doc { «|#[serde(skip)] A,» B }", "field-moved not-encodable"),
         ("#[stored] enum Doc { «A|Renamed»(u8), B, «|C» }", ""),
     ]);
 }
@@ -132,5 +132,32 @@ fn what_an_encoding_cannot_hold_is_a_finding() {
         (untagged, "not-encodable"),
         ("#[stored] struct Doc { #[serde(flatten)] a: A } #[stored] struct A { b: u8 }", "not-encodable"),
         ("#[stored] struct Doc { a: Vec<serde_json::Value> }", "not-encodable"),
+    ]);
+}
+
+#[test]
+#[rustfmt::skip]
+fn a_variant_that_an_encoding_cannot_read_back_is_a_finding() {
+    check("msgpack", &[
+        ("#[stored] #[serde(tag = \"t\", content = \"c\")] enum Doc { A(u8), «|B» }", "not-encodable"),
+        ("#[stored] #[serde(tag = \"t\", content = \"c\")] enum Doc { A(u8), «|B { b: u8 }» }", "not-encodable"),
+        ("#[stored] #[serde(tag = \"t\", content = \"c\")] enum Doc { A(u8), «|B(u8, u8)» }", ""),
+        ("#[stored] #[serde(untagged)] enum Doc { A(u8), «|B { b: u8 }» }", "not-encodable"),
+        ("#[stored] #[serde(untagged)] enum Doc { A(u8), «|B(B)» } #[stored] struct B { b: u8 }", ""),
+    ]);
+    check("bincode", &[
+        ("#[stored] enum Doc { A, #[serde(skip)] B, «|C» }", "not-encodable"),
+        ("#[stored] enum Doc { A, «|#[serde(skip)] B» }", ""),
+    ]);
+}
+
+#[test]
+#[rustfmt::skip]
+fn a_struct_in_an_untagged_enum_takes_the_arrays_that_fit_its_fields() {
+    check("json", &[
+        ("#[stored] #[serde(untagged)] enum Doc { «|P(P),» All(Vec<u8>) } #[stored] struct P { x: u8, y: u8, z: u8 }", "arm-choice-changed"),
+        ("#[stored] #[serde(untagged)] enum Doc { «|P(P),» All(Vec<u8>) } #[stored] struct P { x: String }", ""),
+        ("#[stored] #[serde(untagged)] enum Doc { «|P { x: u8 },» All(Vec<u8>) }", ""),
+        ("#[stored] #[serde(untagged)] enum Doc { «|P(u8, u8, u8),» All(Vec<u8>) }", "arm-choice-changed"),
     ]);
 }

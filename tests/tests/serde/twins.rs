@@ -106,3 +106,41 @@ fn a_key_or_code_that_only_one_side_has_is_found() {
         assert!(rules(&report).iter().all(|rule| *rule == expected), "{types}: {report:#}");
     }
 }
+
+fn twin_rules(types: &str, models: &str) -> Vec<String> {
+    let sandbox = sandbox!();
+    let imports = "from typing import Literal\nfrom pydantic import BaseModel\n";
+    sandbox.write("models.py", format!("{imports}{models}")).write("types.rs", rust(types));
+    let check = ["check-schema", "types.rs", "--against", "models.py", "--compatibility", "full", "--format", "json"];
+    rules(&sandbox.run(&check).json()).into_iter().map(str::to_owned).collect()
+}
+
+#[test]
+fn a_struct_that_is_stored_only_in_a_tagged_enum_has_that_tag() {
+    let types = "#[stored] #[serde(tag = \"type\")] enum Part { Text(Text) } #[stored] struct Text { text: String }";
+    let model = |tag: &str| format!("class Text(BaseModel):\n    type: Literal['{tag}']\n    text: str\n");
+    assert_eq!(twin_rules(types, &model("Text")), [""; 0]);
+    assert_eq!(twin_rules(types, &model("text")), ["twin-type"; 2]);
+}
+
+#[test]
+fn the_range_of_an_integer_has_a_rule_of_its_own() {
+    let found = twin_rules("#[stored] struct Doc { a: u8 }", "class Doc(BaseModel):\n    a: int | None\n");
+    assert_eq!(found, ["twin-range", "twin-type"]);
+}
+
+#[test]
+fn a_witness_holds_no_integer_that_a_reader_of_the_report_would_round() {
+    let sandbox = sandbox!();
+    sandbox.write("models.py", "from pydantic import BaseModel\nclass Doc(BaseModel):\n    a: int\n");
+    sandbox.write("types.rs", rust("#[stored] struct Doc { a: i64 }"));
+    let report = sandbox.run(&["check-schema", "types.rs", "--against", "models.py", "--format", "json"]).json();
+    assert_eq!(failures(&report)[0]["witness"]["document"]["a"].as_u64(), Some(1 << 63));
+}
+
+#[test]
+fn a_type_with_several_namesakes_is_not_passed_over() {
+    let types = "mod a { #[stored] struct Id { a: bool } } mod b { #[stored] struct Id { b: bool } }";
+    let models = "class Id(BaseModel):\n    a: bool\nclass Doc(BaseModel):\n    id: Id\n";
+    assert_eq!(twin_rules(&format!("{types} #[stored] struct Doc {{ id: a::Id }}"), models), ["twin-not-found"]);
+}

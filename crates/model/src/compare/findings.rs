@@ -70,9 +70,8 @@ impl<'a> Found<'a> {
 }
 
 impl<'a> Comparison<'a> {
-    pub(super) fn findings(&self, found: &[Found<'a>], has_witnesses: bool) -> Vec<Finding> {
-        let witnesses = has_witnesses.then(|| Witnesses::new(self));
-        self.groups(found).into_iter().map(|group| self.finding(group, witnesses.as_ref())).collect()
+    pub(super) fn findings(&self, found: &[Found<'a>], witnesses: Option<&Witnesses<'_, 'a>>) -> Vec<Finding> {
+        self.groups(found).into_iter().map(|group| self.finding(group, witnesses)).collect()
     }
 
     fn groups<'f>(&self, found: &'f [Found<'a>]) -> Vec<Vec<&'f Found<'a>>> {

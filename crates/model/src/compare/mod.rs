@@ -39,6 +39,7 @@ use self::fits::Probes;
 use self::matching::Matches;
 pub use self::soundness::dangling_references;
 pub use self::twins::compare_twins;
+use self::witness::Witnesses;
 use crate::notation::joined;
 use crate::{Body, Definition, Encoding, Model, document, endings, rules};
 
@@ -138,12 +139,13 @@ pub fn compare(old: &Model, new: &Model, asked: Comparing) -> Vec<Change> {
 }
 
 fn findings_in(encoding: Encoding, old: &Model, new: &Model, asked: Comparing) -> Vec<findings::Finding> {
-    let old = with_paths(old, new, encoding);
-    let (old, new) = (encoding.apply(&old), encoding.apply(new));
+    let declared = [&*with_paths(old, new, encoding), new];
+    let [old, new] = declared.map(|model| encoding.apply(model));
     let budget = routing_budget(&new);
     let mut comparison = Comparison::new(Matches::new(&old, &new), asked, &budget);
     let found = comparison.all_differences();
-    comparison.findings(&found, encoding.has_witnesses())
+    let witnesses = encoding.has_witnesses().then(|| Witnesses::new(&comparison, encoding, declared));
+    comparison.findings(&found, witnesses.as_ref())
 }
 
 fn routing_budget(new: &Model) -> Budget {

@@ -159,7 +159,13 @@ impl<'a> Comparison<'a> {
         for (arm, place) in source.arms.all.iter().zip(places) {
             let documents = match object_of(source.reader.model, arm) {
                 Some(definition) => self.contested(direction, definition, [source, target], is_rearranged),
-                None => Sampler::new(source.reader, self.data).samples(arm).into_iter().collect(),
+                None => {
+                    let mut documents = BTreeSet::from_iter(Sampler::new(source.reader, self.data).samples(arm));
+                    if container_kind(arm.unconstrained().0) == "List" {
+                        documents.extend(self.arrays_of_fixed_length(target));
+                    }
+                    documents
+                }
             };
             if documents.is_empty() {
                 continue;
@@ -179,6 +185,22 @@ impl<'a> Comparison<'a> {
             }
         }
         unsure
+    }
+
+    /// An array for each arm that takes only some lengths. A list may be of just that length.
+    fn arrays_of_fixed_length(&self, side: &Side<'a, '_>) -> Vec<Value> {
+        let (sampler, mut arrays) = (Sampler::new(side.reader, self.data), Vec::new());
+        for arm in &side.arms.all {
+            let items = match side.reader.model.definition(arm) {
+                Some(it) if it.storage.is_array || it.storage.reads_array => {
+                    it.fields().iter().filter(|field| field.is_read).map(|field| field.ty.clone()).collect()
+                }
+                _ if matches!(arm, Type::Tuple(_)) => arm.arguments().to_vec(),
+                _ => continue,
+            };
+            arrays.extend(sampler.simplest(&Type::Tuple(items)));
+        }
+        arrays
     }
 
     /// The documents of `own` that another arm may take as well, in either version.
@@ -284,7 +306,13 @@ fn stray_document(
     document: Value,
 ) -> Option<Stray> {
     fn likeness<'a>(one: &Accepted<'a>, other: &Accepted<'a>) -> Likeness {
-        one.meaning.likeness(&other.meaning, &|one, other| one.name != other.name, false)
+        match (&one.meaning, &other.meaning) {
+            // In one version these are two types, though in two one may have become the other.
+            (Meaning::List(_), Meaning::Struct { .. }) | (Meaning::Struct { .. }, Meaning::List(_)) => {
+                Likeness::Different
+            }
+            (one, other) => one.likeness(other, &|one, other| one.name != other.name, false),
+        }
     }
     let meant = source.reader.read(arm, &document, source.reading).ok().filter(|read| read.fit != Fit::Converted)?;
     let alone = target.reader.read(expected, &document, target.reading).ok()?;

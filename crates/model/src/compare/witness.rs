@@ -8,8 +8,8 @@ use lockstep_core::{Budget, Witness};
 use super::difference::Evidence;
 use super::types::Found;
 use super::{Breaks, Comparison, Data, Direction};
-use crate::document::{Fit, Likeness, MAX_DEPTH, Reader, Sampler, set_key};
-use crate::{Body, Definition, Field, Model, Type, Value};
+use crate::document::{Fit, Integers, Likeness, MAX_DEPTH, Reader, Sampler, is_portable, repack, set_key};
+use crate::{Body, Definition, Encoding, Field, Model, Type, Value};
 
 /// Nobody reads more witnesses than this in one report.
 const MOST_WITNESSES: usize = 300;
@@ -20,7 +20,9 @@ const MOST_TRIED: usize = 4;
 
 pub(super) struct Witnesses<'c, 'a> {
     comparison: &'c Comparison<'a>,
-    /// Of the old model, and of the new.
+    /// The old model and the new one, as documents see them.
+    models: [&'a Model; 2],
+    packed_integers: Option<Integers>,
     holders: [OnceCell<Holders<'a>>; 2],
     searches_left: Cell<usize>,
 }
@@ -38,14 +40,18 @@ struct Search<'s> {
     is_other: &'s dyn Fn(&Definition, &Definition) -> bool,
     direction: Direction,
     data: Data,
+    packed_integers: Option<Integers>,
     source: Reader<'s>,
     target: Reader<'s>,
     sampler: Sampler<'s>,
 }
 
 impl<'c, 'a> Witnesses<'c, 'a> {
-    pub(super) fn new(comparison: &'c Comparison<'a>) -> Self {
-        Witnesses { comparison, holders: Default::default(), searches_left: Cell::new(MOST_WITNESSES) }
+    /// `declared` are the two models before `encoding` was applied.
+    pub(super) fn new(comparison: &'c Comparison<'a>, encoding: Encoding, declared: [&'a Model; 2]) -> Self {
+        let (packed_integers, searches_left) = (encoding.packed_integers(), Cell::new(MOST_WITNESSES));
+        let models = if packed_integers.is_some() { declared } else { [comparison.old, comparison.new] };
+        Witnesses { comparison, models, packed_integers, holders: Default::default(), searches_left }
     }
 
     /// A witness of a change, which reaches each type of `group`.
@@ -55,7 +61,7 @@ impl<'c, 'a> Witnesses<'c, 'a> {
         }
         self.searches_left.set(self.searches_left.get().checked_sub(1)?);
         for direction in Direction::BOTH.into_iter().filter(|direction| breaks.includes(*direction)) {
-            let model = self.comparison.writer(direction);
+            let model = direction.order(self.models[0], self.models[1]).0;
             let holders = direction.order(&self.holders[0], &self.holders[1]).0.get_or_init(|| Holders::of(model));
             let mut places: Vec<_> = group.iter().filter(|one| one.difference.breaks.includes(direction)).collect();
             places.sort_by_key(|one| {
@@ -72,9 +78,10 @@ impl<'c, 'a> Witnesses<'c, 'a> {
 
     fn find_at(&self, found: &Found<'a>, direction: Direction, holders: &Holders<'a>) -> Option<Witness> {
         let (comparison, budget) = (self.comparison, Budget::new(MAX_DEPTH, STEPS));
-        let (own, other) = direction.order(found.old?, found.new?);
+        let [old, new] = self.models;
+        let (own, other) = direction.order(old.types.get(&found.old?.name)?, new.types.get(&found.new?.name)?);
         let reader = |model| Reader { model, budget: &budget, is_hopeful: false };
-        let (source, target) = (reader(comparison.writer(direction)), reader(comparison.reader(direction)));
+        let (source, target) = direction.order(reader(old), reader(new));
         let is_other = |meant: &Definition, read: &Definition| {
             let is_elsewhere = |direction, one: &Definition, other: &Definition| {
                 comparison
@@ -83,26 +90,29 @@ impl<'c, 'a> Witnesses<'c, 'a> {
             };
             is_elsewhere(direction, meant, read) || is_elsewhere(direction.reversed(), read, meant)
         };
+        // Without keys, nothing can be left out.
+        let data = if self.packed_integers.is_some() { Data::Written } else { comparison.data };
         let mut search = Search {
             is_other: &is_other,
             direction,
-            data: comparison.data,
+            data,
+            packed_integers: self.packed_integers,
             source,
             target,
-            sampler: Sampler::new(source, comparison.data),
+            sampler: Sampler::new(source, data),
         };
         let candidates = search.candidates(found, own, other);
         (search.sampler.wanted, search.sampler.foreign_limits) = (None, Vec::new());
         for path in holders.paths(source.model, own) {
             let root = path.last().copied().unwrap_or(own);
             // A user loads the document by the one name in both versions.
-            let Some(other_root) = comparison.counterpart(direction, &root.name).filter(|it| it.name == root.name)
-            else {
+            if comparison.counterpart(direction, &root.name).is_none_or(|it| it.name != root.name) {
                 continue;
-            };
+            }
+            let other_root = &target.model.types[&root.name];
             for candidate in &candidates {
                 let Some(document) = search.lifted(own, &path, candidate.clone()) else { continue };
-                if search.shows_break(root, other_root, &document) && !budget.is_spent() {
+                if is_portable(&document) && search.shows_break(root, other_root, &document) && !budget.is_spent() {
                     return Some(Witness { type_name: root.name.clone(), document: document.to_json() });
                 }
             }
@@ -148,7 +158,11 @@ impl<'s> Search<'s> {
         if !meant.is_sure || meant.fit == Fit::Converted {
             return false;
         }
-        match self.target.document(other_root, document) {
+        let read = match self.packed_integers {
+            Some(integers) => repack(integers, (self.source.model, root), &meant.meaning, (self.target, other_root)),
+            None => self.target.document(other_root, document),
+        };
+        match read {
             Err(refused) => refused.is_sure,
             Ok(read) => {
                 read.is_sure
@@ -185,6 +199,7 @@ impl<'s> Search<'s> {
         };
         let values = match (&difference.evidence, other_field) {
             (Evidence::Document(value), _) => vec![value.clone()],
+            (Evidence::Values(_), Some(_)) if self.packed_integers.is_some() => self.sampler.samples(&field.ty),
             (Evidence::Values(_), Some(other_field)) => {
                 let mut values = self.sampler.samples(&field.ty);
                 values.retain(|value| self.is_unread(value, (own, field), (other, other_field)));

@@ -1,7 +1,7 @@
 //! What a program holds once it has read a document.
 
 use crate::formats::bits_per_character;
-use crate::{Definition, Field, Member, Scalar, Value};
+use crate::{Body, Definition, Field, Member, Scalar, Value};
 
 #[derive(Clone, Debug)]
 pub(crate) enum Meaning<'a> {
@@ -88,16 +88,16 @@ impl<'a> Meaning<'a> {
             {
                 Likeness::Different
             }
+            (Meaning::Struct { .. }, Meaning::Struct { .. }) if self.is_other_arm(read) => Likeness::Different,
             (Meaning::Struct { .. }, Meaning::Struct { .. }) => {
                 let (meant, read) = (self.entries(), read.entries());
                 let find = |entries: &[(&str, Meaning<'a>)], name| entries.iter().position(|(own, _)| *own == name);
-                let lost = meant.iter().filter(|(name, _)| find(&read, *name).is_none()).count();
-                let gained: Vec<_> = read.iter().filter(|(name, _)| find(&meant, *name).is_none()).collect();
-                // As many names gained as lost are taken for the same fields, renamed.
-                let mut renamed = if lost == gained.len() { gained } else { Vec::new() }.into_iter();
                 let mut worst = Likeness::Same;
-                for (name, held) in &meant {
-                    worst = worst.max(match find(&read, *name).map(|index| &read[index]).or_else(|| renamed.next()) {
+                for (position, (name, held)) in meant.iter().enumerate() {
+                    // A new name in the place of a lost one is taken for the same field, renamed.
+                    let renamed = read.get(position).filter(|(other, _)| find(&meant, *other).is_none());
+                    let renamed = renamed.filter(|_| meant.len() == read.len());
+                    worst = worst.max(match find(&read, *name).map(|index| &read[index]).or(renamed) {
                         Some((_, found)) => compare(held, found),
                         None if may_drop || matches!(held, Meaning::Absent) => Likeness::Same,
                         // A field with another name may still hold it.
@@ -117,6 +117,20 @@ impl<'a> Meaning<'a> {
                 _ => Likeness::Unsure,
             },
         }
+    }
+
+    /// Whether the two are arms of keyed unions, and one is not just the other under a new name.
+    fn is_other_arm(&self, read: &Meaning<'a>) -> bool {
+        let arm_of = |meaning: &Meaning<'a>| match meaning {
+            Meaning::Struct { definition: Definition { body: Body::Union(arms), .. }, fields, .. } => {
+                Some((arms, &fields.first()?.0.name))
+            }
+            _ => None,
+        };
+        let has = |arms: &[Field], name: &String| arms.iter().any(|arm| arm.name == *name);
+        arm_of(self).zip(arm_of(read)).is_some_and(|((own_arms, meant), (other_arms, read))| {
+            meant != read && (has(other_arms, meant) || has(own_arms, read))
+        })
     }
 
     /// The fields of a struct by name, and then the unknown keys that it keeps.

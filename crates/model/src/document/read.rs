@@ -162,8 +162,12 @@ impl<'a> Reader<'a> {
     fn record(self, definition: &'a Definition, fields: &'a [Field], value: &Value) -> Outcome<'a> {
         let storage = &definition.storage;
         let Parts { found, unknown } = Parts::of(definition, value)?;
+        let is_reshaped = !storage.is_array && matches!(value, Value::List(_));
         self.budget.spend(fields.len()).map_err(|_| PERHAPS_REFUSED)?;
         let mut whole = Accepted { known_keys: Some(0), ..Accepted::exactly(Meaning::Absent) };
+        if is_reshaped {
+            whole.fit = Fit::Converted;
+        }
         let (mut meanings, mut doubt) = (Vec::new(), None);
         for (field, found) in fields.iter().zip(found) {
             let is_key_certain = field.keys.are_known && field.keys.paths.is_empty();
@@ -172,6 +176,7 @@ impl<'a> Reader<'a> {
                 (_, Absence::Refused) if !field.is_read => Ok(Accepted::exactly(Meaning::Computed(""))),
                 (Some(value), _) => self.field(definition, field, value),
                 (None, Absence::Refused) => Err(REFUSED),
+                (None, Absence::Empty) if is_reshaped => Err(REFUSED),
                 (None, Absence::Default { value, .. }) => Ok(Accepted::exactly(self.default(field, value))),
                 (None, Absence::Omitted) => Ok(Accepted::exactly(Meaning::Absent)),
                 (None, Absence::Empty) => Ok(Accepted::exactly(Meaning::Plain(Value::Null))),
@@ -190,7 +195,7 @@ impl<'a> Reader<'a> {
                 Err(_) => doubt = Some(PERHAPS_REFUSED),
             }
         }
-        if storage.unknown_keys == UnknownKeys::Forbid && !unknown.is_empty() {
+        if (storage.unknown_keys == UnknownKeys::Forbid || is_reshaped) && !unknown.is_empty() {
             return Err(Refused {
                 is_sure: fields.iter().all(|field| field.keys.are_known && field.keys.paths.is_empty()),
             });
@@ -235,16 +240,18 @@ impl<'v> Parts<'v> {
                 let unknown = entries.iter().filter(|(key, _)| !is_known(key)).cloned().collect();
                 Ok(Parts { found: taken.iter().map(|entry| entry.map(|(_, value)| value)).collect(), unknown })
             }
-            (Value::List(items), true) => {
+            (Value::List(items), is_array) if is_array || storage.reads_array => {
                 let mut items = items.iter();
                 if storage.tag.as_ref().is_some_and(|tag| items.next() != Some(&tag.value)) {
                     return Err(REFUSED);
                 }
-                let found = fields.iter().map(|_| items.next()).collect();
+                let found = fields.iter().map(|it| if it.is_read || is_array { items.next() } else { None }).collect();
                 Ok(Parts { found, unknown: items.map(|item| (String::new(), item.clone())).collect() })
             }
             // Some readers take a struct in either form, and some take any container for one that needs no key.
-            (Value::Object(_), true) => Err(PERHAPS_REFUSED),
+            (Value::Object(_), true) => {
+                Err(Refused { is_sure: storage.reading == Reading::Exact && !storage.reads_array })
+            }
             _ => Err(Refused { is_sure: storage.reading > Reading::Coercing }),
         }
     }

@@ -5,7 +5,7 @@ use lockstep_guard::Change;
 use super::positions::keeps_keys;
 use super::{Encoding, Structs};
 use crate::notation::joined;
-use crate::{Absence, Body, Definition, Field, Model, Origin, Tagging, Type, rules};
+use crate::{Absence, Arm, Body, Definition, Field, Model, Origin, Tagging, Type, rules};
 
 /// Each part of `model` that one of its encodings cannot write, or cannot read back.
 pub fn unencodable(model: &Model) -> Vec<Change> {
@@ -28,6 +28,17 @@ pub fn unencodable(model: &Model) -> Vec<Change> {
     for definition in model.types.values() {
         if let Some(what) = needs_kinds(definition) {
             report(definition.name.clone(), &definition.origin, what, &packed);
+        }
+        for (subject, origin, what) in arms_that_need_keys(model, definition) {
+            report(subject, origin, what, &counted);
+        }
+        if let Body::Union(arms) = &definition.body
+            && let Some(skipped) = arms.iter().position(|arm| !arm.is_read)
+            && arms[skipped..].iter().any(|arm| arm.is_read && arm.is_written())
+        {
+            let (arm, what) =
+                (&arms[skipped], "is counted when the arms after it are written, and not when they are read");
+            report(format!("{}.{}", definition.name, arm.name), &arm.origin, what, &packed);
         }
         let (fields, is_struct) = (definition.fields(), matches!(definition.body, Body::Struct(_)));
         for (position, field) in fields.iter().enumerate() {
@@ -57,6 +68,25 @@ fn needs_kinds(definition: &Definition) -> Option<&'static str> {
             definition.aliased().filter(|ty| is_any(definition, ty)).map(|_| "may be a value of any kind")
         }
     }
+}
+
+/// The arms of `union` that are read only from an object, each with where it is and why.
+fn arms_that_need_keys<'m>(model: &'m Model, union: &'m Definition) -> Vec<(String, &'m Origin, &'static str)> {
+    let mut found = Vec::new();
+    if !matches!(union.storage.tagging, Tagging::Beside { .. } | Tagging::Untagged) {
+        return found;
+    }
+    let arms = Vec::from_iter(union.fields().iter().filter(|arm| arm.is_read && arm.is_written()));
+    for arm in arms.iter().filter(|arm| arm.arm != Arm::Holding) {
+        found.push((format!("{}.{}", union.name, arm.name), &arm.origin, "has a tag and no content"));
+    }
+    let types = arms.iter().map(|arm| &arm.ty).chain(union.aliased().into_iter().flat_map(Type::alternatives));
+    for held in types.filter_map(|ty| model.definition(ty)).filter(|held| matches!(held.body, Body::Struct(_))) {
+        if !held.storage.is_array && !held.storage.reads_array && !held.fields().iter().any(|it| it.is_flattened) {
+            found.push((held.name.clone(), &held.origin, "is read only from an object"));
+        }
+    }
+    found
 }
 
 /// In a generic type, that is only a parameter.

@@ -12,6 +12,7 @@ use serde::{Deserialize, Serialize};
 
 pub use self::limits::unencodable;
 pub(crate) use self::values::{STORED_AS, stored_as};
+use crate::document::Integers;
 use crate::{Body, Field, Model, rules};
 
 /// How documents are stored.
@@ -86,7 +87,16 @@ impl Encoding {
 
     /// Whether a JSON document can stand for one in this encoding, as a witness.
     pub(crate) fn has_witnesses(self) -> bool {
-        matches!(self.row().structs, Structs::Keyed | Structs::Counted)
+        self.row().structs != Structs::Objects
+    }
+
+    /// How it stores integers, if it stores no kinds. A witness is then the JSON of the value that is stored.
+    pub(crate) fn packed_integers(self) -> Option<Integers> {
+        match self.row().values {
+            Values::Text | Values::Binary => None,
+            Values::Fixed => Some(Integers::Fixed),
+            Values::Varints => Some(Integers::Varints),
+        }
     }
 
     /// Why a change breaks `rule` in this encoding, where it would not in JSON.

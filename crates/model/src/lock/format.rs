@@ -43,6 +43,8 @@ struct LockedType {
     #[serde(default, skip_serializing_if = "is_default")]
     array: bool,
     #[serde(default, skip_serializing_if = "is_default")]
+    reads_array: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
     tag: Option<Tag>,
     #[serde(default, skip_serializing_if = "is_default")]
     tagging: Tagging,
@@ -147,7 +149,8 @@ impl Lock {
 
 impl LockedType {
     fn of(definition: &Definition) -> LockedType {
-        let Storage { is_array, tag, tagging, native, unknown_keys, reading, path, code } = definition.storage.clone();
+        let Storage { is_array, reads_array, tag, tagging, native, unknown_keys, reading, path, code } =
+            definition.storage.clone();
         let mut aliases = IndexMap::new();
         for member in definition.members() {
             aliases.extend(member.aliases.iter().map(|alias| (alias.clone(), member.name.clone())));
@@ -168,6 +171,7 @@ impl LockedType {
             bases: definition.bases.clone(),
             path,
             array: is_array,
+            reads_array,
             tag,
             tagging,
             native,
@@ -201,7 +205,17 @@ impl LockedType {
         };
         let LockedType { array, tag, tagging, native, unknown_keys, reading, path, code, .. } = self;
         Definition {
-            storage: Storage { is_array: array, tag, tagging, native, unknown_keys, reading, path, code },
+            storage: Storage {
+                is_array: array,
+                reads_array: self.reads_array,
+                tag,
+                tagging,
+                native,
+                unknown_keys,
+                reading,
+                path,
+                code,
+            },
             identity: self.identity,
             bases: self.bases,
             is_chosen: self.chosen,

@@ -113,6 +113,7 @@ impl Reader<'_> {
                 if is_array || holder.attributes.deny_unknown_fields() {
                     definition.storage.unknown_keys = UnknownKeys::Forbid;
                 }
+                definition.storage.reads_array = !is_array && !fields.iter().any(|field| field.is_flattened);
                 (definition.body, definition.storage.is_array) = (Body::Struct(fields), is_array);
             }
         }
@@ -135,7 +136,7 @@ impl Reader<'_> {
         let (mut arms, mut untagged) = (Vec::new(), Vec::new());
         for variant in variants {
             let is_tagged = tagging != Tagging::Untagged && !variant.attrs.untagged();
-            let arm = self.arm(holder, variant, is_tagged && matches!(tagging, Tagging::Inside { .. }))?;
+            let arm = self.arm(holder, variant, if is_tagged { &tagging } else { &Tagging::Untagged })?;
             if is_tagged {
                 arms.push(arm);
             } else if arm.is_read || arm.is_written() {
@@ -160,7 +161,7 @@ impl Reader<'_> {
     }
 
     /// With the tag inside it, a variant without fields is an empty struct.
-    fn arm(&mut self, holder: Holder<'_>, variant: &ast::Variant<'_>, holds_tag: bool) -> Outcome<Field> {
+    fn arm(&mut self, holder: Holder<'_>, variant: &ast::Variant<'_>, tagging: &Tagging) -> Outcome<Field> {
         let (attributes, name) = (&variant.attrs, name_of(&variant.ident));
         let mut arm = Field::new(&name, Type::Null);
         arm.origin = self.origin(variant.ident.span(), &variant.original.attrs);
@@ -176,7 +177,7 @@ impl Reader<'_> {
             (Style::Newtype, [only]) => is_skipped(only),
             (style, _) => matches!(style, Style::Unit),
         };
-        if is_unit && !holds_tag {
+        if is_unit && !matches!(tagging, Tagging::Inside { .. }) {
             arm.arm = Arm::Bare;
         } else {
             let mut held = self.definition(
@@ -187,6 +188,7 @@ impl Reader<'_> {
             if !is_unit {
                 self.record(holder, variant.style, &variant.fields, &mut held)?;
             }
+            held.storage.reads_array &= matches!(tagging, Tagging::Around | Tagging::Inside { .. });
             if let Body::Alias(ty) = held.body {
                 (arm.ty, arm.code) = (ty, held.storage.code);
             } else {

@@ -135,7 +135,7 @@ impl Reader<'_> {
             if let Some(&first) = impls.first() {
                 let digest = self.project.digest(&impls, &[], Reach::Types)?;
                 let mut code = self.code("impl", name, effect, digest, self.project.location(first));
-                code.hides_form.0 = effect == Effect::Writes || derives.writing == Way::NotDerived;
+                code.hides_form.0 = effect == Effect::Writes || (derives.writing == Way::NotDerived && all.is_empty());
                 all.push(code);
             }
         }

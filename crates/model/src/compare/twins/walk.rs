@@ -1,6 +1,6 @@
 //! Follows what one twin writes and what the other reads, side by side.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use lockstep_core::Rule;
 use lockstep_guard::{Change, code};
@@ -13,7 +13,7 @@ use crate::{Absence, Body, Code, Constraints, Definition, Field, Model, Origin, 
 
 /// Past this many types inside one another, the rest is unproven.
 const MAX_DEPTH: usize = 1_000;
-/// Nobody reads more witnesses than this in one report.
+/// Nobody reads more witnesses of one rule than this in one report.
 const MOST_WITNESSES: usize = 300;
 
 /// One step from a root towards a value that the writer writes.
@@ -41,15 +41,17 @@ pub(super) struct Walk<'a> {
     steps: Vec<Step<'a>>,
     visited: BTreeSet<(Type, Type)>,
     /// The writer's types that have been met, and the reader's.
-    reached: [HashSet<&'a str>; 2],
+    pub(super) reached: [HashSet<&'a str>; 2],
     reported: HashSet<String>,
+    /// How many findings each rule has.
+    counts: HashMap<&'static str, usize>,
     pub(super) changes: Vec<Change>,
 }
 
 impl<'a> Walk<'a> {
     pub(super) fn new(leaves: Comparison<'a>, is_own_the_reader: bool) -> Self {
         let (writer, reader) = (leaves.old, leaves.new);
-        let (roots, read_limits, steps, visited, reached, reported, changes) = Default::default();
+        let (roots, read_limits, steps, visited, reached, reported, counts, changes) = Default::default();
         Walk {
             writer,
             reader,
@@ -61,6 +63,7 @@ impl<'a> Walk<'a> {
             visited,
             reached,
             reported,
+            counts,
             changes,
         }
     }
@@ -112,7 +115,6 @@ impl<'a> Walk<'a> {
         if unread.is_empty() && self.steps.len() <= MAX_DEPTH {
             return;
         }
-        let shown = joined(unread.iter().map(|choice| code(self.described(choice))));
         let ([writer, reader], read_text) = (self.named(place), self.described_arms(read, &arms));
         if has_code {
             let message =
@@ -120,15 +122,19 @@ impl<'a> Walk<'a> {
             return self.report(&rules::UNPROVEN, place, message, [written.to_string(), read.to_string()], None);
         }
         self.read_limits = arms.all.iter().map(|arm| arm.unconstrained().1.clone()).collect();
-        let message = format!("{writer} may be written as {shown}, and {reader} reads only {}", code(read_text));
-        let sample = Type::union(unread);
-        self.report(
-            &rules::TWIN_TYPE,
-            place,
-            message,
-            [sample.to_string(), read.to_string()],
-            Some(Sample::Of(&sample)),
-        );
+        let is_integer = |ty: &Type| *ty.unconstrained().0 == Type::Int;
+        let reads_integers = arms.all.iter().any(is_integer);
+        let (too_wide, others) = unread.into_iter().partition(|choice| reads_integers && is_integer(choice));
+        for (rule, unread) in [(&rules::TWIN_TYPE, others), (&rules::TWIN_RANGE, too_wide)] {
+            let unread: Vec<Type> = unread;
+            if !unread.is_empty() {
+                let shown = joined(unread.iter().map(|choice| code(describe(self.writer, choice))));
+                let message =
+                    format!("{writer} may be written as {shown}, and {reader} reads only {}", code(&read_text));
+                let sample = Type::union(unread);
+                self.report(rule, place, message, [sample.to_string(), read.to_string()], Some(Sample::Of(&sample)));
+            }
+        }
     }
 
     /// Follows a struct or a container into the arm that is meant to read it. Gives whether there is one.
@@ -207,6 +213,9 @@ impl<'a> Walk<'a> {
     fn record(&mut self, own: &'a Definition, other: &'a Definition) {
         self.reached[0].insert(&own.name);
         self.reached[1].insert(&other.name);
+        for (reached, whole) in self.reached.iter_mut().zip([own, other]) {
+            reached.extend(whole.bases.iter().map(String::as_str));
+        }
         let (whole, own_type) = (Place::of(own, other), Type::Named(own.name.clone()));
         self.unproven(&whole, [&own.storage.code, &other.storage.code]);
         // Such code may write or read keys that no field has.
@@ -316,16 +325,12 @@ impl<'a> Walk<'a> {
             .map(|(model, side)| format!("{}'s `{}`", model.language, place.names[side]))
     }
 
-    /// A struct with its constant, since that is what a union goes by.
-    fn described(&self, choice: &Type) -> String {
-        describe(self.writer, choice)
-    }
-
     fn described_arms(&self, whole: &Type, arms: &Arms) -> String {
         match arms.all.len() {
             2..=12 if whole.references().next().is_some() => {
                 joined(arms.all.iter().map(|arm| describe(self.reader, arm)))
             }
+            1 if matches!(arms.all[0].unconstrained().0, Type::Int) => arms.all[0].to_string(),
             _ => whole.to_string(),
         }
     }
@@ -345,9 +350,14 @@ impl<'a> Walk<'a> {
         let mut change = Change::new(rule, &place.names[own], message).from(from).to(to);
         change =
             change.at(place.origins[own].location.clone()).beside(place.origins[1 - own].place().cloned(), "its twin");
-        let witness =
-            sample.filter(|_| self.changes.len() < MOST_WITNESSES).and_then(|it| self.witness(&self.steps, it));
-        self.changes.push(witness.into_iter().fold(change, Change::witness));
+        let count = self.counts.entry(rule.id).or_default();
+        *count += 1;
+        if *count <= MOST_WITNESSES
+            && let Some(witness) = sample.and_then(|sample| self.witness(&self.steps, sample))
+        {
+            change = change.witness(witness);
+        }
+        self.changes.push(change);
     }
 }
 
@@ -371,6 +381,7 @@ fn source_of<'d>(writer: &'d Definition, position: usize, field: &Field) -> Opti
     writer.fields().iter().find(|own| field.keys.read.contains(&own.keys.written))
 }
 
+/// A struct with its constant, since that is what a union goes by.
 fn describe(model: &Model, ty: &Type) -> String {
     let fields = model.definition(ty).map_or(&[][..], Definition::fields);
     match (ty.constant(), fields.iter().find_map(|field| Some((&field.keys.written, field.ty.constant()?)))) {

@@ -3,7 +3,7 @@
 use lockstep_core::{Budget, Witness};
 
 use super::walk::{Step, Walk};
-use crate::document::{Likeness, MAX_DEPTH, Reader, Sampler};
+use crate::document::{Likeness, MAX_DEPTH, Reader, Sampler, is_portable};
 use crate::{Data, Field, Type, Value};
 
 const STEPS: usize = 60_000;
@@ -34,7 +34,7 @@ impl Walk<'_> {
         sampler.foreign_limits = Vec::new();
         let [root, other_root] = self.roots?;
         for candidate in candidates.into_iter().take(MOST_TRIED) {
-            let Some(document) = lifted(&sampler, steps, candidate) else { continue };
+            let Some(document) = lifted(&sampler, steps, candidate).filter(is_portable) else { continue };
             let Some(meant) = source.document(root, &document).ok().filter(|meant| meant.is_sure) else { continue };
             let shows_break = match target.document(other_root, &document) {
                 Err(refused) => refused.is_sure,
