@@ -22,6 +22,12 @@ fn its_outputs_and_locks_are_fresh() {
 }
 
 #[test]
+fn the_types_of_lockstep_s_own_ledger_and_locks_are_as_their_locks_say() {
+    let report = Project::load(repository().join("schemas/formats/codegen.yaml")).unwrap().check().unwrap();
+    assert!(report.passed(), "{report}");
+}
+
+#[test]
 fn the_manifest_s_json_schema_is_fresh() {
     let committed = fs::read_to_string(repository().join("docs/codegen.schema.json")).unwrap();
     let is_fresh = sandbox!().run(&["manifest-schema"]).exits(0).stdout == committed;
