@@ -5,6 +5,7 @@
 mod bench;
 mod checks;
 mod dist;
+mod foreign;
 mod suite;
 mod tools;
 

@@ -30,7 +30,7 @@ impl<'a> Suite<'a> {
             Err(error) => ("FAILED", &self.failed, format!("{error:#}")),
         };
         count.fetch_add(1, Ordering::Relaxed);
-        println!("{label} {name} ({:.1} s): {detail}", start.elapsed().as_secs_f64());
+        println!("{label} {name} ({:.1} s): {}", start.elapsed().as_secs_f64(), detail.trim_end());
     }
 
     pub(crate) fn finish(self, title: &str) -> Result<()> {

@@ -137,6 +137,29 @@ pub(crate) fn wheel(package: &str, version: &str, pip_flags: &[&str]) -> Result<
     })
 }
 
+/// A cached folder with the files of one published crate.
+pub(crate) fn published_crate(package: &str, version: &str) -> Result<PathBuf> {
+    let folder = cached(&format!("crate-{package}-{version}"), |folder| {
+        // Outside a workspace, `cargo info` unpacks exactly this crate, and none of its dependencies.
+        run(cargo().current_dir(std::env::temp_dir()).args(["info", &format!("{package}@{version}")]))?;
+        copy(&unpacked(package, version)?, &folder.join("source"))
+    })?;
+    Ok(folder.join("source"))
+}
+
+fn unpacked(package: &str, version: &str) -> Result<PathBuf> {
+    let home = std::env::var_os("CARGO_HOME").map(PathBuf::from).or_else(|| Some(std::env::home_dir()?.join(".cargo")));
+    let wanted = format!("{package}-{version}");
+    for registry in fs::read_dir(home.context("Cargo's home is not known")?.join("registry/src"))? {
+        for entry in fs::read_dir(registry?.path())?.flatten() {
+            if entry.file_name().to_string_lossy().split('+').next() == Some(&wanted) {
+                return Ok(entry.path());
+            }
+        }
+    }
+    bail!("Cargo did not unpack {wanted}")
+}
+
 /// The folder that holds one release's `torch/`. The macOS wheels have the same sources at a tenth of the size.
 pub(crate) fn torch(version: &str) -> Result<PathBuf> {
     let [python, older, newer] = if version.starts_with("1.") {

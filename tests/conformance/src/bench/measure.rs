@@ -12,6 +12,7 @@ use crate::tools;
 /// busy moment of the machine.
 const MAX_RUNS: usize = 501;
 const MAX_TIME: Duration = Duration::from_secs(4);
+const LONG: Duration = Duration::from_secs(20);
 
 /// Readies one run, and returns its command.
 pub(super) type Prepare<'a> = &'a dyn Fn() -> Result<Command>;
@@ -34,9 +35,14 @@ impl fmt::Display for Cost {
     }
 }
 
-/// The first run warms the caches and gives the memory. The rest are timed, with nothing wrapped around them.
+/// The first run warms the caches and gives the memory. The rest are timed, with nothing wrapped around them. A command
+/// that takes so long that neither matters runs only once.
 pub(super) fn measure(prepare: Prepare<'_>) -> Result<Cost> {
-    let peak_kib = peak_memory(&prepare()?)?;
+    let (first, start) = (prepare()?, Instant::now());
+    let peak_kib = peak_memory(&first)?;
+    if start.elapsed() > LONG {
+        return Ok(Cost { median: start.elapsed(), peak_kib });
+    }
     let mut times = Vec::new();
     while times.len() < MAX_RUNS && times.iter().sum::<Duration>() < MAX_TIME {
         let mut command = prepare()?;

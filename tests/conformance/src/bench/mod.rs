@@ -7,6 +7,7 @@ mod headers;
 mod measure;
 mod params;
 mod schema;
+mod serde;
 mod shapes;
 mod stubs;
 
@@ -79,6 +80,7 @@ pub(crate) fn run(options: &Options) -> Result<()> {
     )?;
     let bench = Bench { filters: &options.filters, binary: target.join("release/lockstep"), failed: Cell::new(0) };
     schema::run(&bench);
+    serde::run(&bench);
     params::run(&bench, &options.params);
     stubs::run(&bench);
     headers::run(&bench);

@@ -13,7 +13,9 @@ mod python;
 pub(crate) mod recipes;
 mod repository;
 pub(crate) mod schema;
+mod serde;
 pub(crate) mod stubs;
+mod windows;
 
 use anyhow::Result;
 
@@ -54,6 +56,8 @@ pub(crate) fn run(options: &Options) -> Result<()> {
             examples::run(&suite);
             python::run(&suite, &options.python);
             params::run(&suite, &options.params);
+            serde::run(&suite);
+            windows::run(&suite);
         });
         schema::run(&suite, &options.schema);
         recipes::run(&suite, &options.params);

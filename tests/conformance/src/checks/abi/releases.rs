@@ -1,10 +1,9 @@
 //! Real releases of C libraries, from the crates that bundle their headers.
 
-use std::fs;
 use std::path::PathBuf;
 use std::process::Command;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 
 use super::findings;
 use crate::tools;
@@ -102,26 +101,7 @@ fn header((package, version, path): Release) -> Result<PathBuf> {
     if package.is_empty() {
         return Ok(path.into());
     }
-    let folder = tools::cached(&format!("crate-{package}-{version}"), |folder| {
-        // Outside a workspace, `cargo info` unpacks exactly this crate, and none of its dependencies.
-        let mut info = tools::cargo();
-        tools::run(info.current_dir(std::env::temp_dir()).args(["info", &format!("{package}@{version}")]))?;
-        tools::copy(&unpacked(package, version)?, &folder.join("source"))
-    })?;
-    Ok(folder.join("source").join(path))
-}
-
-fn unpacked(package: &str, version: &str) -> Result<PathBuf> {
-    let home = std::env::var_os("CARGO_HOME").map(PathBuf::from).or_else(|| Some(std::env::home_dir()?.join(".cargo")));
-    let wanted = format!("{package}-{version}");
-    for registry in fs::read_dir(home.context("Cargo's home is not known")?.join("registry/src"))? {
-        for entry in fs::read_dir(registry?.path())?.flatten() {
-            if entry.file_name().to_string_lossy().split('+').next() == Some(&wanted) {
-                return Ok(entry.path());
-            }
-        }
-    }
-    anyhow::bail!("Cargo did not unpack {wanted}")
+    Ok(tools::published_crate(package, version)?.join(path))
 }
 
 impl Upgrade {
