@@ -6,7 +6,7 @@ use std::io::{self, Read};
 use std::path::{Component, Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use crate::{Diagnostic, Source, codes};
+use crate::{Canonical, Diagnostic, Slashed, Source, codes};
 
 /// The largest file that [`FsLoader`] reads.
 pub const MAX_FILE_BYTES: u64 = 32 << 20;
@@ -68,7 +68,7 @@ pub trait Loader: Sync {
 }
 
 fn unreadable(path: &Path, error: &io::Error) -> Diagnostic {
-    Diagnostic::error(codes::UNREADABLE, format!("cannot read `{}`: {error}", path.display())).in_file(path)
+    Diagnostic::error(codes::UNREADABLE, format!("cannot read `{}`: {error}", path.slashed())).in_file(path)
 }
 
 /// Everything that an [`FsLoader`] was asked for, by the paths it was given.
@@ -186,18 +186,6 @@ impl Loader for FsLoader {
     fn identity(&self, path: &Path) -> PathBuf {
         let path = self.on_disk(path);
         path.canonical().unwrap_or(path)
-    }
-}
-
-/// Resolving a path to the one spelling that all of Lockstep compares.
-pub trait Canonical {
-    /// As [`Path::canonicalize`], but on Windows without the `\\?\` that git, Make and the user's own paths lack.
-    fn canonical(&self) -> io::Result<PathBuf>;
-}
-
-impl Canonical for Path {
-    fn canonical(&self) -> io::Result<PathBuf> {
-        dunce::canonicalize(self)
     }
 }
 

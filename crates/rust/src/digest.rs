@@ -4,45 +4,15 @@ use std::fmt::Write;
 use std::rc::Rc;
 
 use lockstep_core::{Diagnostic, sha256_hex};
-use proc_macro2::{Delimiter, TokenStream, TokenTree};
+use proc_macro2::TokenStream;
 use quote::ToTokens;
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
+use crate::sketch::Sketch;
 use crate::syntax::Syntax;
-use crate::tokens::{ident, inside, is_punct, is_word, leading_path, list, name_of, stream, string};
+use crate::tokens::{name_of, stream};
 use crate::{ItemId, Project, Resolved, Scope};
 
-/// Attributes that do not change what code does.
-const IDLE_ATTRIBUTES: &[&str] = &[
-    "allow",
-    "cold",
-    "default",
-    "deny",
-    "deprecated",
-    "doc",
-    "expect",
-    "inline",
-    "must_use",
-    "non_exhaustive",
-    "rustfmt",
-    "warn",
-];
-/// Derives that no reading or writing goes through.
-const IDLE_DERIVES: &[&str] =
-    &["Clone", "Copy", "Debug", "Default", "Eq", "Hash", "JsonSchema", "Ord", "PartialEq", "PartialOrd"];
-/// Names whose use calls a method of another name.
-const INDIRECT_CALLS: &[(&str, &str)] = &[
-    ("collect", "from_iter"),
-    ("collect_str", "fmt"),
-    ("format", "fmt"),
-    ("format_args", "fmt"),
-    ("into", "from"),
-    ("parse", "from_str"),
-    ("to_string", "fmt"),
-    ("try_into", "try_from"),
-    ("unwrap_or_default", "default"),
-    ("write", "fmt"),
-];
 /// The ends of the names of traits whose methods a library calls, so that no call of them is in sight.
 const CALLED_BACK: &[&str] = &["Deref", "Deserialize", "DeserializeAs", "Seed", "Serialize", "SerializeAs", "Visitor"];
 
@@ -62,8 +32,7 @@ pub(crate) struct Scan {
     digest: String,
     /// Those items, in order.
     items: Vec<ItemId>,
-    /// Each name that may be a method's.
-    methods: FxHashSet<String>,
+    sketch: Rc<Sketch>,
 }
 
 /// What code may call on a type.
@@ -92,12 +61,13 @@ impl Project<'_> {
         types: &[ItemId],
         reach: Reach,
     ) -> Result<String, Diagnostic> {
-        let scan = self.scan(tokens, scope, false)?;
+        let scan = self.scan(Rc::new(Sketch::of(tokens, false)), scope)?;
         self.closure(scan, types, reach)
     }
 
     fn closure(&mut self, start: Scan, types: &[ItemId], reach: Reach) -> Result<String, Diagnostic> {
-        let (mut text, mut items, mut methods) = (String::new(), Set::<ItemId>::default(), FxHashSet::default());
+        let (mut text, mut items, mut methods) =
+            (String::new(), Set::<ItemId>::default(), FxHashSet::<Rc<str>>::default());
         let (mut scans, mut next) = (vec![Rc::new(start)], 0);
         loop {
             for scan in scans.drain(..) {
@@ -105,11 +75,7 @@ impl Project<'_> {
                 for &item in &scan.items {
                     let _ = write!(text, " {}", items.insert_full(item).0);
                 }
-                for name in &scan.methods {
-                    if !methods.contains(name) {
-                        methods.insert(name.clone());
-                    }
-                }
+                methods.extend(scan.sketch.methods.iter().cloned());
             }
             if let Some(&item) = items.get_index(next) {
                 next += 1;
@@ -184,125 +150,48 @@ impl Project<'_> {
             return Ok(scan.clone());
         }
         let (entry, scope) = (self.items[item.0].entry.clone(), self.generic_scope(item)?);
-        let scan = match self.declaration(item) {
-            Some(declaration) => self.scan(declaration.to_token_stream(), &scope, true)?,
-            None if entry.name.is_empty() => self.scan(stream(&entry.tokens), &scope, false)?,
-            None => self.scan(stream(&entry.tokens[2..]), &scope, false)?,
+        let sketch = match self.declaration(item) {
+            Some(declaration) if entry.has_cfg => Rc::new(Sketch::of(declaration.to_token_stream(), true)),
+            declaration => Rc::clone(entry.sketch.get_or_init(|| {
+                Rc::new(match declaration {
+                    Some(declaration) => Sketch::of(declaration.to_token_stream(), true),
+                    None => Sketch::of(stream(&entry.tokens[if entry.name.is_empty() { 0 } else { 2 }..]), false),
+                })
+            })),
         };
+        let scan = self.scan(sketch, &scope)?;
         Ok(self.scans.entry(item).or_insert(Rc::new(scan)).clone())
     }
 
-    fn scan(&mut self, tokens: TokenStream, scope: &Scope, is_declaration: bool) -> Result<Scan, Diagnostic> {
-        let (mut scan, mut text, mut pending) = (Scan::default(), String::new(), vec![tokens]);
-        while let Some(level) = pending.pop() {
-            let (tokens, mut at) = (list(level), 0);
-            while let Some(token) = tokens.get(at) {
-                if let skipped @ 1.. = idle_length(&tokens[at..]) {
-                    at += skipped;
-                    continue;
-                }
-                let (path, length) = leading_path(&tokens[at..]);
-                match token {
-                    TokenTree::Ident(word) if word == "derive" && is_declaration => {
-                        text += &active_derives(tokens.get(at + 1));
-                        at += 1;
-                    }
-                    TokenTree::Ident(_) => {
-                        let is_member = at > 0 && [':', '.'].iter().any(|it| is_punct(tokens.get(at - 1), *it));
-                        let is_method = is_member && is_punct(tokens.get(at - 1), '.');
-                        let is_macro = is_punct(tokens.get(at + length), '!');
-                        let name = &path[path.len() - 1];
-                        if is_member || is_macro || path.len() > 1 || name == "default" {
-                            let indirect = INDIRECT_CALLS.iter().find(|(own, _)| own == name);
-                            scan.methods.extend([name.clone()].into_iter().chain(indirect.map(|it| it.1.to_owned())));
-                        }
-                        // A field has its own name, whatever else is called so.
-                        let is_field = is_declaration && is_punct(tokens.get(at + length), ':');
-                        text += &match is_method || is_field {
-                            true => path.join("::"),
-                            false => self.scan_path(&path, is_macro, scope, &mut scan)?,
-                        };
-                    }
-                    TokenTree::Group(group) => {
-                        let _ = write!(text, "{:?}", group.delimiter());
-                        pending.push(group.stream());
-                    }
-                    TokenTree::Literal(literal) => {
-                        text += &literal.to_string();
-                        // An attribute such as `with = "module"` names code in a string.
-                        if is_declaration
-                            && let Some(named) = string(&tokens[at..=at])
-                            && at > 1
-                            && ident(tokens.get(at - 2))
-                                .is_some_and(|key| !matches!(&*name_of(key), "rename" | "alias"))
-                        {
-                            self.scan_path(
-                                &Vec::from_iter(named.split("::").map(str::to_owned)),
-                                false,
-                                scope,
-                                &mut scan,
-                            )?;
-                        }
-                    }
-                    TokenTree::Punct(punct) => text.push(punct.as_char()),
-                }
-                text.push(' ');
-                at += if matches!(token, TokenTree::Ident(_)) { length } else { 1 };
-            }
-            text.push('\n');
+    fn scan(&mut self, sketch: Rc<Sketch>, scope: &Scope) -> Result<Scan, Diagnostic> {
+        let mut meanings = Vec::new();
+        for (path, is_macro) in &sketch.paths {
+            meanings.push(self.meaning(path, *is_macro, scope)?);
         }
-        Ok(Scan { digest: sha256_hex(text), ..scan })
+        let (mut text, mut items) = (sketch.digest.clone(), Vec::new());
+        for (words, named) in sketch.marks.iter().map(|&place| &meanings[place]) {
+            text.extend([" ", words]);
+            items.extend(named);
+        }
+        Ok(Scan { digest: sha256_hex(text), items, sketch })
     }
 
-    /// Adds what a path names to `scan`, and gives the text that stands for the path.
-    fn scan_path(
-        &mut self,
-        path: &[String],
-        is_macro: bool,
-        scope: &Scope,
-        scan: &mut Scan,
-    ) -> Result<String, Diagnostic> {
+    /// The text that stands for a path, and the items that it names.
+    fn meaning(&mut self, path: &[String], is_macro: bool, scope: &Scope) -> Result<(String, Vec<ItemId>), Diagnostic> {
         if is_macro && let Some(definition) = self.macro_named(scope.module, path)? {
-            scan.items.push(definition);
-            return Ok("@".to_owned());
+            return Ok(("@".to_owned(), vec![definition]));
         }
         Ok(match self.resolve_value(path, scope)? {
-            Resolved::Item(item) => {
-                scan.items.push(item);
-                "@".to_owned()
-            }
-            Resolved::Member(item, name) => {
-                scan.items.push(item);
-                format!("@::{name}")
-            }
+            Resolved::Item(item) => ("@".to_owned(), vec![item]),
+            Resolved::Member(item, name) => (format!("@::{name}"), vec![item]),
             Resolved::Module(module) if module != scope.module => {
-                for name in ["serialize", "deserialize"] {
-                    scan.items.extend(self.value_named(&[name.to_owned()], &Scope::of(module)));
-                }
-                path.join("::")
+                let function = |name: &str| self.value_named(&[name.to_owned()], &Scope::of(module));
+                (path.join("::"), ["serialize", "deserialize"].into_iter().filter_map(function).collect())
             }
             Resolved::Foreign(foreign) if foreign.len() > 1 => {
-                format!("{}::{}", foreign[0], foreign[foreign.len() - 1])
+                (format!("{}::{}", foreign[0], foreign[foreign.len() - 1]), Vec::new())
             }
-            _ => path.join("::"),
+            _ => (path.join("::"), Vec::new()),
         })
     }
-}
-
-/// How many tokens at the start mean nothing: an idle attribute, a visibility, or a last comma.
-fn idle_length(tokens: &[TokenTree]) -> usize {
-    match inside(tokens.get(1), Delimiter::Bracket).filter(|_| is_punct(tokens.first(), '#')).map(list) {
-        Some(attribute) if IDLE_ATTRIBUTES.iter().any(|name| is_word(attribute.first(), name)) => 2,
-        Some(attribute) if is_word(attribute.first(), "derive") && active_derives(attribute.get(1)).is_empty() => 2,
-        _ if tokens.len() == 1 && is_punct(tokens.first(), ',') => 1,
-        _ => crate::syntax::visibility_length(tokens),
-    }
-}
-
-fn active_derives(arguments: Option<&TokenTree>) -> String {
-    let arguments = inside(arguments, Delimiter::Parenthesis).map(list).unwrap_or_default();
-    let names = crate::tokens::split_at_commas(&arguments).filter_map(|path| ident(path.last()).map(name_of));
-    let mut names = Vec::from_iter(names.filter(|name| !IDLE_DERIVES.contains(&name.as_str())));
-    names.sort();
-    names.join(",")
 }

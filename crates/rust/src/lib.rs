@@ -9,6 +9,7 @@ mod macros;
 mod manifest;
 mod project;
 mod resolve;
+mod sketch;
 mod syntax;
 mod tokens;
 mod types;

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use lockstep_core::{Diagnostic, EntryKind};
+use lockstep_core::{Diagnostic, EntryKind, Slashed};
 use proc_macro2::{Delimiter, Span, TokenStream, TokenTree};
 use rustc_hash::FxHashMap;
 
@@ -127,7 +127,8 @@ impl Project<'_> {
 
     fn define(&mut self, module: ModuleId, namespace: Namespace, entry: &Rc<Entry>) {
         let id = self.add_item(module, entry);
-        self.modules[module.0].names.insert((namespace, entry.name.clone()), (Resolved::Item(id), entry.is_public));
+        self.modules[module.0].names[namespace as usize]
+            .insert(entry.name.clone(), (Resolved::Item(id), entry.is_public));
     }
 
     fn load_module(
@@ -142,7 +143,7 @@ impl Project<'_> {
         let stated = attribute("path").and_then(|it| string(it.get(2..)?)).map(|it| joined(&outer.path_base, &it));
         let (module, name, macros_before) = (ModuleId(self.modules.len()), &entry.name, walk.in_scope.len());
         let parent = &mut self.modules[outer.module.0];
-        parent.names.insert((Namespace::Types, name.clone()), (Resolved::Module(module), entry.is_public));
+        parent.names[Namespace::Types as usize].insert(name.clone(), (Resolved::Module(module), entry.is_public));
         let (krate, path) = (parent.krate, [&parent.path[..], std::slice::from_ref(name)].concat());
         self.modules.push(Module { krate, path, parent: Some(outer.module), ..Module::default() });
 
@@ -160,7 +161,7 @@ impl Project<'_> {
                 // A published crate may leave out what only some builds need.
                 None if entry.attributes.iter().any(|attribute| is_word(attribute.first(), "cfg")) => {}
                 None => {
-                    let message = format!("there is no file `{}` for this module", files[0].display());
+                    let message = format!("there is no file `{}` for this module", files[0].slashed());
                     return Err(Diagnostic::error(RUST_SYNTAX, message).at(self.files.location(entry.span)));
                 }
             }
@@ -260,7 +261,9 @@ impl Project<'_> {
         });
         for name in types {
             let id = self.add_item(module, entry);
-            self.modules[module.0].names.entry((Namespace::Types, name.clone())).or_insert((Resolved::Item(id), true));
+            self.modules[module.0].names[Namespace::Types as usize]
+                .entry(name.clone())
+                .or_insert((Resolved::Item(id), true));
             (self.items[id.0].name, self.items[id.0].is_type) = (name, true);
         }
     }

@@ -53,7 +53,7 @@ pub struct Project<'a> {
     pub(crate) members: FxHashMap<ItemId, Vec<ItemId>>,
     /// The calls of macros that could not be expanded, by each name in them.
     pub(crate) mentions: FxHashMap<String, Vec<ItemId>>,
-    pub(crate) lookups: FxHashMap<(ModuleId, Namespace, String), Option<Resolved>>,
+    pub(crate) lookups: FxHashMap<(ModuleId, Namespace, String), Resolved>,
     pub(crate) macros: FxHashMap<ItemId, Rc<Macro>>,
     pub(crate) scans: FxHashMap<ItemId, Rc<Scan>>,
     pub(crate) callables: FxHashMap<ItemId, Rc<Callable>>,
@@ -77,8 +77,8 @@ pub(crate) struct Module {
     pub(crate) path: Vec<String>,
     /// The identity of its file, unless it is inline.
     pub(crate) file: Option<PathBuf>,
-    /// What it defines, and whether that is public.
-    pub(crate) names: FxHashMap<(Namespace, String), (Resolved, bool)>,
+    /// What it defines in each [`Namespace`], and whether that is public.
+    pub(crate) names: [FxHashMap<String, (Resolved, bool)>; 2],
     /// The paths that it imports under each name, and whether it passes them on.
     pub(crate) imports: FxHashMap<String, Vec<(Vec<String>, bool)>>,
     pub(crate) globs: Vec<(Vec<String>, bool)>,
@@ -252,7 +252,10 @@ impl<'a> Project<'a> {
 
     /// A struct or an enum, with only the variants, fields and attributes of this build.
     pub fn declaration(&mut self, item: ItemId) -> Option<Rc<syn::DeriveInput>> {
-        let Syntax::Data(written) = &self.items[item.0].entry.syntax else { return None };
+        let Entry { syntax: Syntax::Data(written), has_cfg, .. } = &*self.items[item.0].entry else { return None };
+        if !has_cfg {
+            return Some(written.clone());
+        }
         if !self.declarations.contains_key(&item) {
             let mut declaration = (**written).clone();
             self.cfg(self.module(item)).apply(&mut declaration);

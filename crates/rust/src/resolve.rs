@@ -48,14 +48,15 @@ impl Project<'_> {
     /// What `path` means in `module`. It fails if a dependency that it leads into cannot be read.
     pub fn resolve(&mut self, module: ModuleId, path: &[String], namespace: Namespace) -> Result<Resolved, Diagnostic> {
         let key = (module, namespace, path.join("::"));
-        let found = match self.lookups.get(&key) {
-            Some(found) => found.clone(),
-            None => self.follow(module, path, namespace, &mut Search::default())?,
-        };
+        if let Some(found) = self.lookups.get(&key) {
+            return Ok(found.clone());
+        }
+        let found = self.follow(module, path, namespace, &mut Search::default())?;
+        let found = found.unwrap_or_else(|| Resolved::Foreign(path.to_vec()));
         if self.crates[self.modules[module.0].krate].is_loaded {
             self.lookups.insert(key, found.clone());
         }
-        Ok(found.unwrap_or_else(|| Resolved::Foreign(path.to_vec())))
+        Ok(found)
     }
 
     pub(crate) fn resolve_in_crate(&mut self, module: ModuleId, path: &[String]) -> Option<Resolved> {
@@ -158,8 +159,12 @@ impl Project<'_> {
         search: &mut Search,
     ) -> Found {
         let sees_all = self.is_within(viewer, module);
-        if let Some((found, is_public)) = self.modules[module.0].names.get(&(namespace, name.to_owned())) {
+        if let Some((found, is_public)) = self.modules[module.0].names[namespace as usize].get(name) {
             return Ok((sees_all || *is_public).then(|| found.clone()));
+        }
+        let own = &self.modules[module.0];
+        if own.globs.is_empty() && !own.imports.contains_key(name) {
+            return Ok(None);
         }
         let key = (module, namespace, name.to_owned());
         if search.depth == MAX_IMPORTS || !search.asked.insert(key.clone()) {

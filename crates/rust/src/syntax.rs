@@ -7,9 +7,10 @@ use proc_macro2::{Delimiter, Ident, Span, TokenStream, TokenTree};
 use syn::parse::{ParseStream, Parser};
 use syn::{Error, Result, Token};
 
+use crate::sketch::Sketch;
 use crate::tokens::{
-    MAX_NESTING, closes_angle, ident, inside, is_punct, is_word, leading_path, list, name_of, split_at_commas,
-    starts_with_operator, stream, too_deep,
+    MAX_NESTING, closes_angle, each_level, ident, inside, is_punct, is_word, leading_path, list, name_of,
+    split_at_commas, starts_with_operator, stream, too_deep,
 };
 
 /// Words that may stand before an item's keyword.
@@ -38,11 +39,14 @@ pub(crate) struct Entry {
     /// From its keyword on.
     pub(crate) tokens: Vec<TokenTree>,
     pub(crate) syntax: Syntax,
+    /// Whether it is a type with a `cfg` or a `cfg_attr` anywhere, so that it may be otherwise in each build.
+    pub(crate) has_cfg: bool,
+    pub(crate) sketch: OnceCell<Rc<Sketch>>,
 }
 
 pub(crate) enum Syntax {
     /// A struct, an enum or a union.
-    Data(Box<syn::DeriveInput>),
+    Data(Rc<syn::DeriveInput>),
     Alias(Box<(syn::Generics, syn::Type)>),
     Use(Vec<Import>),
     /// With its items, unless they are in a file.
@@ -215,7 +219,15 @@ impl Outline {
             }
         }
         let syntax = self.syntax(tokens, depth)?;
+        let mut has_cfg = false;
+        if let Syntax::Data(_) = syntax {
+            each_level(stream(tokens), |level| {
+                has_cfg |= ["cfg", "cfg_attr"].iter().any(|it| is_word(level.first(), it))
+            });
+        }
         Ok(Entry {
+            has_cfg,
+            sketch: OnceCell::new(),
             attributes,
             is_public: is_word(tokens.get(self.visibility), "pub"),
             name: name.map(name_of).unwrap_or_default(),
@@ -241,7 +253,7 @@ impl Outline {
             false => error,
         };
         Ok(match self.kind {
-            "struct" | "enum" | "union" => Syntax::Data(syn::parse2(stream(tokens)).map_err(placed)?),
+            "struct" | "enum" | "union" => Syntax::Data(Rc::new(syn::parse2(stream(tokens)).map_err(placed)?)),
             "type" => Syntax::Alias(Box::new(alias.parse2(stream(own)).map_err(placed)?)),
             "use" => {
                 let mut imports = Vec::new();

@@ -1,5 +1,7 @@
 //! How a type comes by `Serialize` and `Deserialize`, and which macros may rewrite it.
 
+use std::rc::Rc;
+
 use lockstep_model::{Code, Effect};
 use lockstep_rust::quote::ToTokens;
 use lockstep_rust::syn::punctuated::Punctuated;
@@ -60,7 +62,15 @@ impl Reader<'_> {
             || !self.impls_of_serde(item, &["Serialize", "Deserialize"])?.is_empty())
     }
 
-    pub(super) fn derives(&mut self, item: ItemId) -> Outcome<Derives> {
+    pub(super) fn derives(&mut self, item: ItemId) -> Outcome<Rc<Derives>> {
+        if !self.derives.contains_key(&item) {
+            let derives = self.read_derives(item)?;
+            self.derives.insert(item, Rc::new(derives));
+        }
+        Ok(self.derives[&item].clone())
+    }
+
+    fn read_derives(&mut self, item: ItemId) -> Outcome<Derives> {
         let (mut derives, module) = (Derives::default(), self.project.module(item));
         let Some(declaration) = self.project.declaration(item) else { return Ok(derives) };
         let mut follows_derive = false;

@@ -1,6 +1,7 @@
 //! How one field is read and written.
 
 use std::collections::BTreeSet;
+use std::rc::Rc;
 
 use lockstep_model::{Absence, Effect, Field, Keys, Type, Value, Writing};
 use lockstep_rust::quote::ToTokens;
@@ -144,9 +145,12 @@ impl Reader<'_> {
     /// What a transparent struct holds.
     fn wrapped(&mut self, ty: &Ty) -> Outcome<Option<Ty>> {
         let Ty::Defined(item, arguments) = ty else { return Ok(None) };
+        let has_options = |it: &Rc<syn::DeriveInput>| it.attrs.iter().any(|it| it.path().is_ident("serde"));
+        let Some(declaration) = self.project.declaration(*item).filter(has_options) else { return Ok(None) };
         let derives = self.derives(*item)?;
-        let declaration = self.project.declaration(*item).filter(|_| derives.reading == Way::Derived);
-        let Some(declaration) = declaration else { return Ok(None) };
+        if derives.reading != Way::Derived {
+            return Ok(None);
+        }
         let (container, scope) = (self.container_of(&declaration, &derives)?, self.project.scope(*item, arguments)?);
         let only = match &container.data {
             Data::Struct(_, fields) => {

@@ -1,6 +1,7 @@
 //! Finds the stored types of one build, and turns Rust's types into the model's.
 
-use std::collections::{BTreeMap, HashSet, VecDeque};
+use std::collections::{BTreeMap, HashMap, HashSet, VecDeque};
+use std::rc::Rc;
 
 use lockstep_core::{Diagnostic, Location};
 use lockstep_model::codes::UNSUPPORTED_TYPE;
@@ -9,6 +10,7 @@ use lockstep_rust::codes::RUST_LIMIT;
 use lockstep_rust::proc_macro2::Span;
 use lockstep_rust::{ItemId, ModuleId, Project, Reach, Scope, Ty, syn};
 
+use super::derives::Derives;
 use super::names::{marked, unmarked};
 use crate::codes::UNGUARDED_CODE;
 use crate::gap::{Gap, GapKind};
@@ -29,6 +31,7 @@ pub(super) struct Reader<'a> {
     pub(super) types: BTreeMap<String, Definition>,
     /// By their files, their places there and their subjects.
     pub(super) gaps: BTreeMap<(std::path::PathBuf, u32, String), Gap>,
+    pub(super) derives: HashMap<ItemId, Rc<Derives>>,
     claimed: HashSet<String>,
     pending: VecDeque<Subject>,
     named_only: HashSet<String>,
@@ -54,8 +57,19 @@ pub(super) struct Site {
 
 impl<'a> Reader<'a> {
     pub(super) fn new(project: Project<'a>, selection: &'a Selection) -> Self {
-        let (types, gaps, claimed, pending, named_only) = Default::default();
-        Reader { project, selection, types, gaps, claimed, pending, named_only, standard_types: None, depth: 0 }
+        let (types, gaps, derives, claimed, pending, named_only) = Default::default();
+        Reader {
+            project,
+            selection,
+            types,
+            gaps,
+            derives,
+            claimed,
+            pending,
+            named_only,
+            standard_types: None,
+            depth: 0,
+        }
     }
 
     /// Defines the input's stored types, and those that they hold.
