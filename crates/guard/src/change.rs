@@ -103,6 +103,11 @@ impl Change {
         self
     }
 
+    /// What it says.
+    pub fn message(&self) -> &str {
+        &self.message
+    }
+
     /// The change as an error, with no policy applied.
     pub fn into_error(self) -> Diagnostic {
         let error = self.location.into_iter().fold(Diagnostic::error(self.rule, self.message), Diagnostic::at);

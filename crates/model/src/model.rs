@@ -73,6 +73,11 @@ impl Model {
         self.types.get(ty.name()?)
     }
 
+    /// Whether it is in another language than `source`. A lock names none.
+    pub fn is_twin_of(&self, source: &Model) -> bool {
+        !["", source.language].contains(&self.language)
+    }
+
     /// The types in source order.
     pub fn in_source_order(&self) -> Vec<&Definition> {
         let mut definitions: Vec<_> = self.types.values().collect();

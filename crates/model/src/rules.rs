@@ -159,11 +159,12 @@ rules! {
     TWIN_NOT_FOUND "twin-not-found" Refused "A type has no twin, so nothing was compared with it."
     "Twins are paired by name, and then through their fields. `--twin NAME=OTHER` pairs two whose names differ.";
 
-    NOT_ENCODABLE "not-encodable" Major "An encoding cannot hold a type at all."
+    NOT_ENCODABLE "not-encodable" Refused "An encoding cannot hold a type at all."
     "bincode and postcard store no keys and no kinds, so they cannot read `flatten`, `untagged`, a `tag` or a JSON \
      `Value`, and a field that is skipped only at times shifts all that follows it. MessagePack's arrays can leave out \
      only a last field that has a default. Such code compiles, and fails when it runs. If the type is never stored so, \
-     name the right encoding with `--encoding`, or the right types with `--only`.";
+     name the right encoding with `--encoding`, or the right types with `--only`. A part that the older version had too \
+     is only a warning.";
 
     DANGLING_REFERENCE "dangling-reference" Refused "A field refers to a type that is not defined."
     "Python does not look inside a quoted annotation, so a removed or misspelled type goes unnoticed until data is \

@@ -123,15 +123,14 @@ fn each_encoding_has_its_own_breaks() {
 #[test]
 #[rustfmt::skip]
 fn what_an_encoding_cannot_hold_is_a_finding() {
-    let skipped = "#[stored] struct Doc { #[serde(skip_serializing_if = \"Option::is_none\")] a: Option<u8>, b: u8 }";
-    let untagged = "#[stored] #[serde(untagged)] enum Doc { A(u8) }";
+    let skipped = "#[stored] struct Doc { «|#[serde(skip_serializing_if = \"Option::is_none\")]» a: Option<u8>, b: u8 }";
+    let untagged = "#[stored] struct Doc; «|#[stored] #[serde(untagged)] enum A { B(u8) }»";
     check("msgpack-named", &[(skipped, ""), (untagged, "")]);
     check("msgpack", &[(skipped, "not-encodable"), (untagged, "")]);
     check("bincode", &[
-        (skipped, "not-encodable"),
         (untagged, "not-encodable"),
-        ("#[stored] struct Doc { #[serde(flatten)] a: A } #[stored] struct A { b: u8 }", "not-encodable"),
-        ("#[stored] struct Doc { a: Vec<serde_json::Value> }", "not-encodable"),
+        ("#[stored] struct A { b: u8 } «|#[stored] struct Doc { #[serde(flatten)] a: A }»", "not-encodable"),
+        ("#[stored] struct A; «|#[stored] struct Doc { a: Vec<serde_json::Value> }»", "not-encodable"),
     ]);
 }
 
@@ -160,4 +159,15 @@ fn a_struct_in_an_untagged_enum_takes_the_arrays_that_fit_its_fields() {
         ("#[stored] #[serde(untagged)] enum Doc { «|P { x: u8 },» All(Vec<u8>) }", ""),
         ("#[stored] #[serde(untagged)] enum Doc { «|P(u8, u8, u8),» All(Vec<u8>) }", "arm-choice-changed"),
     ]);
+}
+
+#[test]
+fn what_an_encoding_cannot_hold_fails_unless_the_older_version_had_it_too() {
+    let (sandbox, plain) = (sandbox!(), "#[stored] struct Doc { a: Option<u8> }");
+    let skipping = plain.replace("a:", "#[serde(skip_serializing_if = \"Option::is_none\")] a:");
+    sandbox.write("plain.rs", rust(plain)).write("old.rs", rust(&skipping)).write("new.rs", rust(&skipping));
+    let check = |more: &[&str]| sandbox.run(&[&["check-schema", "new.rs", "--encoding", "bincode"], more].concat());
+    check(&["--against", "plain.rs"]).exits(1).says("error[not-encodable]");
+    check(&["--against", "old.rs"]).exits(0).says("warning[not-encodable]");
+    check(&["--update"]).exits(1).says("error[not-encodable]");
 }

@@ -7,9 +7,9 @@ use super::{Encoding, Structs};
 use crate::notation::joined;
 use crate::{Absence, Arm, Body, Definition, Field, Model, Origin, Tagging, Type, rules};
 
-/// Each part of `model` that one of its encodings cannot write, or cannot read back.
-pub fn unencodable(model: &Model) -> Vec<Change> {
-    let having = |structs| Vec::from_iter(model.scope.encodings.iter().filter(|it| it.row().structs == structs));
+/// Each part of `model` that one of `encodings` cannot write, or cannot read back.
+pub fn unencodable(model: &Model, encodings: &[Encoding]) -> Vec<Change> {
+    let having = |structs| Vec::from_iter(encodings.iter().filter(|it| it.row().structs == structs));
     let (counted, packed) = (having(Structs::Counted), having(Structs::Packed));
     if counted.is_empty() && packed.is_empty() {
         return Vec::new();

@@ -1,5 +1,6 @@
 //! The schema's guard: what it gives to the engine in `lockstep-guard`.
 
+mod encodable;
 mod facade;
 mod ids;
 mod scope;
@@ -103,8 +104,7 @@ impl Guard for SchemaGuard {
         asked.may_remove_roots = schema.is_pytorchs();
         let compare = |old: &Model| lockstep_model::compare(old, &schema.model, asked);
         let mut changes = on_large_stack(|| match &old.0 {
-            // A lock names no language.
-            Held::Model { model, .. } if !["", schema.model.language].contains(&model.language) => {
+            Held::Model { model, .. } if model.is_twin_of(&schema.model) => {
                 lockstep_model::compare_twins(&schema.model, model, &self.twins)
             }
             Held::Model { model, .. } => [compare(model), Ids::of(model).compare(&schema.model)].concat(),
@@ -120,7 +120,7 @@ impl Guard for SchemaGuard {
         let model = &schema.model;
         [
             dangling_references(model),
-            lockstep_model::unencodable(model),
+            encodable::faults(model, history),
             soundness::bad_ids(model),
             soundness::optional_defaults(model, is_old),
         ]
@@ -129,6 +129,7 @@ impl Guard for SchemaGuard {
 
     fn remarks(&self, schema: &Schema, history: &History<'_>) -> Vec<Diagnostic> {
         let mut remarks = if self.is_strict { schema.unguarded().collect() } else { schema.class_warnings() };
+        remarks.extend(encodable::warnings(&schema.model, history));
         remarks.extend(unchecked_ids(&schema.model, history));
         remarks
     }
