@@ -6,6 +6,5 @@
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 fn main() -> std::process::ExitCode {
-    // One thread for all of a run: the allocator gives each thread pages of its own, which the system must clear.
-    lockstep_core::on_large_stack(|| lockstep_codegen::CommandLine::new("lockstep").run(std::env::args_os().skip(1)))
+    lockstep_codegen::CommandLine::new("lockstep").run(std::env::args_os().skip(1))
 }

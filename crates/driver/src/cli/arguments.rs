@@ -33,7 +33,9 @@ pub(super) enum Format {
     Sarif,
 }
 
+// Only the flags of the command that is run are built.
 #[derive(Subcommand)]
+#[command(defer = true)]
 pub(super) enum Command {
     /// Run every guard of the manifest.
     Check(Check),

@@ -9,7 +9,7 @@ use anyhow::{Context, Result};
 use clap::builder::{PathBufValueParser, StringValueParser, TypedValueParser};
 use clap::parser::ValueSource;
 use clap::{Arg, ArgMatches, CommandFactory};
-use lockstep_core::Diagnostic;
+use lockstep_core::{Diagnostic, Slashed};
 
 use super::arguments::{Approve, Arguments, Comparison};
 use super::codegen::path_flag;
@@ -116,7 +116,10 @@ fn parse_flags(arguments: &[OsString], root: &Path) -> Result<(ArgMatches, Vec<A
             flag
         }
     };
-    let mut parser = Arguments::command().mut_subcommands(|command| command.mut_args(from_root));
+    let mut parser = Arguments::command();
+    // Until it is built, a command has no flags.
+    parser.build();
+    parser = parser.mut_subcommands(|command| command.mut_args(from_root));
     let (name, mut flags) =
         parser.try_get_matches_from_mut(arguments)?.remove_subcommand().context("there is no command")?;
     let mut other_flags = Vec::new();
@@ -137,7 +140,7 @@ fn parse_flags(arguments: &[OsString], root: &Path) -> Result<(ArgMatches, Vec<A
 fn value_from(root: &Path, value: &Path) -> PathBuf {
     match value.to_str().and_then(|text| text.split_once('=')) {
         Some((triple, folder)) if !value.exists() => {
-            format!("{triple}={}", path_from(root, folder.as_ref()).display()).into()
+            format!("{triple}={}", path_from(root, folder.as_ref()).slashed()).into()
         }
         _ => path_from(root, value),
     }

@@ -15,6 +15,7 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 use clap::{CommandFactory, FromArgMatches};
+use lockstep_core::on_large_stack;
 
 use self::arguments::{Arguments, Command, Comparison};
 use self::terminal::Terminal;
@@ -71,7 +72,8 @@ impl CommandLine {
             Command::Job(command) => !matches!(command.request(), Request::Generate(_)),
             other => matches!(other, Command::Codegen(_) | Command::Check(_) | Command::Approve(_)),
         };
-        ExitCode::from(terminal.show(dispatch(command, &arguments, caller, &terminal), is_check))
+        // One thread for all of a run: the allocator gives each thread pages of its own, which the system must clear.
+        ExitCode::from(on_large_stack(|| terminal.show(dispatch(command, &arguments, caller, &terminal), is_check)))
     }
 }
 

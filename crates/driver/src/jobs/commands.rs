@@ -38,7 +38,29 @@ impl Update {
     }
 }
 
-/// `check-schema` is written out here, because it alone runs the whole manifest when it is given no input.
+// `check-schema` alone runs the whole manifest when it is given no input.
+#[cfg(feature = "cli")]
+#[derive(clap::Args)]
+#[command(mut_arg("manifest", |flag| flag.conflicts_with("CheckSchemaJob")))]
+pub(crate) struct CheckSchemaCommand {
+    #[command(flatten)]
+    job: Option<super::check_schema::CheckSchemaJob>,
+    #[command(flatten)]
+    update: Update,
+    #[command(flatten)]
+    manifest: ManifestFlag,
+}
+
+#[cfg(feature = "cli")]
+impl CheckSchemaCommand {
+    pub(super) fn request(&self) -> Request<'_> {
+        match &self.job {
+            Some(job) => Request::Check(job, self.update.mode()),
+            None => Request::CheckManifest(&self.manifest, self.update.mode()),
+        }
+    }
+}
+
 macro_rules! commands {
     (
         guards { $($(#[$guard_doc:meta])* $guard:ident($guard_job:ty),)* }
@@ -77,18 +99,11 @@ macro_rules! commands {
 
         #[cfg(feature = "cli")]
         #[derive(clap::Subcommand)]
+        #[command(defer = true)]
         #[expect(clippy::large_enum_variant, reason = "there is one for a run, and it is boxed as a whole")]
         pub(crate) enum JobCommand {
             /// Check a schema against its lock or history; with no input, run every guard as `check` does.
-            #[command(mut_arg("manifest", |flag| flag.conflicts_with("CheckSchemaJob")))]
-            CheckSchema {
-                #[command(flatten)]
-                job: Option<check_schema::CheckSchemaJob>,
-                #[command(flatten)]
-                update: commands::Update,
-                #[command(flatten)]
-                manifest: commands::ManifestFlag,
-            },
+            CheckSchema(commands::CheckSchemaCommand),
             $($(#[$guard_doc])* $guard {
                 #[command(flatten)]
                 job: Box<$guard_job>,
@@ -102,10 +117,7 @@ macro_rules! commands {
         impl JobCommand {
             pub(crate) fn request(&self) -> Request<'_> {
                 match self {
-                    JobCommand::CheckSchema { job: Some(job), update, .. } => Request::Check(job, update.mode()),
-                    JobCommand::CheckSchema { job: None, update, manifest } => {
-                        Request::CheckManifest(manifest, update.mode())
-                    }
+                    JobCommand::CheckSchema(command) => command.request(),
                     $(JobCommand::$guard { job, update } => Request::Check(&**job, update.mode()),)*
                     $(JobCommand::$generator(job) => Request::Generate(&**job),)*
                 }

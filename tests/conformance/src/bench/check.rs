@@ -16,38 +16,53 @@ const MANIFEST: &str = "jobs:
 pub(super) fn run(bench: &Bench<'_>) {
     bench.group("check/git", || {
         for (label, modules) in [("one module and one header", 1), ("20 modules", 20), ("500 modules", 500)] {
-            let folder = tempfile::tempdir()?;
-            let (old, new) = (folder.path().join("old"), folder.path().join("new"));
-            write_project(&old, modules, "")?;
-            write_project(&new, modules, "")?;
-            let git = |line: &str| {
-                let mut git = tools::program("git", "git")?;
-                git.args(["-c", "user.name=bench", "-c", "user.email=bench@example.com"]);
-                tools::run(git.args(line.split(' ')).current_dir(&new))
-            };
-            for line in ["init -b main", "add .", "commit -m First", "tag v1", "checkout -b topic"] {
-                git(line)?;
-            }
-            write_project(&new, modules, "added")?;
-            git("commit -am Second")?;
-            git("gc")?;
-            let against = |old: &str| {
-                let mut command = bench.lockstep();
-                command.args(["check", "--against", old]).current_dir(&new);
-                Ok(command)
-            };
-            bench.compare(
-                &format!("{label}, against a folder"),
-                &|| against("../old"),
-                &[
-                    ("git:main", &|| against("git:main")),
-                    ("git:main...HEAD", &|| against("git:main...HEAD")),
-                    ("git:v*", &|| against("git:v*")),
-                ],
-            )?;
+            beside_a_folder(bench, label, &|folder, added| write_project(folder, modules, added))?;
         }
         Ok(())
     });
+    bench.group("check/openai", || {
+        let package = crate::checks::schema::packages::environment()?.1.join("openai");
+        beside_a_folder(bench, "openai.types", &|folder, added| {
+            tools::copy(&package, &folder.join("openai"))?;
+            let model = format!("from pydantic import BaseModel\nclass Own{added}(BaseModel):\n    id: int\n");
+            fs::write(folder.join(format!("openai/types/own{added}.py")), model)?;
+            Ok(fs::write(folder.join("codegen.yaml"), "jobs:\n  types: {check-schema: {input: openai/types}}\n")?)
+        })
+    });
+}
+
+/// `write` fills a folder with a project, and with a compatible change if it is given a name for one.
+fn beside_a_folder(bench: &Bench<'_>, label: &str, write: &dyn Fn(&Path, &str) -> Result<()>) -> Result<()> {
+    let folder = tempfile::tempdir()?;
+    let (old, new) = (folder.path().join("old"), folder.path().join("new"));
+    write(&old, "")?;
+    write(&new, "")?;
+    let git = |line: &str| {
+        let mut git = tools::program("git", "git")?;
+        git.args(["-c", "user.name=bench", "-c", "user.email=bench@example.com"]);
+        tools::run(git.args(line.split(' ')).current_dir(&new))
+    };
+    for line in ["init -b main", "add .", "commit -m First", "tag v1", "checkout -b topic"] {
+        git(line)?;
+    }
+    write(&new, "added")?;
+    for line in ["add .", "commit -m Second", "gc"] {
+        git(line)?;
+    }
+    let against = |old: &str| {
+        let mut command = bench.lockstep();
+        command.args(["check", "--against", old]).current_dir(&new);
+        Ok(command)
+    };
+    bench.compare(
+        &format!("{label}, against a folder"),
+        &|| against("../old"),
+        &[
+            ("git:main", &|| against("git:main")),
+            ("git:main...HEAD", &|| against("git:main...HEAD")),
+            ("git:v*", &|| against("git:v*")),
+        ],
+    )
 }
 
 /// Each module has five models, and gives the header five functions. The first model gains the field `added`.

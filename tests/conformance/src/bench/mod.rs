@@ -59,7 +59,7 @@ impl Bench<'_> {
         for (name, peer) in peers {
             let peer = measure(*peer)?;
             let (time, memory) = peer.over(&ours);
-            println!("    {name} {peer}: {time:.1}x the time, {memory:.1}x the memory");
+            println!("    {name} {peer}: {time:.2}x the time, {memory:.1}x the memory");
         }
         Ok(())
     }
@@ -88,6 +88,14 @@ pub(crate) fn run(options: &Options) -> Result<()> {
     abi::run(&bench);
     check::run(&bench);
     shapes::run(&bench);
+    bench.group("driver/start", || {
+        let version = || {
+            let mut command = bench.lockstep();
+            command.arg("--version");
+            Ok(command)
+        };
+        bench.compare("--version", &version, &[("true", &|| tools::program("true", "coreutils"))])
+    });
     bench.group("driver/check", || own_manifest(&bench));
     ensure!(bench.failed.get() == 0, "{} benchmarks could not run", bench.failed.get());
     Ok(())

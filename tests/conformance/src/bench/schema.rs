@@ -59,6 +59,20 @@ pub(super) fn run(bench: &Bench<'_>) {
         }
         Ok(())
     });
+    bench.group("schema/many", || {
+        let folder = tempfile::tempdir()?;
+        let check = |count: usize| {
+            let [old, new] = ["old", "new"].map(|side| folder.path().join(format!("{side}{count}/shop")));
+            if !new.exists() {
+                write_models(&old, count, "")?;
+                write_models(&new, count, "    added: int = 0\n")?;
+            }
+            let mut command = lockstep(bench, "check-schema", &new, &["--against"]);
+            command.arg(old);
+            Ok(command)
+        };
+        bench.scale("check-schema --against, 2,000 models", &|| check(2000), &|| check(20_000))
+    });
     bench.group("schema/unions", || {
         let folder = tempfile::tempdir()?;
         let replaced = |arms: usize| {
@@ -71,6 +85,22 @@ pub(super) fn run(bench: &Bench<'_>) {
         };
         bench.scale("check-schema, a union whose arms are all replaced", &|| replaced(200), &|| replaced(2000))
     });
+}
+
+/// A package with a hundred models in each module. Each holds an earlier one, and the first has the line `added` too.
+fn write_models(package: &Path, count: usize, added: &str) -> Result<()> {
+    fs::create_dir_all(package)?;
+    fs::write(package.join("__init__.py"), "")?;
+    for first in (0..count).step_by(100) {
+        let mut text = String::from("from pydantic import BaseModel, Field\n");
+        for own in first..first + 100 {
+            text += &format!("class Order{own}(BaseModel):\n    id: int = Field(ge=0)\n    lines: list[str] = []\n");
+            text += &format!("    parent: 'Order{} | None' = None\n", first + (own - first) / 2);
+            text += if own == 0 { added } else { "" };
+        }
+        fs::write(package.join(format!("orders{first}.py")), text)?;
+    }
+    Ok(())
 }
 
 /// A model with a union of `arms` models, each with one field whose name starts with `key`.
