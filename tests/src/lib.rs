@@ -27,7 +27,8 @@ macro_rules! snapshot {
 
 /// The root of the repository.
 pub fn repository() -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join("..")
+    // Built for Windows on another system, it has no drive.
+    std::path::absolute(Path::new(env!("CARGO_MANIFEST_DIR")).join("..")).unwrap()
 }
 
 /// What is in a folder of `tests/cases` and ends in `suffix`, sorted. It fails if there is nothing.
@@ -98,6 +99,14 @@ impl Sandbox {
     #[track_caller]
     pub fn commit(&self, folder: &str) -> &Self {
         self.git(folder, &["init"]).git(folder, &["add", "."]).git(folder, &["commit", "-m", "Save"])
+    }
+
+    /// Makes the repository `name` in `folder` a submodule of it, without the shell that `git submodule` needs.
+    #[track_caller]
+    pub fn add_submodule(&self, folder: &str, name: &str) -> &Self {
+        let settings = format!("[submodule \"{name}\"]\n\tpath = {name}\n\turl = ../{name}\n");
+        self.write(format!("{folder}/.gitmodules"), settings).commit(folder);
+        self.git(folder, &["submodule--helper", "absorbgitdirs"])
     }
 
     /// `lockstep` with these arguments, not yet started.

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
-use lockstep_core::{Diagnostic, Severity};
+use lockstep_core::{Diagnostic, Severity, Slashed};
 use lockstep_guard::{Baseline, code};
 
 use crate::compare::list;
@@ -93,7 +93,7 @@ fn changed_elsewhere(api: &Api, unread: &[&Unread], old: &Baseline<Snapshot>) ->
         };
         if parts.len() > 1 {
             let places =
-                parts[1..].iter().map(|part| format!("{}:{}", part.at.source.path().display(), part.at.line()));
+                parts[1..].iter().map(|part| format!("{}:{}", part.at.source.path().slashed(), part.at.line()));
             warning = warning.note(format!("so has that at {}", list(&Vec::from_iter(places))));
         }
         let labels: BTreeSet<_> =
@@ -145,8 +145,7 @@ fn headers_for_elsewhere(api: &Api, unread: &[&Unread]) -> Option<Diagnostic> {
 
 fn templates(api: &Api) -> Option<Diagnostic> {
     let files = api.readings.values().flat_map(|reading| reading.header.files.iter());
-    let paths: BTreeSet<_> =
-        files.filter(|file| file.is_template).map(|file| file.source.path().display().to_string()).collect();
+    let paths: BTreeSet<_> = files.filter(|file| file.is_template).map(|file| file.source.path().slashed()).collect();
     let message =
         format!("a header that the build writes is missing, so {} was read instead", list(&Vec::from_iter(&paths)));
     (!paths.is_empty()).then(|| {

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use lockstep_core::{Diagnostic, Loader};
+use lockstep_core::{Diagnostic, Loader, Slashed};
 
 use crate::lex::{Files, Pos};
 use crate::pattern::{Pattern, Patterns};
@@ -63,7 +63,7 @@ impl List {
 impl Filter {
     pub(crate) fn new(options: &Options, loader: &dyn Loader) -> Result<Filter, Diagnostic> {
         if let Some(missing) = options.also.iter().find(|path| loader.kind(path).is_none()) {
-            let message = format!("`--also {}` names no folder or file", missing.display());
+            let message = format!("`--also {}` names no folder or file", missing.slashed());
             return Err(Diagnostic::error(codes::C_OPTION, message));
         }
         Ok(Filter {

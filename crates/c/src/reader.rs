@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use lockstep_core::{Diagnostic, Diagnostics, Loader, Result, Severity, Source};
+use lockstep_core::{Diagnostic, Diagnostics, Loader, Result, Severity, Slashed, Source};
 use rustc_hash::FxHashMap;
 
 use crate::lex::{Symbol, Token};
@@ -39,7 +39,7 @@ impl SurveyError {
 
 fn open(path: &Path, loader: &dyn Loader) -> Result<Source, Diagnostic> {
     read_header(loader, path).map_err(|cause| {
-        let message = format!("cannot read `{}`: {cause}", path.display());
+        let message = format!("cannot read `{}`: {cause}", path.slashed());
         Diagnostic::error(lockstep_core::codes::UNREADABLE, message).in_file(path)
     })
 }

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use annotate_snippets::{Annotation, AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 
-use crate::{Diagnostic, Location, Severity};
+use crate::{Diagnostic, Location, Severity, Slashed};
 
 /// A span longer than this is shown by its first line: a whole class says less than its heading.
 const MAX_SNIPPET_LINES: usize = 4;
@@ -24,7 +24,7 @@ pub enum Style {
 impl Diagnostic {
     /// The text that rustc would print, with `base` put before every relative path.
     pub fn render(&self, base: &Path, style: Style) -> String {
-        self.render_with(&|path| base.join(path).display().to_string(), style)
+        self.render_with(&|path| base.join(path).slashed(), style)
     }
 
     /// The text that rustc would print, with each path as `name` gives it.

@@ -5,8 +5,8 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
-use crate::Diagnostic;
 use crate::codes;
+use crate::{Diagnostic, Slashed};
 
 /// A range of bytes in a [`Source`]'s text.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -100,7 +100,7 @@ impl Source {
 
     /// The same text, which diagnostics call `PATH@revision`.
     pub fn at_revision(&self, revision: &str) -> Source {
-        let path = format!("{}@{revision}", self.path().display()).into();
+        let path = format!("{}@{revision}", self.path().slashed()).into();
         Source(Arc::new(Shared { path, text: self.0.text.clone(), line_starts: OnceLock::new() }))
     }
 
@@ -196,7 +196,7 @@ impl Location {
 impl fmt::Display for Location {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Position { line, column, .. } = self.start();
-        write!(f, "{}:{line}:{column}", self.source.path().display())
+        write!(f, "{}:{line}:{column}", self.source.path().slashed())
     }
 }
 

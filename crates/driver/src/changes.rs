@@ -6,7 +6,7 @@ use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
-use lockstep_core::Source;
+use lockstep_core::{Slashed, Source};
 
 use crate::paths::is_stream;
 
@@ -70,9 +70,9 @@ fn holds_only(path: &Path, files: &HashSet<&Path>) -> bool {
 
 /// A file's text, [`normalised`]. A device or pipe has none.
 pub(crate) fn current_text(path: &Path) -> Result<Option<String>> {
-    let cannot_read = || format!("cannot read `{}`", path.display());
+    let cannot_read = || format!("cannot read `{}`", path.slashed());
     match fs::metadata(path) {
-        Ok(found) if found.is_dir() => bail!("cannot write `{}`: it is a folder", path.display()),
+        Ok(found) if found.is_dir() => bail!("cannot write `{}`: it is a folder", path.slashed()),
         Ok(found) if found.is_file() => {
             Ok(Some(normalised(&String::from_utf8_lossy(&fs::read(path).with_context(cannot_read)?))))
         }

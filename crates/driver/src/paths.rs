@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::path::{Component, Path, PathBuf};
 
-use lockstep_core::Canonical;
+use lockstep_core::{Canonical, Slashed};
 
 /// As many as Linux follows in one path.
 pub(crate) const MAX_LINKS: usize = 40;
@@ -93,5 +93,5 @@ pub(crate) fn displayed(path: &Path) -> String {
 /// A path with forward slashes and no `.` parts, which reads the same on every system.
 pub(crate) fn portable(path: &Path) -> String {
     let plain: PathBuf = path.components().filter(|part| *part != Component::CurDir).collect();
-    plain.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
+    plain.slashed()
 }

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
-use lockstep_core::{Accesses, Diagnostic, MemoryLoader, Result, Severity, on_large_stack};
+use lockstep_core::{Accesses, Diagnostic, MemoryLoader, Result, Severity, Slashed, on_large_stack};
 use rayon::prelude::*;
 
 use crate::changes::File;
@@ -154,7 +154,7 @@ impl Plan {
         }
         let stays_below = path.components().all(|part| matches!(part, Component::Normal(_) | Component::CurDir));
         if settings.out_dir.is_some() && !stays_below {
-            let message = format!("`{}` would be written outside the output folder", path.display());
+            let message = format!("`{}` would be written outside the output folder", path.slashed());
             return Err(Diagnostic::error(codes::OUTPUT_ESCAPES, message).in_file(path));
         }
         let shown = settings.output_root().join(&path);
@@ -166,7 +166,7 @@ impl Plan {
     /// Refuses each file that is protected or in another's way.
     pub(crate) fn refuse_clashes(&mut self, manifest: Option<&Manifest>) {
         let clash = |path: &Path, fault: String| {
-            Diagnostic::error(codes::OUTPUT_CLASH, format!("`{}` {fault}", path.display()))
+            Diagnostic::error(codes::OUTPUT_CLASH, format!("`{}` {fault}", path.slashed()))
         };
         let mut refuse_file =
             |file: &File, error: Diagnostic| refuse(&mut self.report, manifest, &file.job, error.in_file(&file.path));
@@ -187,7 +187,7 @@ impl Plan {
         for file in producers.values() {
             if let Some(other) = by_lower_case.insert(file.resolved.to_string_lossy().to_lowercase(), file) {
                 let error =
-                    clash(&file.path, format!("and `{}` are one file on Windows and macOS", other.path.display()));
+                    clash(&file.path, format!("and `{}` are one file on Windows and macOS", other.path.slashed()));
                 let severity =
                     if cfg!(any(windows, target_os = "macos")) { Severity::Error } else { Severity::Warning };
                 refuse_file(file, error.with_severity(severity));
@@ -196,7 +196,7 @@ impl Plan {
         // Sorted paths put what is below a path right after it.
         for (file, next) in producers.values().zip(producers.values().skip(1)) {
             if next.resolved.starts_with(&file.resolved) {
-                refuse_file(file, clash(&file.path, format!("is also the folder of `{}`", next.path.display())));
+                refuse_file(file, clash(&file.path, format!("is also the folder of `{}`", next.path.slashed())));
             }
         }
     }
@@ -232,7 +232,7 @@ impl Plan {
     pub(crate) fn side_file_clash(&self, path: &Path) -> Option<Diagnostic> {
         let resolved = Resolver::default().resolve(path);
         let taken = self.files.iter().find(|file| file.resolved == resolved).map(|file| {
-            Diagnostic::error(codes::OUTPUT_IS_INPUT, format!("`{}` is an output of `{}`", path.display(), file.job))
+            Diagnostic::error(codes::OUTPUT_IS_INPUT, format!("`{}` is an output of `{}`", path.slashed(), file.job))
         });
         let error = taken.or_else(|| self.protected.allows(Action::Write(""), &resolved, path).err())?;
         Some(error.help("give the stamp and the depfile paths of their own"))

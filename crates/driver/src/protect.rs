@@ -5,7 +5,7 @@ use std::fs;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use lockstep_core::Diagnostic;
+use lockstep_core::{Diagnostic, Slashed};
 use lockstep_guard::lock;
 
 use crate::changes::normalised;
@@ -53,7 +53,7 @@ impl Protected {
         } else {
             return Ok(());
         };
-        Err(Diagnostic::error(code, format!("`{}` {fault}", shown.display())))
+        Err(Diagnostic::error(code, format!("`{}` {fault}", shown.slashed())))
     }
 }
 

@@ -11,7 +11,7 @@ use std::path::Path;
 use std::time::SystemTime;
 
 use anyhow::{Context, Result};
-use lockstep_core::{Canonical, sha256_hex};
+use lockstep_core::{Canonical, Slashed, sha256_hex};
 use rayon::prelude::*;
 use tempfile::TempPath;
 
@@ -46,7 +46,7 @@ fn stand_in_for(folder: &Path) -> io::Result<fs::File> {
 
 /// Applies the changes in order.
 pub(crate) fn apply(changes: &[Change]) -> Result<()> {
-    let cannot = |verb: &str, change: &Change| format!("cannot {verb} `{}`", change.shown.display());
+    let cannot = |verb: &str, change: &Change| format!("cannot {verb} `{}`", change.shown.slashed());
     remove_leftovers(changes);
     let (obstacles, changes) = split_obstacles(changes);
     for change in obstacles {
@@ -81,7 +81,7 @@ pub(crate) fn keep_copy(file: &Path, copy: &Path) -> Result<()> {
         copy.write_all(&bytes)?;
         copy.sync_all()
     });
-    copied.with_context(|| format!("cannot keep a copy of `{}` as `{}`", file.display(), copy.display()))
+    copied.with_context(|| format!("cannot keep a copy of `{}` as `{}`", file.slashed(), copy.slashed()))
 }
 
 /// Sets a file's time to now, and creates it if there is none. What it holds stays.
@@ -89,7 +89,7 @@ pub(crate) fn touch(path: &Path) -> Result<()> {
     let touched = path.parent().map_or(Ok(()), fs::create_dir_all).and_then(|()| {
         fs::File::options().write(true).create(true).truncate(false).open(path)?.set_modified(SystemTime::now())
     });
-    touched.with_context(|| format!("cannot touch `{}`", path.display()))
+    touched.with_context(|| format!("cannot touch `{}`", path.slashed()))
 }
 
 /// The removals that must come first, because a file becomes a folder or a folder a file; and all other changes.

@@ -1,6 +1,6 @@
 //! An older version to compare with.
 
-use lockstep_core::{Diagnostic, Location, Source};
+use lockstep_core::{Diagnostic, Location, Slashed, Source};
 
 use crate::{Guard, lock};
 
@@ -43,7 +43,7 @@ impl<S> Baseline<S> {
             None if guard.predates_checksums(lock) => Seal::Absent(checksum),
             None => Seal::Broken(lock.at(lock.line_span(1)), "has no `# checksum<<...>>` line"),
         };
-        Ok(Baseline { seal, ..Baseline::new(lock.path().display().to_string(), snapshot) })
+        Ok(Baseline { seal, ..Baseline::new(lock.path().slashed(), snapshot) })
     }
 
     /// Shows its files as `PATH@revision`, so that their lines are not taken for today's.

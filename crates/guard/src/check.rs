@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use lockstep_core::{Diagnostic, Guarded, Severity, Source, Verdict};
+use lockstep_core::{Diagnostic, Guarded, Severity, Slashed, Source, Verdict};
 
 use crate::baseline::Seal;
 use crate::verdict::VerdictBuilder;
@@ -77,7 +77,7 @@ impl<'a, G: Guard> Check<'a, G> {
         let (contents, is_current) = match lock {
             None => (Contents::Missing, false),
             Some(lock) if lock.text() == next_text => {
-                self.today.label = lock.path().display().to_string();
+                self.today.label = lock.path().slashed();
                 (Contents::Today, true)
             }
             Some(lock) => {
@@ -156,7 +156,7 @@ impl<'a, G: Guard> Check<'a, G> {
     }
 
     fn lock_remark(&self, lock: &LockFile<G::Snapshot>, all_else_passed: bool) -> Option<Diagnostic> {
-        let path = lock.path.display();
+        let path = lock.path.slashed();
         let remark = match &lock.contents {
             Contents::Missing => Diagnostic::error(rules::LOCK_MISSING.id, format!("there is no lock `{path}` yet")),
             _ if !all_else_passed => return None,

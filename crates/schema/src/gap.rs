@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use lockstep_core::{Diagnostic, Severity};
+use lockstep_core::{Diagnostic, Severity, Slashed};
 use serde::ser::SerializeMap;
 use serde::{Serialize, Serializer};
 
@@ -79,7 +79,7 @@ impl Schema {
         let summary = Diagnostic::warning(codes::NOT_GUARDED, format!("{} {parts} not understood", self.gaps.len()));
         let describe = |(kind, gaps): (GapKind, Vec<&Gap>)| {
             let named = gaps.iter().take(NAMED).map(|gap| match gap.cause.location() {
-                Some(at) => format!("`{}` ({}:{})", gap.subject, at.source.path().display(), at.line()),
+                Some(at) => format!("`{}` ({}:{})", gap.subject, at.source.path().slashed(), at.line()),
                 None => format!("`{}`", gap.subject),
             });
             let more = (gaps.len() > NAMED).then(|| format!("and {} more", gaps.len() - NAMED));

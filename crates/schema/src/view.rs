@@ -1,10 +1,9 @@
 //! The schema as `-t json` prints it, and as a user's template sees it.
 
 use std::collections::HashMap;
-use std::path::Path;
 
 use indexmap::IndexMap;
-use lockstep_core::Location;
+use lockstep_core::{Location, Slashed};
 use lockstep_guard::Guard;
 use lockstep_model::{Absence, Arm, Definition, Field, Member, Tag, Tagging, Type, UnknownKeys, Value, Version, graph};
 use lockstep_python as python;
@@ -45,7 +44,7 @@ struct DefinitionView<'a> {
     mixins: Vec<&'a str>,
     code: Vec<CodeView<'a>>,
     is_cyclic: bool,
-    place: Place<'a>,
+    place: Place,
 }
 
 /// Where a keyed union stores the key of an arm, if that is not around its value.
@@ -76,7 +75,7 @@ struct FieldView<'a> {
     is_written: bool,
     is_flattened: bool,
     is_bare: bool,
-    place: Place<'a>,
+    place: Place,
 }
 
 #[derive(Serialize)]
@@ -94,7 +93,7 @@ struct MemberView<'a> {
     doc: Option<&'a str>,
     value: &'a Value,
     aliases: &'a [String],
-    place: Place<'a>,
+    place: Place,
 }
 
 #[derive(Serialize)]
@@ -109,7 +108,7 @@ struct ValueView<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     entries: Option<Vec<Entry<'a>>>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    place: Option<Place<'a>>,
+    place: Option<Place>,
 }
 
 #[derive(Serialize)]
@@ -119,15 +118,15 @@ struct Entry<'a> {
 }
 
 #[derive(Serialize)]
-struct Place<'a> {
-    file: &'a Path,
+struct Place {
+    file: String,
     line: usize,
     column: usize,
 }
 
-impl<'a> Place<'a> {
-    fn of(location: &'a Location) -> Self {
-        Place { file: location.source.path(), line: location.line(), column: location.start().column }
+impl Place {
+    fn of(location: &Location) -> Self {
+        Place { file: location.source.path().slashed(), line: location.line(), column: location.start().column }
     }
 }
 

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use lockstep_core::{
-    Diagnostic, Diagnostics, EntryKind, Loader, Result, files_below, has_extension, is_folder_or_has_extension,
+    Diagnostic, Diagnostics, EntryKind, Loader, Result, Slashed, files_below, has_extension, is_folder_or_has_extension,
 };
 
 use crate::codes;
@@ -29,5 +29,5 @@ pub(crate) fn below(
 }
 
 fn refusal(code: &'static str, path: &Path, cause: &str) -> Diagnostics {
-    Diagnostic::error(code, format!("`{}` {cause}", path.display())).in_file(path).into()
+    Diagnostic::error(code, format!("`{}` {cause}", path.slashed())).in_file(path).into()
 }

@@ -135,8 +135,7 @@ fn an_old_import_or_include_that_cannot_be_read_is_an_error() {
 #[test]
 fn an_input_in_a_submodule_is_compared_with_the_commit_that_the_project_had() {
     let sandbox = sandbox!();
-    sandbox.write("lib/s.py", class("A", &["x: int"])).commit("lib").write("app/notes.txt", "").commit("app");
-    sandbox.git("app", &["submodule", "add", "../lib", "lib"]).commit("app");
+    sandbox.write("app/lib/s.py", class("A", &["x: int"])).commit("app/lib").add_submodule("app", "lib");
     sandbox.write("app/lib/s.py", class("A", &["x: str"])).commit("app/lib");
     run_in(&sandbox, "app", "check-schema lib/s.py --against git:HEAD").exits(1).says("from `int` to `str`");
     run(&sandbox, "check-schema app/lib/s.py --against git:HEAD").exits(1);
@@ -189,4 +188,27 @@ fn a_manifest_s_guards_take_a_revision_or_a_copy_from_the_command_line() {
             run_in(&sandbox, "new/src", &format!("check {job} --against {old}")).exits(1).says("from `int` to `str`");
         }
     }
+}
+
+#[test]
+fn a_name_in_another_case_is_the_same_file_or_none_and_never_a_new_one() {
+    let sandbox = repository(&[("Models/Orders.py", &class("A", &["x: int"]))]);
+    sandbox.write("Models/Orders.py", class("A", &["x: str"]));
+    let ignores_case = sandbox.path("models/orders.py").exists();
+    let run = run(&sandbox, "check-schema models/orders.py --against git:HEAD");
+    if ignores_case {
+        run.exits(1).says("from `int` to `str`")
+    } else {
+        run.exits(2).says("cannot read")
+    };
+}
+
+#[test]
+fn an_absolute_path_in_the_form_that_the_system_gives_is_compared_with_the_revision() {
+    let sandbox = repository(&[("s.py", &class("A", &["x: int"]))]);
+    let path = sandbox.write("s.py", class("A", &["x: str"])).path("s.py").canonicalize().unwrap();
+    sandbox
+        .run(&["check-schema", path.to_str().unwrap(), "--against", "git:HEAD"])
+        .exits(1)
+        .says("from `int` to `str`");
 }

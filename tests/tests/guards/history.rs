@@ -38,9 +38,8 @@ fn a_circle_of_links_is_an_error() {
 /// A repository `app` whose schema takes a class from its submodule `lib`.
 fn with_submodule() -> Sandbox {
     let sandbox = sandbox!();
-    sandbox.write("lib/parts.py", class("B", &["y: int"])).commit("lib");
-    sandbox.write("app/s.py", importing("lib.parts")).commit("app");
-    sandbox.git("app", &["submodule", "add", "../lib", "lib"]).commit("app");
+    sandbox.write("app/lib/parts.py", class("B", &["y: int"])).commit("app/lib");
+    sandbox.write("app/s.py", importing("lib.parts")).add_submodule("app", "lib");
     sandbox
 }
 

@@ -143,7 +143,14 @@ fn a_repository_is_guarded_through_its_life() {
     sandbox.commit("");
     fails_every_guard(sandbox, "", PULL_REQUEST);
 
-    // A shallow clone lacks both baselines until it fetches them.
+    // Cloning needs a shell, which the git that is built for wine lacks.
+    if cfg!(unix) {
+        check_shallow_clone(sandbox);
+    }
+}
+
+/// A shallow clone lacks both baselines until it fetches them.
+fn check_shallow_clone(sandbox: &Sandbox) {
     git(sandbox, "clone --no-local --depth=1 . .clone");
     for old in ["git:origin/main...HEAD", "git:v*"] {
         run_in(sandbox, ".clone", &format!("check --against {old}")).exits(2).says("git fetch --unshallow");

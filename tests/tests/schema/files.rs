@@ -36,3 +36,11 @@ fn an_update_leaves_a_crlf_lock_alone() {
     sandbox.write("graph.yaml", &lock).run(&["check-schema", "graph.py", "--update"]).exits(0);
     assert_eq!(sandbox.read("graph.yaml"), lock);
 }
+
+#[test]
+fn a_place_has_forward_slashes_on_every_system() {
+    let sandbox = sandbox!();
+    sandbox.write("shop/orders/one.py", "from pydantic import BaseModel\nclass Order(BaseModel):\n    id: int\n");
+    let model = sandbox.run(&["schema", "shop", "-t", "json"]).exits(0).json();
+    assert_eq!(model["types"][0]["place"]["file"], "shop/orders/one.py");
+}

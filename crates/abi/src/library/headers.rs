@@ -8,7 +8,9 @@ use std::path::{Path, PathBuf};
 
 use lockstep_c::lex::{Include, includes_in};
 use lockstep_c::{Checkpoints, SurveyError, TranslationUnit, read_header};
-use lockstep_core::{Diagnostic, Diagnostics, EntryKind, Result, Source, files_below, is_folder_or_has_extension};
+use lockstep_core::{
+    Diagnostic, Diagnostics, EntryKind, Result, Slashed, Source, files_below, is_folder_or_has_extension,
+};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Library;
@@ -62,7 +64,7 @@ impl Library<'_> {
                     continue;
                 }
                 let source = read_header(self.loader, &path).map_err(|cause| {
-                    let message = format!("cannot read `{}`: {cause}", path.display());
+                    let message = format!("cannot read `{}`: {cause}", path.slashed());
                     Diagnostic::error(lockstep_core::codes::UNREADABLE, message).in_file(&path)
                 })?;
                 let parts = path.strip_prefix(folder).unwrap_or(&path).iter().map(|part| part.to_string_lossy());
@@ -158,7 +160,7 @@ impl Library<'_> {
     fn nothing_to_read(&self, plan: Plan) -> Diagnostics {
         let why =
             if plan.unread.is_empty() { "holds no `.h` file" } else { "holds no header that can be read as C here" };
-        let error = Diagnostic::error(codes::C_NO_HEADERS, format!("`{}` {why}", self.input.display()));
+        let error = Diagnostic::error(codes::C_NO_HEADERS, format!("`{}` {why}", self.input.slashed()));
         let mut errors = Diagnostics::from(error.in_file(self.input));
         for obstacle in plan.unread.into_values().take(lockstep_c::limits::ERRORS) {
             if let Obstacle::Error(causes) = obstacle {

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
-use lockstep_core::{EntryKind, Loader};
+use lockstep_core::{EntryKind, Loader, Slashed};
 
 use super::target::{Library, Target};
 
@@ -141,10 +141,10 @@ impl Target {
             other.own_header != self.library.own_header && other.own_header.is_some_and(|header| has(&shared, header))
         };
         if !(chosen.is_some() || is_native || is_multiarch()) {
-            found.tried.push(format!("{} is this machine's", shared.display()));
+            found.tried.push(format!("{} is this machine's", shared.slashed()));
             found.headers = own;
         } else if let Some(other) = RECOGNISABLE.into_iter().find(holds) {
-            found.tried.push(format!("{} holds {}", shared.display(), other.name));
+            found.tried.push(format!("{} holds {}", shared.slashed(), other.name));
             found.headers = own;
         } else {
             let local = if is_native && sysroot.is_none() { Path::new("/") } else { root }.join("usr/local/include");

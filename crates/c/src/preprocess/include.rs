@@ -3,7 +3,7 @@
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
-use lockstep_core::{Diagnostic, Loader, Source};
+use lockstep_core::{Diagnostic, Loader, Slashed, Source};
 use rustc_hash::FxHashMap;
 
 use super::search::{BUILT_IN, SearchPath};
@@ -241,7 +241,7 @@ impl Preprocessor<'_> {
     }
 
     fn unreadable(&self, path: &Path, error: &std::io::Error, included_at: Pos) -> Diagnostic {
-        self.error(lockstep_core::codes::UNREADABLE, format!("cannot read `{}`: {error}", path.display()), included_at)
+        self.error(lockstep_core::codes::UNREADABLE, format!("cannot read `{}`: {error}", path.slashed()), included_at)
     }
 
     /// Where `name` would be in a search folder, or in the copy that stands in for that.

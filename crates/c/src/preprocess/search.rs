@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use lockstep_core::{Diagnostic, EntryKind, Loader};
+use lockstep_core::{Diagnostic, EntryKind, Loader, Slashed};
 use rustc_hash::FxHashSet;
 
 use super::Preprocessor;
@@ -70,7 +70,7 @@ impl Preprocessor<'_> {
             return self.error(codes::CPP_NOT_SUPPORTED, message, pos).help(crate::parse::CPP_HELP);
         }
         let (search, loader) = (&self.includes.search, self.includes.loader);
-        let searched: Vec<_> = search.folders.iter().map(|folder| folder.display().to_string()).collect();
+        let searched: Vec<_> = search.folders.iter().map(|folder| folder.slashed()).collect();
         let error = self.error(codes::C_INCLUDE_NOT_FOUND, format!("cannot find `{name}`"), pos);
         let error = error.note(format!("searched {}", searched.join(", ")));
         let holds = |folder: &Path, name: &str| loader.kind(&folder.join(name)) == Some(EntryKind::File);
@@ -78,7 +78,7 @@ impl Preprocessor<'_> {
         let has_library = search.folders.iter().any(|folder| holds(folder, "stdlib.h"));
         match near_header.find(|folder| holds(folder, name) && (has_library || !holds(folder, "stdlib.h"))) {
             Some(folder) if folder.as_os_str().is_empty() => error.help("add `-I .`"),
-            Some(folder) => error.help(format!("add `-I {}`", folder.display())),
+            Some(folder) => error.help(format!("add `-I {}`", folder.slashed())),
             None if has_library => error.help("name its folder with `-I`, or take a compiler's folders with `--cc`"),
             None => {
                 let missing = format!("no C library for {} was found", self.target.triple);

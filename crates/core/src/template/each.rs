@@ -7,7 +7,7 @@ use minijinja::{Error, Value, context};
 use serde::Serialize;
 
 use super::{MAX_STEPS, Template, errors, nesting};
-use crate::{Diagnostic, codes, on_large_stack};
+use crate::{Diagnostic, Slashed, codes, on_large_stack};
 
 const MAX_ITEMS: usize = 10_000;
 
@@ -33,7 +33,7 @@ impl Template {
             for item in self.items(items, &scope)? {
                 let scope = context! { item, ..scope.clone() };
                 let (path, path_steps) = self.path_of(path, &scope)?;
-                let about = |error: Diagnostic| error.note(format!("while making `{}`", path.display()));
+                let about = |error: Diagnostic| error.note(format!("while making `{}`", path.slashed()));
                 let (text, text_steps) = self.render_scope(scope).map_err(about)?;
                 steps += path_steps + text_steps;
                 if steps > MAX_STEPS {

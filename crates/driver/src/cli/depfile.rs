@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use lockstep_core::{Canonical, Diagnostic};
+use lockstep_core::{Canonical, Diagnostic, Slashed};
 
 use crate::codes;
 use crate::dependencies::Dependencies;
@@ -78,6 +78,6 @@ fn escape(name: &str) -> String {
 }
 
 fn inexpressible(path: &Path) -> Diagnostic {
-    let message = format!("a depfile cannot name `{}`, so the build will run this command every time", path.display());
+    let message = format!("a depfile cannot name `{}`, so the build will run this command every time", path.slashed());
     Diagnostic::warning(codes::DEPFILE_PATH, message).help("avoid characters such as `=`, `:`, `;` and `%` in its name")
 }

@@ -4,7 +4,7 @@ use std::path::{Component, Path, PathBuf};
 
 use lockstep_abi::{Api, Conventions, HeaderGuard};
 use lockstep_c::{Options, OwnFolder, Platform, parent_folder};
-use lockstep_core::{Diagnostic, Diagnostics, EntryKind, Loader, Result};
+use lockstep_core::{Diagnostic, Diagnostics, EntryKind, Loader, Result, Slashed};
 use serde::Deserialize;
 
 use super::Context;
@@ -126,7 +126,7 @@ impl GuardJob for CheckHeaderJob {
         true
     }
 
-    fn loads_copies_meanwhile(&self) -> bool {
+    fn loads_copies_meanwhile(&self, _: &Context<'_>) -> bool {
         true
     }
 
@@ -222,7 +222,7 @@ impl Move<'_> {
         }
         for name in &mut options.pre_include {
             if let Some(copy) = self.counterpart(Path::new(name)) {
-                *name = copy.display().to_string();
+                *name = copy.slashed();
             }
         }
     }

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use lockstep_core::{Diagnostic, Diagnostics, EntryKind, Loader, Result};
+use lockstep_core::{Diagnostic, Diagnostics, EntryKind, Loader, Result, Slashed};
 use lockstep_params::{Definitions, ParamsGuard};
 
 use super::Context;
@@ -49,7 +49,7 @@ impl GuardJob for CheckParamsJob {
             Side::Revision => self.inputs.iter().filter(|input| loader.kind(input).is_some()).cloned().collect(),
             Side::Copy(folder) if loader.kind(folder) == Some(EntryKind::Folder) => {
                 let copies = self.inputs.iter().filter_map(|input| Some(folder.join(input.file_name()?)));
-                those_that_existed(copies.collect(), loader, &folder.display().to_string(), warnings)
+                those_that_existed(copies.collect(), loader, &folder.slashed(), warnings)
             }
             Side::Copy(file) => vec![file.to_owned()],
         };
@@ -69,7 +69,7 @@ fn those_that_existed(
         return absent;
     }
     warnings.extend(absent.iter().map(|file| {
-        let message = format!("`{}` is not in `{version}`, so its params count as new", file.display());
+        let message = format!("`{}` is not in `{version}`, so its params count as new", file.slashed());
         Diagnostic::warning(codes::OLD_INPUT_MISSING, message)
             .help("if it was renamed, compare with the old lock instead")
     }));

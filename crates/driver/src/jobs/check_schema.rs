@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use lockstep_core::{Diagnostic, Diagnostics, FsLoader, Loader, Result, Source};
+use lockstep_core::{Diagnostic, Diagnostics, FsLoader, Loader, Result, Slashed, Source, has_extension};
 use lockstep_guard::Baseline;
 use lockstep_model::{Compatibility, Data, Encoding, Scope};
 use lockstep_schema::{LoadOptions, Schema, SchemaGuard, Snapshot};
@@ -143,6 +143,11 @@ impl GuardJob for CheckSchemaJob {
         names_folder(&self.input)
     }
 
+    /// A crate is read on one thread. A Python package takes them all, and much more memory.
+    fn loads_copies_meanwhile(&self, context: &Context<'_>) -> bool {
+        self.loads_in_parallel() && context.settings.root.join(&self.input).join("Cargo.toml").is_file()
+    }
+
     /// A folder such as `.` has no name to give to a lock beside it.
     fn default_lock(&self) -> PathBuf {
         // A Rust twin of the same name has the usual name for its own lock.
@@ -206,11 +211,12 @@ pub(super) fn feature_list(given: &[String]) -> Vec<String> {
 
 /// A guess from the name alone, which decides only whether threads are started early.
 pub(super) fn names_folder(input: &Path) -> bool {
-    input.extension().is_none()
+    // The name of a release's folder may end in its version.
+    !has_extension(input, CheckSchemaJob::SOURCE_EXTENSIONS)
 }
 
 pub(super) fn ids_in(thrift_files: impl IntoIterator<Item = Source>) -> Result<Vec<Baseline<Snapshot>>> {
-    let read = |file: Source| Ok(Baseline::new(file.path().display().to_string(), Snapshot::from_thrift(&file)?));
+    let read = |file: Source| Ok(Baseline::new(file.path().slashed(), Snapshot::from_thrift(&file)?));
     thrift_files.into_iter().map(read).collect()
 }
 
@@ -225,7 +231,7 @@ fn named_thrift(context: &Context<'_>, path: &Path) -> Result<Option<Source>, Di
     if found.is_some() || context.settings.records.iter().any(|record| context.is_same_file(&record.output, path)) {
         return Ok(found);
     }
-    let message = format!("there is no Thrift file `{}`, and no job writes it", path.display());
+    let message = format!("there is no Thrift file `{}`, and no job writes it", path.slashed());
     Err(Diagnostic::error(lockstep_core::codes::UNREADABLE, message).in_file(path))
 }
 

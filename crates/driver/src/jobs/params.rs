@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
-use lockstep_core::{Diagnostic, Diagnostics, Loader, Result, Source};
+use lockstep_core::{Diagnostic, Diagnostics, Loader, Result, Slashed, Source};
 use lockstep_params::{Definitions, Dtypes, RenderOptions, Target};
 use serde::Deserialize;
 
@@ -138,7 +138,7 @@ impl Job for ParamsJob {
         if let Some(path) = paths
             .find(|path| may_be_description(path) && old_text(context, path).is_some_and(|old| is_description(&old)))
         {
-            let message = format!("`{}` is a description file, and would be overwritten", path.display());
+            let message = format!("`{}` is a description file, and would be overwritten", path.slashed());
             return Err(Diagnostic::error(codes::OUTPUT_IS_INPUT, message).in_file(path).into());
         }
         Ok(outputs.into())

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use lockstep_core::{Diagnostic, Result};
+use lockstep_core::{Diagnostic, Result, Slashed};
 use lockstep_stubs::registry::{self, Options, Registry};
 
 use super::{Context, Job, Outcome, Output, generator_job, pairs};
@@ -103,7 +103,7 @@ impl Job for RegistryJob {
             };
             let previous = context.previous_output(path)?;
             if previous.is_some_and(|it| !it.text().trim().is_empty() && !registry::is_generated(it.text())) {
-                let message = format!("`{}` was written by hand, and is not overwritten", path.display());
+                let message = format!("`{}` was written by hand, and is not overwritten", path.slashed());
                 let help = "delete it, or rename it to a `.pyi.in` and give that as `fill`";
                 return Err(Diagnostic::error(codes::HAND_WRITTEN_STUB, message).in_file(path).help(help).into());
             }

@@ -3,7 +3,7 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use lockstep_core::{Diagnostic, Entry, EntryKind, FsLoader, Loader, Result, Severity, Source};
+use lockstep_core::{Diagnostic, Entry, EntryKind, FsLoader, Loader, Result, Severity, Slashed, Source};
 use lockstep_stubs::package::{self, Options, Package, Stub};
 use rayon::prelude::*;
 use serde::Deserialize;
@@ -110,7 +110,7 @@ impl StubsJob {
         let path = self.output.as_ref().map(|folder| folder.join(&stub.path));
         let old = path.as_ref().map(|path| context.previous_output(path)).transpose()?.flatten();
         if let Some(old) = old.filter(|old| !package::is_generated(old.text())) {
-            let message = format!("`{}` was written by hand, and is left as it is", old.path().display());
+            let message = format!("`{}` was written by hand, and is left as it is", old.path().slashed());
             let note = Diagnostic::new(Severity::Note, codes::HAND_WRITTEN_STUB, message).in_file(old.path());
             let is_the_input = stub.hand_written.as_deref() == Some(old.text());
             return Ok(Outcome {

@@ -5,7 +5,7 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use lockstep_core::Diagnostic;
+use lockstep_core::{Diagnostic, Slashed};
 
 use super::Ledger;
 use crate::changes::File;
@@ -20,7 +20,7 @@ impl Ledger {
         if self.folder().join(lock).exists() {
             return None;
         }
-        let (mut resolver, shown) = (Resolver::default(), lock.display());
+        let (mut resolver, shown) = (Resolver::default(), lock.slashed());
         let resolved = resolver.resolve(&self.folder().join(lock));
         let error = if self.locks.iter().any(|name| resolver.resolve(&self.folder().join(name)) == resolved) {
             Diagnostic::error(codes::LOCK_LOST, format!("the lock `{shown}` is in the ledger, but is gone"))

@@ -5,7 +5,7 @@ use std::fs;
 use std::path::{Component, Path, PathBuf};
 
 use anyhow::Result;
-use lockstep_core::{Diagnostic, sha256_hex};
+use lockstep_core::{Diagnostic, Slashed, sha256_hex};
 
 use super::{EXTENSION, Ledger};
 use crate::changes::{Change, File, current_text};
@@ -66,7 +66,7 @@ impl Ledger {
                 pruned.removals.push(Change { shown, resolved, old, new: None, is_lock: false, own_folders });
                 continue;
             };
-            let message = format!("no job makes `{}` any more, but {reason}, so it stays", shown.display());
+            let message = format!("no job makes `{}` any more, but {reason}, so it stays", shown.slashed());
             let warning = Diagnostic::warning(code, message);
             pruned.warnings.push(warning.help("delete it if you do not need it: it leaves the ledger"));
         }

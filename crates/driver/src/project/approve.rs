@@ -4,7 +4,7 @@ use std::fs;
 
 use anyhow::{Context, Result};
 use indexmap::IndexSet;
-use lockstep_core::{Diagnostic, Finding, Source, Verdict};
+use lockstep_core::{Diagnostic, Finding, Slashed, Source, Verdict};
 use lockstep_guard::{Approval, rules, with_reason};
 use regex_lite::Regex;
 
@@ -99,11 +99,11 @@ impl Project {
             return Ok(None);
         }
         let shown = self.root().join(self.manifest.source.path());
-        let old = fs::read_to_string(&shown).with_context(|| format!("cannot read `{}`", shown.display()))?;
+        let old = fs::read_to_string(&shown).with_context(|| format!("cannot read `{}`", shown.slashed()))?;
         anyhow::ensure!(
             Source::new("", &*old).text() == self.manifest.source.text(),
             "`{}` has changed meanwhile",
-            shown.display()
+            shown.slashed()
         );
         if old.contains("\r\n") {
             text = text.replace('\n', "\r\n");

@@ -8,7 +8,7 @@ mod run;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use lockstep_core::{Diagnostic, Diagnostics};
+use lockstep_core::{Diagnostic, Diagnostics, Slashed};
 
 #[cfg(feature = "cli")]
 pub(crate) use self::run::run_alone;
@@ -160,5 +160,5 @@ impl Project {
 
 /// A value of `--against` as a job in the folder `root` would write it.
 pub(crate) fn baseline_from(root: &Path, name: &str) -> String {
-    if name.starts_with("git:") { name.to_owned() } else { path_from(root, name.as_ref()).display().to_string() }
+    if name.starts_with("git:") { name.to_owned() } else { path_from(root, name.as_ref()).slashed() }
 }

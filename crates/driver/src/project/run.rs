@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use lockstep_core::{Diagnostic, FsLoader};
+use lockstep_core::{Diagnostic, FsLoader, Slashed};
 
 use super::Project;
 use crate::changes::{Change, File, Mode, current_text};
@@ -134,7 +134,7 @@ impl Project {
 
     pub(super) fn take_turn(&self) -> Result<Option<std::fs::File>> {
         if let Some(folder) = &self.out_dir {
-            std::fs::create_dir_all(folder).with_context(|| format!("cannot create `{}`", folder.display()))?;
+            std::fs::create_dir_all(folder).with_context(|| format!("cannot create `{}`", folder.slashed()))?;
         }
         Ok(write::take_turn(self.out_dir.as_ref().unwrap_or(&self.manifest.root)))
     }
@@ -222,7 +222,7 @@ impl Project {
             let Some(error) = ledger.lost_lock(&guard.lock, &claimed, &restart) else { continue };
             if may_restart {
                 let message =
-                    format!("the lock `{}` starts anew, and accepts the input as it is", guard.lock.display());
+                    format!("the lock `{}` starts anew, and accepts the input as it is", guard.lock.slashed());
                 verdict.remarks.push(Diagnostic::warning(error.code(), message).in_file(&guard.lock));
             } else {
                 verdict.remarks.retain(|remark| remark.code() != lockstep_guard::rules::LOCK_MISSING.id);
@@ -254,7 +254,7 @@ impl Project {
         for file in plan.files.extract_if(.., is_held) {
             plan.kept.insert(file.resolved.clone());
             if let Some(Change { shown, .. }) = Change::for_file(file, &HashSet::new())? {
-                let message = format!("`{}` is out of date, and `--watch` leaves it as it is", shown.display());
+                let message = format!("`{}` is out of date, and `--watch` leaves it as it is", shown.slashed());
                 let help =
                     format!("run `{} codegen{}` when the change is complete", settings.program, settings.manifest_flag);
                 plan.report.add([Diagnostic::warning(lockstep_guard::rules::LOCK_STALE.id, message).help(help)]);

@@ -21,7 +21,7 @@ mod sources;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use lockstep_core::{Diagnostic, Diagnostics, Loader, Result, Severity, Source, on_large_stack};
+use lockstep_core::{Diagnostic, Diagnostics, Loader, Result, Severity, Slashed, Source, on_large_stack};
 use lockstep_python::{Module, Project};
 use rayon::prelude::*;
 
@@ -176,7 +176,7 @@ fn stub_path(module: &Module) -> Result<PathBuf, Diagnostic> {
     if file.file_name() != path.file_name() {
         let cause = if file.to_str().is_some() { "a dot in its name" } else { "a name that is not UTF-8" };
         let message =
-            format!("`{}` gets no stub: with {cause}, it cannot be imported", module.source().path().display());
+            format!("`{}` gets no stub: with {cause}, it cannot be imported", module.source().path().slashed());
         return Err(Diagnostic::warning(codes::NOT_IMPORTABLE, message).in_file(module.source().path()));
     }
     Ok(path)

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use lockstep_core::{Diagnostic, Diagnostics, Loader, Result, Source};
+use lockstep_core::{Diagnostic, Diagnostics, Loader, Result, Slashed, Source};
 use rustc_hash::FxHashSet;
 
 use super::Options;
@@ -56,7 +56,7 @@ fn listed(loader: &dyn Loader, options: &Options) -> Result<Vec<PathBuf>> {
             .iter()
             .any(|file| as_module(file).is_some() || file.extension().is_some_and(|it| it == "py" || it == "pyi"))
         {
-            let message = format!("`{}` holds no Python file", path.display());
+            let message = format!("`{}` holds no Python file", path.slashed());
             errors.push(Diagnostic::error(codes::NOT_PYTHON, message).in_file(path));
         }
         files.extend(found);

@@ -8,7 +8,7 @@ mod scan;
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-use lockstep_core::{Diagnostic, Diagnostics, Loader, Result, Template};
+use lockstep_core::{Diagnostic, Diagnostics, Loader, Result, Slashed, Template};
 use lockstep_python::Project;
 use serde::Serialize;
 
@@ -127,7 +127,7 @@ impl Registry {
         for root in options.roots.iter().filter(|root| loader.kind(root).is_none()) {
             errors.push(Diagnostic::error(
                 lockstep_core::codes::UNREADABLE,
-                format!("the root `{}` does not exist", root.display()),
+                format!("the root `{}` does not exist", root.slashed()),
             ));
         }
         let form = options.fill.as_ref().and_then(|path| errors.keep(Form::load(loader, path, options)));

@@ -66,7 +66,7 @@ pub(super) fn load_today<J: GuardJob>(
     context: &Context<'_>,
     warnings: &mut Diagnostics,
 ) -> (Result<Model<J>>, Early<J>) {
-    if !job.loads_copies_meanwhile() {
+    if !job.loads_copies_meanwhile(context) {
         let model = job.load(context, &context.loader, Side::Today, warnings);
         let todays_paths = context.loader.accesses().read.into_iter().collect();
         return (model, Early { todays_paths, copies: BTreeMap::new() });

@@ -9,7 +9,7 @@ mod revision;
 
 use std::path::{Path, PathBuf};
 
-use lockstep_core::{Diagnostic, Diagnostics, Finding, Loader, Result, Severity, Verdict};
+use lockstep_core::{Diagnostic, Diagnostics, Finding, Loader, Result, Severity, Slashed, Verdict};
 use lockstep_guard::{Baseline, Check, Guard, Mode, rules};
 
 use self::history::History;
@@ -74,7 +74,7 @@ pub(crate) trait GuardJob: HasOptions + Sync + Sized {
     }
 
     /// Whether older copies are loaded while today's version is, which takes more memory. It must load in parallel.
-    fn loads_copies_meanwhile(&self) -> bool {
+    fn loads_copies_meanwhile(&self, _: &Context<'_>) -> bool {
         false
     }
 
@@ -173,7 +173,7 @@ impl<J: GuardJob> Job for J {
 pub(super) fn missing_search_folders(folders: Vec<&Path>, context: &Context<'_>) -> Diagnostics {
     let missing = folders.into_iter().filter(|folder| context.loader.kind(folder).is_none());
     let error = |folder: &Path| {
-        let message = format!("the search folder `{}` does not exist", folder.display());
+        let message = format!("the search folder `{}` does not exist", folder.slashed());
         Diagnostic::error(lockstep_core::codes::UNREADABLE, message).in_file(folder)
     };
     missing.map(error).collect()

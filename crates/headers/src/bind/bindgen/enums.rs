@@ -2,6 +2,7 @@
 
 use std::fmt::Write;
 
+use lockstep_core::Slashed;
 use rustc_hash::FxHashMap;
 
 use super::Writer;
@@ -74,7 +75,7 @@ impl Writer<'_> {
             }
             (None, _) => {
                 let place = self.header.parsed.files.locate(found.site.pos);
-                format!("enum (unnamed at {}:{}:{})", place.source.path().display(), place.line(), place.start().column)
+                format!("enum (unnamed at {}:{}:{})", place.source.path().slashed(), place.line(), place.start().column)
             }
         }
     }
