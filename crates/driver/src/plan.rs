@@ -146,7 +146,8 @@ impl Plan {
             if settings.in_manifest {
                 return Err(Diagnostic::error(codes::NO_OUTPUT, format!("job `{job}` needs an `output`")));
             }
-            self.printed.push_str(&text);
+            // The text may be megabytes long, and there is seldom another.
+            self.printed = if self.printed.is_empty() { text } else { std::mem::take(&mut self.printed) + &text };
             return Ok(());
         };
         if is_lock && settings.locks == Locks::Verify {

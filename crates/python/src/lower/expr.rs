@@ -1,5 +1,7 @@
 //! From rustpython's expressions to ours. Names and values are moved, not copied.
 
+use std::sync::Arc;
+
 use lockstep_core::Span;
 use rustpython_parser::ast;
 
@@ -45,16 +47,16 @@ impl<'a> ExprLowering<'a> {
         node.map(|node| self.expr(*node))
     }
 
-    pub(super) fn boxed(self, node: ast::Expr) -> Box<Expr> {
-        Box::new(self.expr(node))
+    pub(super) fn shared(self, node: ast::Expr) -> Arc<Expr> {
+        Arc::new(self.expr(node))
     }
 
     fn kind(self, node: ast::Expr) -> ExprKind {
         use ast::Expr as Node;
         match node {
             Node::Name(node) => ExprKind::Name(node.id.into()),
-            Node::Attribute(node) => ExprKind::Attribute(self.boxed(*node.value), node.attr.into()),
-            Node::Subscript(node) => ExprKind::Subscript(self.boxed(*node.value), self.boxed(*node.slice)),
+            Node::Attribute(node) => ExprKind::Attribute(self.shared(*node.value), node.attr.into()),
+            Node::Subscript(node) => ExprKind::Subscript(self.shared(*node.value), self.shared(*node.slice)),
             Node::Constant(node) => constant(node.value),
             Node::Tuple(node) => ExprKind::Tuple(self.all(node.elts)),
             Node::List(node) => match newer::string_kind(&node, self.text) {
@@ -67,20 +69,20 @@ impl<'a> ExprLowering<'a> {
                     (key.map(|key| self.expr(key)), self.expr(value))
                 }))
             }
-            Node::Call(node) => ExprKind::Call(Box::new(Call {
+            Node::Call(node) => ExprKind::Call(Arc::new(Call {
                 function: self.expr(*node.func),
                 arguments: self.all(node.args),
                 keywords: self.keywords(node.keywords),
             })),
-            Node::Starred(node) => ExprKind::Starred(self.boxed(*node.value)),
-            Node::UnaryOp(node) => ExprKind::Unary(unary_operator(node.op), self.boxed(*node.operand)),
+            Node::Starred(node) => ExprKind::Starred(self.shared(*node.value)),
+            Node::UnaryOp(node) => ExprKind::Unary(unary_operator(node.op), self.shared(*node.operand)),
             Node::BinOp(node) => {
-                ExprKind::Binary(self.boxed(*node.left), binary_operator(node.op), self.boxed(*node.right))
+                ExprKind::Binary(self.shared(*node.left), binary_operator(node.op), self.shared(*node.right))
             }
             Node::BoolOp(node) => ExprKind::Boolean(boolean_operator(node.op), self.all(node.values)),
             Node::Compare(node) => {
                 let rest = node.ops.into_iter().map(comparison_operator).zip(self.all(node.comparators));
-                ExprKind::Compare(self.boxed(*node.left), rest.collect())
+                ExprKind::Compare(self.shared(*node.left), rest.collect())
             }
             Node::IfExp(node) => {
                 ExprKind::Conditional(Box::new([node.test, node.body, node.orelse].map(|part| self.expr(*part))))
@@ -88,7 +90,7 @@ impl<'a> ExprLowering<'a> {
             Node::Slice(node) => {
                 ExprKind::Slice(Box::new([node.lower, node.upper, node.step].map(|part| self.optional(part))))
             }
-            Node::Lambda(node) => ExprKind::Lambda(self.parameters(*node.args), self.boxed(*node.body)),
+            Node::Lambda(node) => ExprKind::Lambda(self.parameters(*node.args), self.shared(*node.body)),
             Node::JoinedStr(_) | Node::FormattedValue(_) => ExprKind::Other(OtherExpr::FormattedString),
             Node::ListComp(_) => ExprKind::Other(OtherExpr::ListComprehension),
             Node::SetComp(_) => ExprKind::Other(OtherExpr::SetComprehension),

@@ -114,7 +114,7 @@ impl Lowering<'_> {
                 value: lower.optional(node.value),
             })),
             Node::AugAssign(node) => {
-                StmtKind::AugAssign(lower.boxed(*node.target), binary_operator(node.op), lower.boxed(*node.value))
+                StmtKind::AugAssign(lower.shared(*node.target), binary_operator(node.op), lower.shared(*node.value))
             }
             Node::TypeAlias(node) => StmtKind::TypeAlias(Arc::new(TypeAlias {
                 span,

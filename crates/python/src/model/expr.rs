@@ -1,5 +1,7 @@
 //! The small expression tree of declarations: types, defaults, decorators and values.
 
+use std::sync::Arc;
+
 use lockstep_core::Span;
 use num_bigint::BigInt;
 
@@ -15,16 +17,16 @@ pub struct Expr {
     pub kind: ExprKind,
 }
 
-/// The forms of expression that declarations are made of.
+/// The forms of expression that declarations are made of. Readers clone them freely, so the usual ones share their parts.
 #[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
 pub enum ExprKind {
     /// `name`
     Name(String),
     /// `value.name`
-    Attribute(Box<Expr>, String),
+    Attribute(Arc<Expr>, String),
     /// `value[index]`. Several indices are one [`ExprKind::Tuple`].
-    Subscript(Box<Expr>, Box<Expr>),
+    Subscript(Arc<Expr>, Arc<Expr>),
     /// A constant. `-1` is [`ExprKind::Unary`]; adjacent strings are joined.
     Literal(Literal),
     /// `(a, b)`
@@ -36,23 +38,23 @@ pub enum ExprKind {
     /// `{key: value}`. `**value` has no key.
     Dict(Vec<(Option<Expr>, Expr)>),
     /// `function(a, b=c)`
-    Call(Box<Call>),
+    Call(Arc<Call>),
     /// `*value`
-    Starred(Box<Expr>),
+    Starred(Arc<Expr>),
     /// `-x`, `+x`, `~x`, `not x`
-    Unary(Operator, Box<Expr>),
+    Unary(Operator, Arc<Expr>),
     /// `left | right`, and the other arithmetic and bitwise operators.
-    Binary(Box<Expr>, Operator, Box<Expr>),
+    Binary(Arc<Expr>, Operator, Arc<Expr>),
     /// `a and b and c`, `a or b`
     Boolean(Operator, Vec<Expr>),
     /// `left < a <= b`
-    Compare(Box<Expr>, Vec<(Operator, Expr)>),
+    Compare(Arc<Expr>, Vec<(Operator, Expr)>),
     /// `body if test else otherwise`, as `[test, body, otherwise]`.
     Conditional(Box<[Expr; 3]>),
     /// `lower:upper:step`
     Slice(Box<[Option<Expr>; 3]>),
     /// `lambda parameters: body`
-    Lambda(Vec<crate::Parameter>, Box<Expr>),
+    Lambda(Vec<crate::Parameter>, Arc<Expr>),
     /// Anything else. Only the span is kept.
     Other(OtherExpr),
 }

@@ -25,7 +25,7 @@ pub enum StmtKind {
     /// `a = b = value`, `a: T = value` or `a: T`.
     Assign(Arc<Assign>),
     /// `target += value`, and the like.
-    AugAssign(Box<Expr>, Operator, Box<Expr>),
+    AugAssign(Arc<Expr>, Operator, Arc<Expr>),
     /// `type Name[T] = value`
     TypeAlias(Arc<TypeAlias>),
     /// `def` or `async def`.
