@@ -171,3 +171,22 @@ fn what_an_encoding_cannot_hold_fails_unless_the_older_version_had_it_too() {
     check(&["--against", "old.rs"]).exits(0).says("warning[not-encodable]");
     check(&["--update"]).exits(1).says("error[not-encodable]");
 }
+
+#[test]
+#[rustfmt::skip]
+fn a_default_is_worked_out_through_an_untagged_variant_and_past_a_flattened_map() {
+    const DOC: &str = "#[stored] struct Doc { #[serde(default)] a: A }";
+    const SET: &str = "#[stored] #[serde(untagged)] enum A { Set(u8), Other { b: bool, «|c: Option<u8>» } }";
+    const MAP: &str = "#[serde(flatten)] rest: std::collections::BTreeMap<String, serde_json::Value>";
+    check("json", &[
+        (&format!("{DOC} {SET} impl Default for A {{ fn default() -> Self {{ Self::Set(1) }} }}"), ""),
+        (&format!("{DOC} {SET} impl Default for A {{ fn default() -> Self {{ Self::Set(«1|2») }} }}"), "default-changed"),
+        (&format!("{DOC} #[stored] #[derive(Default)] struct A {{ b: Option<B>, {MAP} }} #[stored] struct B {{ «|c: Option<u8>» }}"), ""),
+    ]);
+}
+
+#[test]
+fn a_type_that_gives_way_to_a_hand_written_one_is_unproven() {
+    let text = "#[stored] struct Doc { a: «String|Uri» } struct Uri; impl Serialize for Uri { fn serialize() {} }";
+    check("json", &[(text, "unproven")]);
+}

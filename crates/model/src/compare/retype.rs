@@ -5,7 +5,7 @@ use lockstep_guard::code;
 
 use super::difference::{Cause, Evidence};
 use super::{Breaks, Comparison, Difference, Direction};
-use crate::{Constraints, Definition, Identity, Type, formats, rules};
+use crate::{Body, Constraints, Definition, Identity, Model, Type, formats, rules};
 
 impl<'a> Comparison<'a> {
     /// `holders` are the old and the new definition that have these types.
@@ -32,7 +32,7 @@ impl<'a> Comparison<'a> {
             let changed = self.changed_part(old, new).1.sorted();
             let alias = self.new.alias_names.get(changed.without_null().unconstrained().0);
             for difference in &mut differences {
-                difference.cause = alias.cloned().map(Cause::Alias);
+                difference.cause = difference.cause.take().or(alias.cloned().map(Cause::Alias));
             }
         }
         differences
@@ -70,8 +70,18 @@ impl<'a> Comparison<'a> {
         if breaks == Breaks::NEITHER {
             return Vec::new();
         }
+        let (before, after) = self.changed_part(old, new);
+        let opaque = |model: &'a Model, ty: &Type| model.definition(ty).filter(|it| it.body == Body::Opaque);
+        if let Some(by_code) = opaque(self.new, after).or(opaque(self.old, before)) {
+            let what =
+                format!("went from {} to {}, and only running could show what each stores", code(before), code(after));
+            let unproven = Difference::new(&rules::UNPROVEN, breaks, what).from(before).to(after);
+            return vec![Difference {
+                cause: Some(Cause::Alias(by_code.name.clone())),
+                ..unproven.shown_by(Evidence::None)
+            }];
+        }
         if self.probes.only.is_none() {
-            let (before, after) = self.changed_part(old, new);
             let exact = match self.changed_constraints(before, after, breaks) {
                 Some(difference) => vec![difference],
                 None => self.changed_choices(before, after),

@@ -5,7 +5,7 @@ use lockstep_rust::quote::ToTokens;
 use lockstep_rust::syn::punctuated::Punctuated;
 use lockstep_rust::syn::{self, Expr, Lit};
 use lockstep_rust::{ItemId, Reach, Resolved, Scope, Ty, segments};
-use serde_derive_internals::ast::{Container, Data, Style};
+use serde_derive_internals::ast::{Container, Data, Style, Variant};
 use serde_derive_internals::attr::{self, TagType};
 
 use super::define::is_skipped;
@@ -191,12 +191,16 @@ impl Reader<'_> {
             let Data::Struct(style, fields) = &container.data else { return None };
             let mut entries = Vec::new();
             for field in fields.iter().filter(|field| !is_skipped(field)) {
-                if field.attrs.flatten() || field.attrs.serialize_with().is_some() {
+                if field.attrs.serialize_with().is_some() {
                     return None;
                 }
                 let (name, ty) = (member_name(&field.member), this.project.ty(field.ty, &scope).ok()?);
                 let value = value_of(this, &name, &ty)?;
-                entries.push((name, value));
+                if !field.attrs.flatten() {
+                    entries.push((name, value));
+                } else if value != Value::Object(Vec::new()) {
+                    return None;
+                }
             }
             Some(match style {
                 _ if container.attrs.transparent() => entries.pop()?.1,
@@ -210,12 +214,24 @@ impl Reader<'_> {
 
     fn unit_variant(&mut self, item: ItemId, name: &str) -> Option<Value> {
         self.with_container(item, |_, container| {
-            let (Data::Enum(variants), TagType::External) = (&container.data, container.attrs.tag()) else {
-                return None;
-            };
-            let variant = variants.iter().find(|it| lockstep_rust::name_of(&it.ident) == name)?;
-            let is_plain = matches!(variant.style, Style::Unit) && !variant.attrs.untagged();
-            is_plain.then(|| variant.attrs.name().serialize_name().value.as_str().into())
+            let (variant, is_untagged) = variant_named(container, name)?;
+            match (variant.style, container.attrs.tag()) {
+                (Style::Unit, _) if is_untagged => Some(Value::Null),
+                (Style::Unit, TagType::External) => Some(variant.attrs.name().serialize_name().value.as_str().into()),
+                _ => None,
+            }
+        })
+    }
+
+    /// The type of the one value that an untagged variant of `ty` holds, and is stored as.
+    fn held_by_variant(&mut self, ty: &Ty, name: &str) -> Option<Ty> {
+        let Ty::Defined(item, arguments) = ty else { return None };
+        let scope = self.project.scope(*item, arguments).ok()?;
+        self.with_container(*item, |this, container| {
+            let (variant, is_untagged) = variant_named(container, name)?;
+            let (Style::Newtype, [only], true) = (variant.style, &variant.fields[..], is_untagged) else { return None };
+            let has_code = variant.attrs.serialize_with().or(only.attrs.serialize_with()).is_some();
+            if has_code { None } else { this.project.ty(only.ty, &scope).ok() }
         })
     }
 
@@ -296,9 +312,20 @@ impl Reader<'_> {
                     this.value(arguments.get(name.parse::<usize>().ok()?)?, ty, scope, site)
                 })
             }
+            (variant, [inner], _) => {
+                let held = self.held_by_variant(ty, variant)?;
+                self.value(inner, &held, scope, site)
+            }
             _ => None,
         }
     }
+}
+
+/// A variant, and whether it is untagged.
+fn variant_named<'c, 'd>(container: &'c Container<'d>, name: &str) -> Option<(&'c Variant<'d>, bool)> {
+    let Data::Enum(variants) = &container.data else { return None };
+    let variant = variants.iter().find(|it| lockstep_rust::name_of(&it.ident) == name)?;
+    Some((variant, variant.attrs.untagged() || matches!(container.attrs.tag(), TagType::None)))
 }
 
 fn is_call_of_default(expression: &Expr) -> bool {
