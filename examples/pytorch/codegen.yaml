@@ -42,3 +42,18 @@ jobs:
         MapDataPipe.shuffle: IterDataPipe
       fill: torch/utils/data/datapipes/datapipe.pyi.in
       output: torch/utils/data/datapipes/datapipe.pyi
+
+  # Guards the stable C ABI, and keeps shim.yaml beside it.
+  stable-abi:
+    check-header:
+      input: torch/csrc/inductor/aoti_torch/c/shim.h
+      language: c++
+      include: [.]
+      # Does without the header that CMake writes.
+      define: [C10_USING_CUSTOM_GENERATED_MACROS]
+      # A feature macro that needs Intel's SYCL headers.
+      undefine: [SYCL_LANGUAGE_VERSION]
+      # The header includes much of c10, which is not stable.
+      allow: [aoti_torch_.*, AOTI_TORCH_SUCCESS, AOTI_TORCH_FAILURE]
+      # `aoti_torch__x` is the shim of the operator `_x`, and no private name.
+      private: ['!aoti_torch_.*']

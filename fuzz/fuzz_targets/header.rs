@@ -24,7 +24,7 @@ fn on_other_platforms(loader: &MemoryLoader, length: usize) {
     let read = |step: usize| {
         let mut options = Options::default();
         options.platform = Platform::ALL[(length + step) % Platform::ALL.len()];
-        options.standard = ["c23", "gnu17", "c89"][length % 3].parse().unwrap();
+        options.standard = ["c23", "gnu17", "c89", "gnu++17"][length % 4].parse().unwrap();
         // No program is asked for a C library.
         options.no_system_folders = true;
         Header::parse("h.h".as_ref(), &options, loader).ok()

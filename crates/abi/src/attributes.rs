@@ -23,9 +23,9 @@ const DEMANDING: &[&str] = &["nonnull", "returns_twice"];
 /// These are documented, and change a symbol or a call in a way that is not worked out.
 #[rustfmt::skip]
 const UNPROVEN: &[&str] = &[
-    "abi_tag", "address_space", "alias", "enable_if", "export_name", "gnu_inline", "ifunc", "import_module",
-    "import_name", "internal_linkage", "no_callee_saved_registers", "no_caller_saved_registers", "strub", "symver",
-    "tls_model", "weakref",
+    "abi_tag", "address_space", "alias", "cpp_reference", "enable_if", "export_name", "gnu_inline", "ifunc",
+    "import_module", "import_name", "internal_linkage", "no_callee_saved_registers", "no_caller_saved_registers",
+    "strub", "symver", "tls_model", "weakref",
 ];
 /// The first of each pair promises all that the second does.
 const IMPLIED: &[(&str, &str)] =

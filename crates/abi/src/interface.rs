@@ -9,6 +9,9 @@ use crate::types::{Kind, Signature, Type};
 use lockstep_c::limits;
 use lockstep_c::unit::Layout;
 
+/// What the key of skipped C++ starts with in [`Interface::code`], before its name.
+pub(crate) const SKIPPED_CPP: &str = "c++ ";
+
 /// Every table is sorted by name, so that the order of declarations does not matter.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Interface {
@@ -21,7 +24,7 @@ pub(crate) struct Interface {
     pub(crate) constants: BTreeMap<String, Constant>,
     /// The macros that are not constants.
     pub(crate) macros: BTreeMap<String, Macro>,
-    /// What the macros, the inline functions and the `static` data stand for.
+    /// What the macros, the inline functions, the `static` data and skipped C++ stand for.
     pub(crate) code: BTreeMap<String, Code>,
     /// The attributes that matter to callers and that no layout shows, by name, by key or by `KEY.FIELD`.
     pub(crate) attributes: BTreeMap<String, Attributes>,

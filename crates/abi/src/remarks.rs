@@ -7,7 +7,7 @@ use lockstep_core::{Diagnostic, Severity, Slashed};
 use lockstep_guard::{Baseline, code};
 
 use crate::compare::list;
-use crate::interface::Interface;
+use crate::interface::{Interface, SKIPPED_CPP};
 use crate::library::unread::{Unread, platform_for};
 use crate::{Api, Snapshot, codes};
 
@@ -33,6 +33,11 @@ pub(crate) fn summary(api: &Api) -> Vec<String> {
     let plural = |count: usize| if count == 1 { "" } else { "s" };
     if !features.is_empty() {
         words.push(format!("with {} feature macro{}", features.len(), plural(features.len())));
+    }
+    let keys = api.readings.values().flat_map(|reading| reading.interfaces.plain.code.keys());
+    match BTreeSet::from_iter(keys.filter(|key| key.starts_with(SKIPPED_CPP))).len() {
+        0 => {}
+        count => words.push(format!("{count} C++ name{} compared as text", plural(count))),
     }
     match unread_headers(api).len() {
         0 => {}

@@ -7,9 +7,9 @@ use std::time::Instant;
 use std::{env, fs, io};
 
 use lockstep_headers::style::RustStyle;
-use lockstep_headers::{Header, Options};
+use lockstep_headers::{Header, Options, Standard};
 
-use crate::arguments::{self, ONLY_C};
+use crate::arguments;
 use crate::bindings::Rustfmt;
 use crate::error::{diagnosed, report, unsupported};
 use crate::files::Files;
@@ -62,13 +62,6 @@ impl Builder {
     fn check_headers(&self) -> Result<(), BindgenError> {
         let mut names = self.headers.iter().chain(self.contents.iter().map(|(name, _)| name)).peekable();
         names.peek().ok_or(BindgenError::NoHeadersProvided)?;
-        // With `-x c`, clang reads such a file as C.
-        let is_forced = self.arguments.concat().contains("-xc");
-        let is_cpp =
-            |name: &&String| CPP_EXTENSIONS.iter().any(|it| Path::new(name).extension().is_some_and(|own| own == *it));
-        if !is_forced && let Some(name) = names.find(is_cpp) {
-            return Err(unsupported(name, ONLY_C));
-        }
         let Some(last) = self.headers.last().map(PathBuf::from) else { return Ok(()) };
         match fs::File::open(&last).map_err(|error| error.kind()) {
             _ if last.is_dir() => Err(BindgenError::FolderAsHeader(last)),
@@ -115,7 +108,15 @@ impl Builder {
 
         let mut options = self.options.clone();
         options.style = Some(style);
+        let is_cpp =
+            |name: &String| CPP_EXTENSIONS.iter().any(|it| Path::new(name).extension().is_some_and(|own| own == *it));
+        if self.headers.iter().chain(self.contents.iter().map(|(name, _)| name)).any(is_cpp) {
+            options.standard = Standard::CPP;
+        }
         arguments::apply(&all, target.as_deref().unwrap_or(env!("LOCKSTEP_HOST")), &mut options)?;
+        if let (true, Some(option)) = (options.standard.is_cpp, self.refused_in_cpp.first()) {
+            return Err(unsupported(option, "it needs more of C++ than the spelling of a C API"));
+        }
         for warning in &self.warnings {
             // Cargo hides a build script's standard error, and no option may be passed over in silence.
             warn(&format!("warning: {warning}"), env::var_os("CARGO_CFG_TARGET_ARCH").is_some());
@@ -129,7 +130,8 @@ impl Builder {
         let folders =
             |name| self.variable(name).map(|list| env::split_paths(&list).collect::<Vec<_>>()).unwrap_or_default();
         options.include.extend(folders("CPATH"));
-        options.system_include.extend(folders("C_INCLUDE_PATH"));
+        let of_language = if options.standard.is_cpp { "CPLUS_INCLUDE_PATH" } else { "C_INCLUDE_PATH" };
+        options.system_include.extend(folders(of_language));
         if options.allow.is_empty() && options.allow_by_kind.is_empty() {
             options.allow.push(".*".to_owned());
         }

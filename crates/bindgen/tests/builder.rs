@@ -183,6 +183,8 @@ fn arguments_reach_the_preprocessor() {
     holds("-Wp,-DA=2,-UB -Xclang -DC --define-macro=D=4", "A == 2 && C && D == 4");
     holds("-mavx2 -pthread", "__AVX2__ && __SSE4_1__ && _REENTRANT && !__FMA__");
     holds("-mavx512bw", "__AVX512BW__ && __AVX2__");
+    holds("-march=x86-64", "__SSE2__ && !defined(__AES__)");
+    holds("-march=x86-64-v3", "__AVX2__ && __SSE4_2__ && !defined(__AVX512F__)");
     holds("-march=haswell -D__AVX2__ -U__AVX512F__", "__AVX2__ && !defined(__AVX512F__) && __SSE2__ && !__ARM_NEON");
     holds("-O2", "__OPTIMIZE__ && !__NO_INLINE__");
     holds("-O2 -O0 -m32", "!__OPTIMIZE__ && __i386__");
@@ -221,13 +223,45 @@ fn static_functions_get_wrappers() {
 }
 
 #[test]
+fn cpp_has_bindgens_names() {
+    let header = "namespace ocr { constexpr int kDots = 72; constexpr int kHidden = 1; enum { FIRST };
+        enum Mode { LINE, WORD }; enum class Turn : char { Left }; struct Box { struct Point { wchar_t x; } corner; };
+        extern \"C\" bool is_word(Mode mode); inline bool is_line(Mode mode) { return mode == LINE; } }";
+    let cpp = || builder().header_contents("h.hpp", header).rustified_enum("ocr::Turn").blocklist_item("ocr::kHidden");
+    expect_file!["snapshots/cpp.rs.txt"].assert_eq(&items(cpp()));
+    assert_eq!(items(of(header).clang_args(["-x", "c++"])), items(builder().header_contents("h.hpp", header)));
+    let short = items(cpp().disable_name_namespacing().allowlist_type("ocr::Mode"));
+    assert!(short.contains("pub const Mode_LINE: Mode = 0;") && !short.contains("Turn"), "{short}");
+}
+
+#[test]
+fn a_union_whose_layout_is_in_doubt_is_an_opaque_struct() {
+    let text = items(of("union __attribute__((not_known)) u { int a; };"));
+    assert!(text.contains("pub struct u {\n    _unused"), "{text}");
+}
+
+#[test]
+fn a_file_is_read_for_its_macros_alone() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("config.h");
+    fs::write(&path, "#define WIDTH 3\n#pragma pack(1)\nint dropped(void);\n").unwrap();
+    let header = "struct s { char c[WIDTH]; int n; }; enum { GCC = __GNUC__ * 100 + __GNUC_MINOR__ };";
+    let text = items(of(header).clang_args(["-imacros", path.to_str().unwrap(), "-fgnuc-version=12.2.0"]));
+    assert!(text.contains("; 3usize]") && text.contains("= 1202;"), "{text}");
+    assert!(!text.contains("dropped") && !text.contains("packed"), "{text}");
+    assert!(!items(of("#ifdef __GNUC__\nint gcc;\n#endif").clang_arg("-fgnuc-version=0")).contains("gcc"));
+}
+
+#[test]
 fn what_cannot_be_honoured_is_named() {
     let errors = [
         error(builder()),
         error(builder().header("no such.h")),
-        error(builder().header_contents("h.hpp", "")),
-        error(of("").clang_args(["-x", "c++"])),
-        error(of("").clang_arg("-std=c++17")),
+        error(builder().header_contents("h.hpp", "").clang_arg("-std=c11")),
+        error(builder().header_contents("h.hpp", "namespace a { enum b { c }; }").enable_cxx_namespaces()),
+        error(of("").clang_args(["-x", "c++"]).wrap_static_fns(true)),
+        error(of("").clang_arg("-std=c++17").conservative_inline_namespaces()),
+        error(of("").clang_arg("-fgnuc-version=twelve")),
         error(of("").clang_arg("-fpack-struct")),
         error(of("").clang_arg("-fms-compatibility")),
         error(of("").clang_arg("-I")),

@@ -39,6 +39,6 @@ lockstep_core::declare_codes! {
     C_LIMIT = "c-limit";
     /// A pattern matches no name. It is a regular expression that must match the whole name.
     C_IDLE_PATTERN = "c-idle-pattern";
-    /// The header is C++ here, and only C is supported.
+    /// The header is C++ here, and is being read as C. If its API is C, read it with `--language c++`.
     CPP_NOT_SUPPORTED = "cpp-not-supported";
 }

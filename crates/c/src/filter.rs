@@ -3,8 +3,10 @@
 use std::path::Path;
 
 use lockstep_core::{Diagnostic, Loader, Slashed};
+use rustc_hash::FxHashMap;
 
-use crate::lex::{Files, Pos};
+use crate::cpp;
+use crate::lex::{Files, Interner, Pos, Symbol};
 use crate::pattern::{Pattern, Patterns};
 use crate::{NameKind, Options, codes};
 
@@ -19,6 +21,8 @@ struct List {
     by_kind: Vec<(NameKind, Pattern)>,
     /// Where each file starts, and whether a pattern matches its path. Empty if there are no such patterns.
     files: Vec<(Pos, bool)>,
+    /// In C++, the other name that a pattern may match, such as `ocr::Mode` for `ocr_Mode`.
+    paths: FxHashMap<String, String>,
 }
 
 impl List {
@@ -28,6 +32,7 @@ impl List {
             any_kind: Patterns::new(any_kind)?,
             by_kind: by_kind.collect::<Result<_, Diagnostic>>()?,
             files: Vec::new(),
+            paths: FxHashMap::default(),
         })
     }
 
@@ -52,11 +57,15 @@ impl List {
 
     fn matches_kind(&self, pos: Option<Pos>, kind: NameKind, name: &str) -> bool {
         pos.is_some_and(|pos| self.is_in_file(pos))
-            || self.by_kind.iter().any(|(its, pattern)| *its == kind && pattern.matches(name))
+            || self.by_kind.iter().any(|(its, pattern)| *its == kind && self.either(name, |it| pattern.matches(it)))
     }
 
     fn matches(&self, pos: Option<Pos>, kind: NameKind, name: &str) -> bool {
-        self.matches_kind(pos, kind, name) || self.any_kind.matches(name)
+        self.matches_kind(pos, kind, name) || self.either(name, |it| self.any_kind.matches(it))
+    }
+
+    fn either(&self, name: &str, matches: impl Fn(&str) -> bool) -> bool {
+        matches(name) || self.paths.get(name).is_some_and(|path| matches(path))
     }
 }
 
@@ -76,6 +85,12 @@ impl Filter {
     pub(crate) fn judge_files(&mut self, files: &Files) {
         self.allow.judge_files(files);
         self.block.judge_files(files);
+    }
+
+    pub(crate) fn learn_paths(&mut self, paths: &FxHashMap<Symbol, cpp::Path>, names: &Interner) {
+        for list in [&mut self.allow, &mut self.block].into_iter().filter(|list| !list.is_empty()) {
+            list.paths = paths.iter().map(|(&name, path)| (names.get(name).to_owned(), path.qualified())).collect();
+        }
     }
 
     /// Whether any pattern allows names or files.

@@ -1,6 +1,7 @@
 #![doc = include_str!("../README.md")]
 
 pub mod codes;
+pub mod cpp;
 mod filter;
 pub mod lex;
 pub mod limits;

@@ -6,7 +6,7 @@ use lockstep_core::{Diagnostic, Loader};
 
 use crate::platform::{Enums, SystemFolders, Target};
 use crate::unit::Integer;
-use crate::{Compiler, OwnFolder, Platform, Standard, codes};
+use crate::{Compiler, OwnFolder, Platform, Standard, codes, cpp};
 
 /// The kind of header.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -52,7 +52,7 @@ pub struct Options {
     pub dialect: Dialect,
     /// The platform whose macros, sizes and layouts apply.
     pub platform: Platform,
-    /// The edition of C, as with `-std`.
+    /// The edition of C or C++, as with `-std`.
     pub standard: Standard,
     /// Give each enum the smallest type that holds it, as with `-fshort-enums`.
     pub short_enums: bool,
@@ -92,6 +92,8 @@ pub struct Options {
     pub uncertain: Vec<UncertainMacros>,
     /// Headers to read first, each named as in `#include "..."`, as with `-include`.
     pub pre_include: Vec<String>,
+    /// Headers to read before those for their macros alone, as with `-imacros`.
+    pub macro_files: Vec<String>,
     /// Folders, or files, whose declarations count as the header's own.
     pub also: Vec<PathBuf>,
     /// Regular expressions. If there are any, the names that one matches in full are kept, whichever file declares them.
@@ -132,7 +134,8 @@ impl Options {
     }
 
     pub(crate) fn effective_standard(&self) -> Standard {
-        self.compiler.as_ref().map_or(self.standard, |compiler| compiler.standard)
+        // A compiler is asked about C alone.
+        self.compiler.as_ref().filter(|_| !self.standard.is_cpp).map_or(self.standard, |compiler| compiler.standard)
     }
 
     pub(crate) fn system_folders(&self, loader: &dyn Loader) -> SystemFolders {
@@ -153,6 +156,9 @@ impl Options {
     pub(crate) fn predefined(&self) -> String {
         let built_in = || self.target().macros(self.standard);
         let mut text = self.compiler.as_ref().map_or_else(built_in, |compiler| compiler.macros.clone());
+        if self.standard.is_cpp {
+            text += &cpp::library::predefined(self.standard, &self.target());
+        }
         if self.dialect == Dialect::Thnn {
             text.push_str("#define THNN_(name) name\n");
         }
@@ -166,7 +172,10 @@ impl Options {
             format!("#define {name} {value}")
         });
         let undefines = self.undefine.iter().map(|name| format!("#undef {name}"));
-        let includes = self.pre_include.iter().map(|name| format!("#include \"{name}\""));
+        let include = |name: &String| format!("#include \"{name}\"");
+        let macros_only =
+            |name| ["#pragma macros_only push".to_owned(), include(name), "#pragma macros_only pop".to_owned()];
+        let includes = self.macro_files.iter().flat_map(macros_only).chain(self.pre_include.iter().map(include));
         let lines = defines.chain(undefines).chain(includes).map(|line| match line.contains(['\n', '\r']) {
             true => Err(Diagnostic::error(codes::C_OPTION, format!("an option must be one line, and {line:?} is not"))),
             // The blank line keeps a last backslash from joining two options.

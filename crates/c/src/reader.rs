@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use lockstep_core::{Diagnostic, Diagnostics, Loader, Result, Severity, Slashed, Source};
 use rustc_hash::FxHashMap;
 
+use crate::cpp::{self, Cpp, Scopes, Skipped};
 use crate::lex::{Symbol, Token};
 use crate::preprocess::{Checkpoints, Preprocessor, Surveyor, read_header};
 use crate::survey::{CodeOwner, Expansion, Survey};
@@ -21,6 +22,8 @@ pub struct Reader<'a> {
     unit: RefCell<Unit>,
     filter: Filter,
     other_macros: Vec<Macro>,
+    /// In C++, what its names mean and what was skipped.
+    cpp: Option<(Scopes, Vec<Skipped>)>,
 }
 
 /// Why several headers cannot be read together.
@@ -135,13 +138,21 @@ impl<'a> Reader<'a> {
             source,
             unit: RefCell::new(Unit::new(options.target(), options.effective_standard())),
             other_macros: Vec::new(),
+            cpp: None,
         })
     }
 
     /// Gives the tokens that were parsed, and leaves any errors with the preprocessor.
     fn parse(&mut self) -> Vec<Token> {
-        let tokens = self.source.run();
-        if !self.source.diagnostics.has_errors() {
+        let mut tokens = self.source.run();
+        if self.source.diagnostics.has_errors() {
+            return tokens;
+        }
+        if self.source.options.standard.is_cpp {
+            let translation = cpp::translate(&tokens, &mut self.source, &self.unit);
+            self.filter.learn_paths(&translation.scopes.paths, &self.source.names);
+            (tokens, self.cpp) = (translation.tokens, Some((translation.scopes, translation.skipped)));
+        } else {
             let errors = parse::translation_unit(&tokens, &self.source, self.source.options.dialect, &self.unit);
             self.source.diagnostics.extend(errors);
         }
@@ -261,6 +272,10 @@ impl<'a> Reader<'a> {
             Err(_) => return Ok(None),
         };
         tokens.push(Token::end(definition.pos));
+        if let Some((scopes, _)) = &mut self.cpp {
+            let Some(in_c) = cpp::macro_in_c(&tokens, scopes, &mut source.names) else { return Ok(None) };
+            tokens = in_c;
+        }
         match parse::macro_value(&tokens, &source.names, &self.unit) {
             Ok(value) => Ok(matches!(value.data, Data::Integer(_) | Data::Real(_) | Data::Text(_)).then_some(value)),
             Err(error) if error.is_limit() => Err(source.files.place(error.diagnostic(&source.names), error.pos())),
@@ -270,7 +285,8 @@ impl<'a> Reader<'a> {
 
     /// Ends the reading.
     pub fn finish(self) -> TranslationUnit {
-        let Reader { source, unit, filter, other_macros } = self;
+        let Reader { source, unit, filter, other_macros, cpp } = self;
+        let of_cpp = |(Scopes { paths, instances, .. }, skipped)| Cpp { skipped, paths, instances };
         let Preprocessor { names, files, comments, macros, pragmas, diagnostics: warnings, surveyor, .. } = source;
         let survey = surveyor.map_or_else(Survey::default, |surveyor| surveyor.found);
         TranslationUnit {
@@ -283,6 +299,7 @@ impl<'a> Reader<'a> {
             filter,
             warnings,
             survey,
+            cpp: cpp.map(of_cpp).unwrap_or_default(),
             pragmas,
         }
     }

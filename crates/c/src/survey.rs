@@ -10,6 +10,8 @@ use crate::lex::{Pos, Symbol, Token};
 pub struct Survey {
     /// What the parser read, which [`Site::tokens`](crate::unit::Site::tokens) and the other indices here are into.
     pub tokens: Vec<Token>,
+    /// In C++, the index that each had before it was respelled.
+    pub(crate) origins: Vec<u32>,
     /// The branches of each conditional that was reached, in order. Those within a skipped branch are not.
     pub branches: Vec<Branch>,
     /// The macros that the text names, and those without parameters that these lead to, in order.

@@ -4,12 +4,14 @@ use std::borrow::Cow;
 use std::path::Path;
 
 use lockstep_core::{Diagnostic, Diagnostics, Loader, Result, on_large_stack};
+use rustc_hash::FxHashSet;
 
+use crate::cpp::{Cpp, Skipped};
 use crate::lex::{Comments, Files, Interner, Symbol, sym};
 use crate::preprocess::{Pragmas, Visibility};
 use crate::survey::Survey;
 use crate::unit::{Object, Site, Unit};
-use crate::{Filter, Macro, Macros, Options, Reader, codes};
+use crate::{Filter, Macro, Macros, NameKind, Options, Reader, codes};
 
 /// A header and all that it includes, as one platform's compiler sees them.
 pub struct TranslationUnit {
@@ -31,6 +33,8 @@ pub struct TranslationUnit {
     pub warnings: Diagnostics,
     /// Empty, unless it was read by [`Reader::survey`].
     pub survey: Survey,
+    /// Empty, unless it was read as C++.
+    pub cpp: Cpp,
     pub(crate) pragmas: Pragmas,
 }
 
@@ -56,7 +60,10 @@ impl TranslationUnit {
         for pattern in self.filter.name_patterns() {
             let declared = self.unit.declarations().flat_map(|(_, names)| names).flatten();
             let mut names = declared.chain(self.macros.defined().map(|found| found.name));
-            if !names.any(|name| pattern.matches(self.text(name))) {
+            if !names.any(|name| pattern.matches(self.text(name)))
+                && !self.cpp.paths.values().any(|path| pattern.matches(&path.qualified()))
+                && !self.cpp.skipped.iter().any(|skipped| pattern.matches(self.text(skipped.name)))
+            {
                 let message = format!("the pattern `{}` matches no name", pattern.text);
                 let warning = Diagnostic::warning(codes::C_IDLE_PATTERN, message);
                 warnings.push(warning.help("a pattern is a regular expression for a whole name, such as `png_.*`"));
@@ -73,7 +80,8 @@ impl TranslationUnit {
 
     /// The visibility that `#pragma GCC visibility` gives to what is declared at `site`.
     pub fn visibility_by_pragma(&self, site: Site) -> Option<Visibility> {
-        self.pragmas.visibility_at(site.tokens[1].start as usize)
+        let token = site.tokens[1].start;
+        self.pragmas.visibility_at(*self.survey.origins.get(token as usize).unwrap_or(&token) as usize)
     }
 
     /// The doc comment of a declaration, without its markers.
@@ -123,6 +131,24 @@ impl TranslationUnit {
             // LLVM adds nothing to a name that starts with this.
             _ => format!("\u{1}{label}").into(),
         }
+    }
+
+    /// Whether it was read as C++.
+    pub fn is_cpp(&self) -> bool {
+        self.unit.standard.is_cpp
+    }
+
+    /// What was skipped in the project's own files, and is asked for as a name of any kind. Overloads count once.
+    pub fn wanted_skipped(&self) -> impl Iterator<Item = &Skipped> {
+        let mut seen = FxHashSet::default();
+        self.cpp.skipped.iter().filter(move |skipped| {
+            let (pos, name) = (skipped.pos, self.text(skipped.name));
+            let kinds = [NameKind::Type, NameKind::Function, NameKind::Variable];
+            !self.files.file_of(pos).system
+                && kinds.iter().any(|&kind| self.filter.wants_kind(&self.files, pos, kind, [name]))
+                && !kinds.iter().any(|&kind| self.filter.blocks_kind(Some(pos), kind, name))
+                && seen.insert((skipped.name, &skipped.reason))
+        })
     }
 
     /// Whether `_Bool` goes by the name `bool`.

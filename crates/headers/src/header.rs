@@ -136,5 +136,8 @@ impl Header {
 
 fn only_includes_others(parsed: &TranslationUnit) -> bool {
     let mut places = parsed.unit.declarations().filter_map(|(pos, _)| pos).peekable();
-    !parsed.filter.has_allow_list() && places.peek().is_some() && !places.any(|pos| parsed.files.file_of(pos).own)
+    !parsed.filter.has_allow_list()
+        && parsed.wanted_skipped().next().is_none()
+        && places.peek().is_some()
+        && !places.any(|pos| parsed.files.file_of(pos).own)
 }

@@ -2,6 +2,7 @@
 
 mod branches;
 mod cases;
+mod cpp;
 mod folders;
 mod history;
 mod locks;

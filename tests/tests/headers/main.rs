@@ -2,6 +2,7 @@
 
 mod builds;
 mod cases;
+mod cpp;
 mod language;
 mod libraries;
 mod shaping;

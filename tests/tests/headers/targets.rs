@@ -128,3 +128,34 @@ fn a_manifest_takes_one_platform_or_a_list() {
         .exits(2)
         .says("only Rust");
 }
+
+#[test]
+fn a_record_is_passed_by_value_only_where_rust_passes_it_as_c_does() {
+    let records = [
+        ("bits", "struct r { _Bool on : 1; short level : 9; char unit; }", [true, true, true]),
+        ("packed", "struct __attribute__((packed)) r { char tag; long long value; }", [true, true, true]),
+        ("wide bits", "struct r { long long level : 40; }", [false, true, true]),
+        ("realigned", "struct __attribute__((packed, aligned(8))) r { double x; int y, z; }", [false, true, true]),
+        ("one float", "struct r { double x[1]; }", [true, false, true]),
+        ("pointer and float", "struct r { void *p; float x; }", [true, true, false]),
+        ("no member", "struct r { int : 25; }", [false, false, false]),
+    ];
+    let platforms = ["armv7-unknown-linux-gnueabihf", "s390x-unknown-linux-gnu", "riscv64gc-unknown-linux-gnu"];
+    for (name, record, expected) in records {
+        let sandbox = sandbox!();
+        sandbox.write("r.h", format!("{record};\nstruct r echo(struct r);\n"));
+        let is_bound = |platform| {
+            sandbox.run(&["header", "r.h", "-t", "rust", "--platform", platform]).exits(0).stdout.contains("fn echo")
+        };
+        assert_eq!(platforms.map(is_bound), expected, "{name}");
+    }
+}
+
+#[test]
+fn a_record_that_mingws_gcc_lays_out_otherwise_than_clang_is_opaque() {
+    let sandbox = sandbox!();
+    let header = "typedef int low __attribute__((aligned(2)));
+        union by_bits { short a[3]; int b : 21; }; struct by_typedef { low a; }; union agreed { int a; int b : 3; };";
+    let run = sandbox.write("r.h", header).run(&["header", "r.h", "-t", "rust", "--platform", "x86_64-pc-windows-gnu"]);
+    assert!(!run.exits(0).says("`by_bits`").says("`by_typedef`").stderr.contains("of `agreed`"));
+}

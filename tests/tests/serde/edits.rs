@@ -129,7 +129,7 @@ fn what_an_encoding_cannot_hold_is_a_finding() {
     check("msgpack", &[(skipped, "not-encodable"), (untagged, "")]);
     check("bincode", &[
         (untagged, "not-encodable"),
-        ("#[stored] struct A { b: u8 } «|#[stored] struct Doc { #[serde(flatten)] a: A }»", "not-encodable"),
+        ("#[stored] struct A; «|#[stored] struct B { c: u8 } #[stored] struct Doc { #[serde(flatten)] b: B }»", "not-encodable"),
         ("#[stored] struct A; «|#[stored] struct Doc { a: Vec<serde_json::Value> }»", "not-encodable"),
     ]);
 }

@@ -61,12 +61,21 @@ fn pytorch_makes_its_files() {
 }
 
 #[test]
+fn pytorch_guards_its_stable_abi() {
+    let sandbox = checkout("pytorch");
+    sandbox.run(&["codegen"]).exits(0);
+    edit(&sandbox, "torch/csrc/inductor/aoti_torch/c/shim.h", "int64_t *rank", "int32_t *rank");
+    sandbox.run(&["check", "stable-abi"]).exits(1).says("`aoti_torch__rank` changed");
+}
+
+#[test]
 fn pytorch_has_converters_for_all_enums_or_for_none() {
     let sandbox = checkout("pytorch");
     edit(&sandbox, SCHEMA, "LAYOUT_TO_C10", "LAYOUTS");
     sandbox.run(&["codegen"]).exits(2).says("LAYOUT_TO_C10");
     sandbox.write(SCHEMA, sandbox.read(SCHEMA).replace("_TO_C10", "S")).run(&["codegen"]).exits(0);
-    assert!(!sandbox.path("torch/csrc/inductor").exists() && sandbox.path("torch/csrc/utils").exists());
+    assert!(!sandbox.path("torch/csrc/inductor/aoti_torch/generated_enum_converters.h").exists());
+    assert!(sandbox.path("torch/csrc/utils").exists());
 }
 
 #[test]

@@ -5,13 +5,17 @@ use lockstep_guard::code;
 
 use super::{Comparison, Finding};
 use crate::code::{Meaning, canonical, has_only_gained, list_entries};
-use crate::interface::{Code, Interface, Macro};
+use crate::interface::{Code, Interface, Macro, SKIPPED_CPP};
 use crate::rules;
 
 impl Comparison<'_> {
     pub(super) fn compare_code(&mut self) {
         let (old, new) = (self.old, self.new);
         for (key, before) in &old.code {
+            if let Some(name) = key.strip_prefix(SKIPPED_CPP) {
+                self.report_any(self.changed_cpp(name, before, new.code.get(key)));
+                continue;
+            }
             // `NAME()` is the key of a function while a macro hides it.
             let name = key.trim_end_matches("()");
             let hidden = if old.macros.contains_key(key) { None } else { new.code.get(&format!("{name}()")) };
@@ -33,6 +37,22 @@ impl Comparison<'_> {
                 }
             }
         }
+    }
+
+    fn changed_cpp(&self, name: &str, old: &Code, new: Option<&Code>) -> Option<Finding> {
+        if new.is_some_and(|new| is_same(old, new)) {
+            return None;
+        }
+        let skipped = self.skipped.get_or_init(|| {
+            self.header.cpp.skipped.iter().rev().map(|skipped| (self.header.text(skipped.name), skipped)).collect()
+        });
+        let (fate, at, why) = match skipped.get(name).filter(|_| new.is_some()) {
+            Some(now) => ("has changed", Some(self.header.files.locate(now.pos)), Some(now.reason.clone())),
+            None if new.is_some() => ("has changed", None, None),
+            None => ("is gone or is C now", self.new.location_of(name).cloned(), None),
+        };
+        let finding = Finding::new(&rules::UNPROVEN, name, format!("`{name}` is C++ that is not read, and {fate}"));
+        Some(finding.old(&old.by_value, &None).now(new.map_or("nothing", |new| &new.by_value), &at).notes(why))
     }
 
     /// Whether a macro reads as it did, and has changed only through public ones, which have their own findings.

@@ -22,6 +22,7 @@ mod users;
 
 use std::cell::{LazyCell, OnceCell};
 
+use lockstep_c::cpp::Skipped;
 use lockstep_c::{Macro, TranslationUnit};
 use lockstep_core::Location;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -71,6 +72,7 @@ impl Sides<'_> {
             callbacks: KnownCallbacks::default(),
             users: OnceCell::new(),
             macros: OnceCell::new(),
+            skipped: OnceCell::new(),
             handed_out: OnceCell::new(),
             causes: FxHashSet::default(),
             removed_enums: FxHashSet::default(),
@@ -114,6 +116,8 @@ struct Comparison<'a> {
     users: OnceCell<Users<'a>>,
     /// Every macro that is defined today, in any file.
     macros: OnceCell<FxHashMap<&'a str, Macro>>,
+    /// The first of today's skipped C++ declarations of each name.
+    skipped: OnceCell<FxHashMap<&'a str, &'a Skipped>>,
     /// The old records that only the library allocates.
     handed_out: OnceCell<FxHashSet<&'a str>>,
     /// Today's types whose new size has been reported as a break. It needs no second report in what holds them.

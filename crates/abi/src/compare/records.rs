@@ -10,7 +10,6 @@ use super::{Comparison, Finding, list};
 use crate::interface::{Field, Interface, Record};
 use crate::rules::{self, Breaks};
 use crate::types::{Kind, shown, untagged_key};
-use lockstep_c::platform::Passing;
 use lockstep_c::unit::Layout;
 
 /// How many edits a message describes. The others are notes.
@@ -183,9 +182,7 @@ impl<'a> Comparison<'a> {
 
     /// A small record that is passed by value goes in integer or floating-point registers, as its fields say.
     fn takes_other_registers(&self, pair: Pair<'_>, layout: Layout) -> bool {
-        let (Passing::ByClass(limit) | Passing::ByMember(limit)) = self.header.unit.target.passing else {
-            return false;
-        };
+        let Some(limit) = self.header.unit.target.passing.most_by_content() else { return false };
         let is_real =
             |side: &Interface, field: &Field| side.layers(&field.ty).any(|it| matches!(it.kind, Kind::Real(_)));
         let real_words = |side: &Interface, record: &Record| -> Vec<bool> {

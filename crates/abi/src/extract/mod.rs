@@ -6,6 +6,7 @@ mod constants;
 mod exports;
 mod macros;
 mod private_fields;
+mod skipped;
 mod types;
 mod uses;
 mod versions;
@@ -65,6 +66,7 @@ pub(super) fn interface(
     extractor.add_constants();
     extractor.add_macros();
     extractor.add_code();
+    extractor.add_skipped();
     let mut found = extractor.found;
     found.private_macros.extend(extractor.private_fields.parts.into_iter().map(str::to_owned));
     forget_unused_layouts(&mut found);
@@ -193,7 +195,7 @@ impl<'a> Extractor<'a> {
             object.noreturn |= declared.says_noreturn;
             if object.link.uses_symbol() {
                 object.export = object.export.max(self.export_at(declared.site));
-                object.has_c_linkage |= self.marks.has_c_linkage(declared.site);
+                object.has_c_linkage |= self.header.is_cpp() || self.marks.has_c_linkage(declared.site);
             }
             self.add_attributes(|| key.to_owned(), declared.site, self.unit.signature(linkage.ty));
         }

@@ -118,7 +118,7 @@ impl<'a> Judge<'a> {
         let (mut features, mut elsewhere, mut fallback) = (Vec::new(), BTreeSet::new(), Purpose::Never);
         for way in ways {
             let unmet: Vec<&Demand> = way.iter().filter(|demand| !demand.was_met).collect();
-            if unmet.iter().any(|demand| self.name(demand) == "__cplusplus") {
+            if !self.header.is_cpp() && unmet.iter().any(|demand| self.name(demand) == "__cplusplus") {
                 fallback = Purpose::Cpp;
             } else if unmet.is_empty() || !unmet.iter().all(|demand| self.is_feature(demand, lines)) {
                 elsewhere.insert(self.describe(way));

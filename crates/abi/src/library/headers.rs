@@ -50,11 +50,12 @@ pub(super) struct Plan {
 impl Library<'_> {
     /// The input if it is a file, and then every header in the input's folder and in `--also`.
     pub(super) fn list_headers(&self) -> Result<Vec<Header>> {
+        let extensions: &[&str] = if self.options.standard.is_cpp { &["h", "hh", "hpp", "hxx"] } else { &["h"] };
         let (mut headers, mut index_of) = (Vec::new(), FxHashMap::default());
         for top in [self.input].into_iter().chain(self.options.also.iter().map(PathBuf::as_path)) {
             let (paths, folder) = match self.loader.kind(top) {
                 Some(EntryKind::Folder) => {
-                    (files_below(self.loader, top, |it| is_folder_or_has_extension(it, &["h"]))?, top)
+                    (files_below(self.loader, top, |it| is_folder_or_has_extension(it, extensions))?, top)
                 }
                 None if top != self.input => continue,
                 _ => (vec![top.to_owned()], top.parent().unwrap_or(top)),

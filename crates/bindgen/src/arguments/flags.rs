@@ -13,6 +13,9 @@ pub(super) enum Takes {
     LateInclude,
     Frameworks,
     PreInclude,
+    MacroFile,
+    CppSystemInclude,
+    GnuVersion,
     Sysroot,
     Target,
     AppleProcessor,
@@ -36,6 +39,9 @@ const WITH_VALUE: &[(Takes, &[&str])] = &[
     (Takes::LateInclude, &["-idirafter", "--include-directory-after"]),
     (Takes::Frameworks, &["-F", "-iframework"]),
     (Takes::PreInclude, &["-include", "--include"]),
+    (Takes::MacroFile, &["-imacros", "--imacros"]),
+    (Takes::CppSystemInclude, &["-cxx-isystem"]),
+    (Takes::GnuVersion, &["-fgnuc-version"]),
     (Takes::Sysroot, &["--sysroot", "-isysroot"]),
     (Takes::Target, &["--target", "-target"]),
     (Takes::AppleProcessor, &["-arch"]),
@@ -48,7 +54,7 @@ const WITH_VALUE: &[(Takes, &[&str])] = &[
     (Takes::Language, &["-x", "--language"]),
     (Takes::Harmless, &[
         "-B", "-L", "-l", "-o", "-z", "-MF", "-MJ", "-MQ", "-MT", "-Xassembler", "-Xlinker", "-mllvm", "-framework",
-        "-resource-dir", "-stdlib", "-stdlib++-isystem", "-cxx-isystem", "-gcc-toolchain", "--gcc-toolchain",
+        "-resource-dir", "-stdlib", "-stdlib++-isystem", "-gcc-toolchain", "--gcc-toolchain",
         "--gcc-install-dir", "-mthread-model", "--param",
     ]),
     (Takes::Unknown, &["-I-", "-include-pch", "-isystem-after", "-iframeworkwithsysroot"]),
@@ -100,7 +106,21 @@ const PROCESSOR: &[&str] = &[
     "-msimd128", "-mfpmath=sse", "-mstrict-align", "-matomics", "-mbulk-memory", "-fwasm-exceptions",
 ];
 
-/// The starts of the macros that those may define, by the start of the processor's name in a triple.
+/// Those of them that name what a target has anyway, as the `cc` crate passes them, by how its triple starts and ends.
+const BASELINES: &[(&str, &str, &[&str])] = &[
+    ("x86_64-unknown-", "", &["-march=x86-64", "-mfpmath=sse"]),
+    ("x86_64-pc-", "", &["-march=x86-64", "-mfpmath=sse"]),
+    ("i686-unknown-linux-", "", &["-march=i686"]),
+    ("aarch64-unknown-linux-", "", &["-march=armv8-a"]),
+    ("armv7-unknown-linux-", "eabihf", &["-march=armv7-a", "-marm", "-mfloat-abi=hard", "-mfpu=vfpv3-d16"]),
+    ("armv7-unknown-linux-", "eabi", &["-march=armv7-a", "-marm", "-mfloat-abi=soft"]),
+    ("arm-unknown-linux-", "eabihf", &["-march=armv6", "-marm", "-mfloat-abi=hard", "-mfpu=vfp"]),
+    ("arm-unknown-linux-", "eabi", &["-march=armv6", "-marm", "-mfloat-abi=soft"]),
+    ("armv5te-unknown-linux-", "eabi", &["-march=armv5te", "-marm", "-mfloat-abi=soft"]),
+    ("riscv64gc-", "", &["-march=rv64gc", "-mabi=lp64d"]),
+];
+
+/// The starts of the macros that they may define, by the start of the processor's name in a triple.
 #[rustfmt::skip]
 const PROCESSOR_MACROS: &[(&[&str], &[&str])] = &[
     (&["x86_64", "i386", "i586", "i686"], &[
@@ -126,6 +146,17 @@ const MACROS: &[(&str, &[&str], Option<&str>)] = &[
     ("-pthread", &["_REENTRANT"], None),
     ("-mthreads", &["_MT"], None),
     ("-municode", &["UNICODE"], None),
+    ("-march=x86-64-v2", &["__GCC_HAVE_SYNC_COMPARE_AND_SWAP_16", "__LAHF_SAHF__"], Some("-msse4.2")),
+    (
+        "-march=x86-64-v3",
+        &["__AVX__", "__AVX2__", "__BMI__", "__BMI2__", "__F16C__", "__FMA__", "__LZCNT__", "__MOVBE__", "__XSAVE__"],
+        Some("-march=x86-64-v2"),
+    ),
+    (
+        "-march=x86-64-v4",
+        &["__AVX512BW__", "__AVX512CD__", "__AVX512DQ__", "__AVX512F__", "__AVX512VL__"],
+        Some("-march=x86-64-v3"),
+    ),
     ("-mmmx", &["__MMX__"], None),
     ("-msse", &["__SSE__"], Some("-mmmx")),
     ("-msse2", &["__SSE2__"], Some("-msse")),
@@ -176,6 +207,12 @@ pub(super) fn macros(flag: &str) -> Option<impl Iterator<Item = &'static str>> {
 
 pub(super) fn chooses_processor(flag: &str) -> bool {
     PROCESSOR.iter().any(|start| flag.starts_with(start))
+}
+
+pub(super) fn is_baseline_of(flag: &str, triple: &str) -> bool {
+    BASELINES
+        .iter()
+        .any(|(start, end, flags)| triple.starts_with(start) && triple.ends_with(end) && flags.contains(&flag))
 }
 
 /// What a flag that chooses the processor of this triple leaves unknown.

@@ -4,13 +4,12 @@ mod flags;
 
 use std::path::Path;
 
-use lockstep_headers::Options;
+use lockstep_headers::{Options, Standard};
 
 use self::flags::Takes;
 use crate::error::{BindgenError, unsupported};
 
-pub(crate) const ONLY_C: &str = "it asks for C++, and only C can be read. Keep bindgen for this header";
-const NO_OBJECTIVE_C: &str = "only C can be read. Keep bindgen for this header";
+const NO_OBJECTIVE_C: &str = "only C and C++ can be read. Keep bindgen for this header";
 const UNKNOWN: &str = "this argument for clang may change declarations, and is not known here";
 
 struct Reader<'a> {
@@ -24,12 +23,28 @@ struct Reader<'a> {
     for_some_targets: Vec<&'a str>,
     /// The flags that choose a processor.
     processor: Vec<&'a str>,
+    /// What `-x` and `-std` say.
+    is_cpp: Option<bool>,
+    standard: Option<Standard>,
+    cpp_folders: Vec<&'a str>,
 }
 
 /// Applies the arguments. `target` counts unless one of them names another.
 pub(crate) fn apply(arguments: &[String], target: &str, options: &mut Options) -> Result<(), BindgenError> {
     let (width, apple_processor, apple_release, for_some_targets, processor) = Default::default();
-    let mut reader = Reader { options, target, width, apple_processor, apple_release, for_some_targets, processor };
+    let (is_cpp, standard, cpp_folders) = Default::default();
+    let mut reader = Reader {
+        options,
+        target,
+        width,
+        apple_processor,
+        apple_release,
+        for_some_targets,
+        processor,
+        is_cpp,
+        standard,
+        cpp_folders,
+    };
     // These two only hand the next argument on.
     let is_needed = |argument: &&str| !matches!(*argument, "" | "-Xclang" | "-Xpreprocessor");
     let mut rest = arguments.iter().map(|argument| argument.trim()).filter(is_needed).flat_map(unpack);
@@ -79,10 +94,53 @@ impl<'a> Reader<'a> {
             Takes::Target => self.target = value,
             Takes::AppleProcessor => self.apple_processor = Some(value),
             Takes::AppleRelease => self.apple_release = Some(value),
-            Takes::Standard | Takes::Language if value.contains("++") => return Err(ONLY_C.to_owned()),
-            Takes::Standard => options.standard = value.parse()?,
-            Takes::Language if !matches!(value, "c" | "c-header" | "none") => return Err(NO_OBJECTIVE_C.to_owned()),
-            Takes::Language | Takes::Harmless | Takes::Unknown => {}
+            Takes::MacroFile => options.macro_files.push(value.to_owned()),
+            Takes::CppSystemInclude => self.cpp_folders.push(value),
+            Takes::GnuVersion => self.pose_as_gcc(value)?,
+            Takes::Standard => self.standard = Some(value.parse()?),
+            Takes::Language => {
+                self.is_cpp = match value {
+                    "c" | "c-header" => Some(false),
+                    "c++" | "c++-header" => Some(true),
+                    "none" => None,
+                    _ => return Err(NO_OBJECTIVE_C.to_owned()),
+                }
+            }
+            Takes::Harmless | Takes::Unknown => {}
+        }
+        Ok(())
+    }
+
+    /// The version 0 is no GCC at all.
+    fn pose_as_gcc(&mut self, version: &str) -> Result<(), String> {
+        let numbers: Result<Vec<u32>, _> = version.split('.').map(str::parse).collect();
+        let numbers = numbers.ok().filter(|it| it.len() <= 3).ok_or("it is no version, such as 12.2.0")?;
+        let names = ["__GNUC__", "__GNUC_MINOR__", "__GNUC_PATCHLEVEL__"];
+        if numbers.iter().all(|&number| number == 0) {
+            for name in names.into_iter().chain(["__GNUG__", "__GNUC_STDC_INLINE__", "__GNUC_GNU_INLINE__"]) {
+                self.undefine(name);
+            }
+            return Ok(());
+        }
+        for (name, number) in names.into_iter().zip(numbers.into_iter().chain([0, 0])) {
+            self.define(&format!("{name}={number}"));
+        }
+        Ok(())
+    }
+
+    /// The language is the header's own, by its extension, unless `-x` names one.
+    fn set_language(&mut self) -> Result<(), BindgenError> {
+        let is_cpp = self.is_cpp.unwrap_or(self.options.standard.is_cpp || self.standard.is_some_and(|it| it.is_cpp));
+        self.options.standard = match self.standard {
+            Some(given) if given.is_cpp != is_cpp => {
+                return Err(unsupported(&format!("-std={given}"), "it is for another language than the header's"));
+            }
+            Some(given) => given,
+            None if is_cpp => Standard::CPP,
+            None => Standard::default(),
+        };
+        if is_cpp {
+            self.options.system_include.extend(self.cpp_folders.iter().map(Into::into));
         }
         Ok(())
     }
@@ -167,9 +225,11 @@ impl<'a> Reader<'a> {
         words.join("-")
     }
 
-    fn finish(self) -> Result<(), BindgenError> {
+    fn finish(mut self) -> Result<(), BindgenError> {
+        self.set_language()?;
         let triple = self.triple();
         self.options.set_triple(&triple).map_err(|reason| unsupported(&format!("--target={triple}"), &reason))?;
+        self.processor.retain(|flag| !flags::is_baseline_of(flag, self.options.platform.triple()));
         self.options.uncertain = self.processor.iter().map(|flag| flags::uncertain_macros(flag, &triple)).collect();
         let triple = self.options.platform.triple();
         match self.for_some_targets.iter().find(|flag| !flags::is_default_on(flag, triple)) {

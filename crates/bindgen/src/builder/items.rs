@@ -88,6 +88,8 @@ impl Builder {
     switches! {
         /// Gives a type that is defined in a record its own name, without the record's before it.
         disable_nested_struct_naming, "--disable-nested-struct-naming", |it| it.style.nested_names = false;
+        /// Leaves the name of a C++ namespace out of the names of its items.
+        disable_name_namespacing, "--disable-name-namespacing", |it| it.style.namespace_names = false;
         /// Makes every union a struct of `__BindgenUnionField`s.
         disable_untagged_union, "--disable-untagged-union", |it| it.style.rust_unions = false;
         /// Writes `c_float` and `c_double`, and not `f32` and `f64`.

@@ -85,6 +85,8 @@ pub struct Builder {
     pub(crate) wrapper_suffix: String,
     pub(crate) wrapper_path: Option<PathBuf>,
     pub(crate) has_root_module: bool,
+    /// The options that mean nothing in C, and cannot be honoured in C++.
+    pub(crate) refused_in_cpp: Vec<&'static str>,
     pub(crate) has_public_members: bool,
     pub(crate) root_lines: Vec<String>,
     pub(crate) record_matches: bool,
@@ -122,6 +124,7 @@ impl Default for Builder {
             wrapper_suffix: "__extern".to_owned(),
             wrapper_path: None,
             has_root_module: false,
+            refused_in_cpp: Vec::new(),
             has_public_members: false,
             root_lines: Vec::new(),
             record_matches: true,

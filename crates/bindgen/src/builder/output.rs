@@ -41,7 +41,7 @@ impl Builder {
         disable_header_comment, "--disable-header-comment", |it| it.style.banner = false;
         /// Turns `warn_unused_result` into `#[must_use]`, and `_Noreturn` into `-> !`.
         enable_function_attribute_detection, "--enable-function-attribute-detection", |it| it.style.function_attributes = true;
-        /// Puts the items in `pub mod root`.
+        /// Puts the items in `pub mod root`. It is not supported for a header that has namespaces.
         enable_cxx_namespaces, "--enable-cxx-namespaces", |it| it.has_root_module = true;
     }
 

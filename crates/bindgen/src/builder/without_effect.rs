@@ -9,21 +9,21 @@ const NO_BLOCKS: &str = "without it, a block is a `*mut c_void`";
 
 impl Builder {
     toggles! {
-        /// No effect: C has no virtual functions.
+        /// No effect: virtual functions are never bound.
         use_specific_virtual_function_receiver, "--use-specific-virtual-function-receiver" if true, |_it, on| {};
-        /// No effect: C has no built-in `char16_t`.
-        use_distinct_char16_t, "--use-distinct-char16-t" if true, |_it, on| {};
-        /// No effect: C has no operator functions.
+        /// Not supported for C++, where `char16_t` is `u16`.
+        use_distinct_char16_t, "--use-distinct-char16-t" if true, |it, on| it.refused_in_cpp.extend(on.then_some("use_distinct_char16_t"));
+        /// No effect: operator functions are never bound.
         represent_cxx_operators, "--represent-cxx-operators" if true, |_it, on| {};
-        /// No effect: C has no references.
-        generate_cxx_nonnull_references, "--nonnull-references" if true, |_it, on| {};
-        /// No effect: C has no virtual functions.
+        /// Not supported for C++, where a reference is a raw pointer.
+        generate_cxx_nonnull_references, "--nonnull-references" if true, |it, on| it.refused_in_cpp.extend(on.then_some("generate_cxx_nonnull_references"));
+        /// No effect: virtual functions are never bound.
         vtable_generation, "--vtable-generation" if true, |_it, on| {};
-        /// No effect: C has no deleted functions.
+        /// No effect: deleted functions are never bound.
         generate_deleted_functions, "--generate-deleted-functions" if true, |_it, on| {};
-        /// No effect: C has no virtual functions.
+        /// No effect: virtual functions are never bound.
         generate_pure_virtual_functions, "--generate-pure-virtual-functions" if true, |_it, on| {};
-        /// No effect: C has no private functions.
+        /// No effect: private functions are never bound.
         generate_private_functions, "--generate-private-functions" if true, |_it, on| {};
         /// No effect: C has no Objective-C classes.
         objc_extern_crate, "--objc-extern-crate" if true, |_it, on| {};
@@ -42,12 +42,10 @@ impl Builder {
     }
 
     switches! {
-        /// No effect: C has no methods.
+        /// No effect: methods are never bound.
         ignore_methods, "--ignore-methods", |_it| {};
-        /// No effect: C has no namespaces.
-        disable_name_namespacing, "--disable-name-namespacing", |_it| {};
-        /// No effect: C has no namespaces.
-        conservative_inline_namespaces, "--conservative-inline-namespaces", |_it| {};
+        /// Not supported for C++, where an inline namespace is part of no name.
+        conservative_inline_namespaces, "--conservative-inline-namespaces", |it| it.refused_in_cpp.push("conservative_inline_namespaces");
         /// Not supported.
         emit_clang_ast, "--emit-clang-ast", |it| it.refuse("emit_clang_ast", true, NO_TREE);
         /// Not supported.

@@ -86,10 +86,10 @@ impl Keywords {
             (true, &GNU),
             (standard.is_c23(), &C23),
             (microsoft, &MICROSOFT),
-            (!standard.strict, &[(sym::ASM, sym::ASM)]),
+            (!standard.strict || standard.is_cpp, &[(sym::ASM, sym::ASM)]),
             (!standard.strict || standard.is_c23(), &[(sym::TYPEOF, sym::TYPEOF)]),
             (!standard.strict || !is_c89, &[(sym::INLINE, sym::INLINE)]),
-            (!is_c89, &[(sym::RESTRICT, sym::RESTRICT)]),
+            (!is_c89 && !standard.is_cpp, &[(sym::RESTRICT, sym::RESTRICT)]),
         ];
         for (applies, pairs) in groups {
             for &(written, keyword) in pairs {

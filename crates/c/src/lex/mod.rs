@@ -237,6 +237,10 @@ fn scan(bytes: &[u8], start: usize, first: u8) -> (Kind, usize, Symbol) {
         let end = start + rest.iter().position(|&byte| !IS_ASCII_NAME_BYTE[byte as usize]).unwrap_or(rest.len());
         return match bytes.get(end) {
             Some(b'"' | b'\'') if matches!(&bytes[start..end], b"L" | b"u" | b"U" | b"u8") => scan_quoted(bytes, end),
+            Some(b'"') if matches!(&bytes[start..end], b"R" | b"LR" | b"uR" | b"UR" | b"u8R") => {
+                raw_string_end(bytes, end)
+                    .map_or((Kind::Name, end, sym::EMPTY), |end| (Kind::Punctuation, end, sym::EMPTY))
+            }
             Some(0x80..) => (Kind::Name, wide_name_end(bytes, start), sym::EMPTY),
             _ => (Kind::Name, end, sym::EMPTY),
         };
@@ -259,6 +263,19 @@ fn scan(bytes: &[u8], start: usize, first: u8) -> (Kind, usize, Symbol) {
         _ => (1, symbol::OF_ONE_BYTE[first as usize]),
     };
     (Kind::Punctuation, start + length, symbol)
+}
+
+/// The end of the raw string of C++ and GNU C whose quote is at `quote`. Nothing needs its value.
+#[cold]
+fn raw_string_end(bytes: &[u8], quote: usize) -> Option<usize> {
+    // The most that compilers must accept.
+    let rest = &bytes[quote + 1..bytes.len().min(quote + (1 << 16))];
+    let delimiter = &rest[..rest.iter().take(17).position(|&byte| byte == b'(')?];
+    if delimiter.iter().any(|byte| !byte.is_ascii_graphic() || b")\\\"".contains(byte)) {
+        return None;
+    }
+    let closing = [b")", delimiter, b"\""].concat();
+    Some(quote + 1 + memchr::memmem::find(rest, &closing)? + closing.len())
 }
 
 /// The end of a name that is not all ASCII.

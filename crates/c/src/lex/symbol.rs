@@ -81,6 +81,13 @@ symbols! {
     PRAGMA "pragma" LINE "line" IDENT "ident" SCCS "sccs" DEFINED "defined"
     VA_ARGS "__VA_ARGS__" VA_OPT "__VA_OPT__" BOOL_MACRO "bool" EMBED "embed" CLANG "__clang__"
 
+    // Words of C++, which are plain names to the C parser.
+    CLASS "class" CONCEPT "concept" CONST_CAST "const_cast" CONSTEVAL "consteval" CONSTINIT "constinit"
+    DECLTYPE "decltype" FINAL "final" FRIEND "friend" MUTABLE "mutable" NAMESPACE "namespace" NOEXCEPT "noexcept"
+    OPERATOR "operator" PRIVATE "private" PROTECTED "protected" PUBLIC "public" REINTERPRET_CAST "reinterpret_cast"
+    STATIC_CAST "static_cast" STD "std" TEMPLATE "template" THROW "throw" TYPENAME "typename" USING "using"
+    VIRTUAL "virtual" CPP_REFERENCE "cpp_reference"
+
     // Macros that the preprocessor computes run from `__FILE__` to `_Pragma`.
     FILE "__FILE__" FILE_NAME "__FILE_NAME__" BASE_FILE "__BASE_FILE__" LINE_MACRO "__LINE__" COUNTER "__COUNTER__"
     INCLUDE_LEVEL "__INCLUDE_LEVEL__" DATE "__DATE__" TIME "__TIME__" TIMESTAMP "__TIMESTAMP__"

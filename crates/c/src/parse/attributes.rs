@@ -179,7 +179,7 @@ pub(super) fn starts_attribute(input: Input<'_>) -> bool {
 }
 
 #[inline]
-pub(super) fn is_convention_keyword(symbol: Symbol) -> bool {
+pub(crate) fn is_convention_keyword(symbol: Symbol) -> bool {
     (sym::CDECL..=sym::PASCAL).contains(&symbol)
 }
 

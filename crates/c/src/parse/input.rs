@@ -30,6 +30,8 @@ pub(super) struct Context<'a> {
     pub(super) mode: Mode,
     pub(super) names: &'a Interner,
     pub(super) pragmas: Option<&'a Pragmas>,
+    /// For each token, the index that the pragmas know it by, if that is not its own.
+    pub(super) origins: &'a [u32],
     all: &'a [Token],
     unit: &'a RefCell<Unit>,
     nesting: Budget,
@@ -57,6 +59,7 @@ impl<'a> Context<'a> {
             mode,
             names,
             pragmas: None,
+            origins: &[],
             all: tokens,
             unit,
             nesting: Budget::new(limits::NESTING, usize::MAX),
@@ -115,9 +118,13 @@ impl<'a> Input<'a> {
         self.cx.all.len() - self.tokens.len()
     }
 
+    pub(super) fn written_index(self) -> usize {
+        self.cx.origins.get(self.index()).map_or(self.index(), |&origin| origin as usize)
+    }
+
     /// What a pragma that is not known may do to a declaration that starts here.
     pub(super) fn pragma_reach(self) -> Reach {
-        self.cx.pragmas.map_or(Reach::Nothing, |pragmas| pragmas.unknown_at(self.index()))
+        self.cx.pragmas.map_or(Reach::Nothing, |pragmas| pragmas.unknown_at(self.written_index()))
     }
 
     /// The tokens from here up to `rest`.

@@ -25,8 +25,10 @@ use nom::Parser;
 use nom::combinator::cut;
 use nom::sequence::terminated;
 
+pub(crate) use attributes::is_convention_keyword;
 pub(crate) use input::Error;
 pub(crate) use recovery::CPP_HELP;
+pub(crate) use specifiers::is_type_keyword;
 
 use self::input::{Context, Input, Mode, Parsed};
 use crate::lex::{Interner, Kind, Pos, Token, sym};
@@ -41,11 +43,7 @@ pub(crate) fn translation_unit(
     dialect: Dialect,
     unit: &RefCell<Unit>,
 ) -> Vec<Diagnostic> {
-    let mut cx = Context::new(if dialect == Dialect::Thnn { Mode::Thnn } else { Mode::C }, tokens, &source.names, unit);
-    cx.pragmas = Some(&source.pragmas);
-    cx.is_clang = source.macros.get(sym::CLANG).is_some();
-    cx.is_named_clang = cx.is_clang && source.options.compiler.is_some();
-    cx.keeps_attributes = source.surveyor.is_some();
+    let cx = context(if dialect == Dialect::Thnn { Mode::Thnn } else { Mode::C }, tokens, source, unit);
     let (mut input, mut errors) = (cx.input(), Vec::new());
     while input.peek().kind != Kind::End && errors.len() < limits::ERRORS {
         let error = match declaration::external_declaration(input) {
@@ -69,12 +67,64 @@ pub(crate) fn translation_unit(
         }
         input = rest;
     }
-    let unknown = |(name, pos): &(String, Pos)| {
+    errors.extend(attribute_warnings(&cx.unknown_attributes.borrow(), source));
+    errors
+}
+
+fn context<'a>(mode: Mode, tokens: &'a [Token], source: &'a Preprocessor<'_>, unit: &'a RefCell<Unit>) -> Context<'a> {
+    let mut cx = Context::new(mode, tokens, &source.names, unit);
+    cx.pragmas = Some(&source.pragmas);
+    cx.is_clang = source.macros.get(sym::CLANG).is_some();
+    cx.is_named_clang = cx.is_clang && source.options.compiler.is_some();
+    cx.keeps_attributes = source.surveyor.is_some();
+    cx
+}
+
+fn attribute_warnings(unknown: &[(String, Pos)], source: &Preprocessor<'_>) -> Vec<Diagnostic> {
+    let warning = |(name, pos): &(String, Pos)| {
         let message = format!("the attribute `{name}` is not known, so bindings leave out what has it");
         source.place(Diagnostic::warning(codes::C_UNKNOWN_ATTRIBUTE, message), *pos)
     };
-    errors.extend(cx.unknown_attributes.borrow().iter().map(unknown));
-    errors
+    unknown.iter().map(warning).collect()
+}
+
+/// The parser between two declarations, for a caller that makes each only once the last has been parsed.
+#[derive(Default)]
+pub(crate) struct OneByOne {
+    records_begun: usize,
+    type_parts: usize,
+    unknown_attributes: Vec<(String, Pos)>,
+}
+
+impl OneByOne {
+    /// Enters the one declaration from `start` to `End` in `unit`. See [`Context::origins`].
+    pub(crate) fn parse(
+        &mut self,
+        tokens: &[Token],
+        start: usize,
+        origins: &[u32],
+        source: &Preprocessor<'_>,
+        unit: &RefCell<Unit>,
+    ) -> Result<(), Error> {
+        let mut cx = context(Mode::C, tokens, source, unit);
+        cx.origins = origins;
+        cx.records_begun.set(self.records_begun);
+        cx.type_parts.set(self.type_parts);
+        cx.unknown_attributes.replace(std::mem::take(&mut self.unknown_attributes));
+        let mut parsed = Ok((Input { tokens: &tokens[start..], cx: &cx }, ()));
+        while let Ok((rest, ())) = parsed
+            && rest.peek().kind != Kind::End
+        {
+            parsed = declaration::external_declaration(rest);
+        }
+        (self.records_begun, self.type_parts) = (cx.records_begun.get(), cx.type_parts.get());
+        self.unknown_attributes = cx.unknown_attributes.take();
+        parsed.map(drop).map_err(Error::of)
+    }
+
+    pub(crate) fn warnings(&self, source: &Preprocessor<'_>) -> Vec<Diagnostic> {
+        attribute_warnings(&self.unknown_attributes, source)
+    }
 }
 
 /// Whether the expression of an `#if` holds.

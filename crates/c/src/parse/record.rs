@@ -20,8 +20,8 @@ use crate::unit::{Doubt, Field, Integer, Item, Length, Placement, RecordId, Shap
 /// From the keyword on. Gives the type, and the record too if its body is here.
 pub(super) fn specifier(input: Input<'_>, declspec_align: Option<u64>) -> Parsed<'_, (Type, Option<Item>)> {
     let keyword = input.peek();
-    let pack = input.cx.pragmas.and_then(|pragmas| pragmas.pack_at(input.index()));
-    let is_ms_struct = input.cx.pragmas.is_some_and(|pragmas| pragmas.is_ms_struct_at(input.index()));
+    let pack = input.cx.pragmas.and_then(|pragmas| pragmas.pack_at(input.written_index()));
+    let is_ms_struct = input.cx.pragmas.is_some_and(|pragmas| pragmas.is_ms_struct_at(input.written_index()));
     let first = input;
     let (input, (before, tag)) = (attributes, opt(identifier)).parse(input.advance())?;
     let has_body = input.at(sym::OPEN_BRACE);
@@ -70,7 +70,7 @@ pub(super) fn specifier(input: Input<'_>, declspec_align: Option<u64>) -> Parsed
     if unit.records[id].layout.is_none() {
         return invalid(site.pos, "this record is too large");
     }
-    unit.records[id].doubt = doubt(first, &unit, id);
+    unit.records[id].doubt = doubt(first, &unit, id, pack);
     let (members, mut seen) = (unit.members(id), FxHashSet::default());
     seen.reserve(members.len());
     if let Some((twice, _)) = members.into_iter().find(|(member, _)| !seen.insert(member.name)) {
@@ -79,13 +79,13 @@ pub(super) fn specifier(input: Input<'_>, declspec_align: Option<u64>) -> Parsed
     Ok((input, (ty, Some(Item::Record(id)))))
 }
 
-fn doubt(start: Input<'_>, unit: &Unit, id: RecordId) -> Option<Doubt> {
+fn doubt(start: Input<'_>, unit: &Unit, id: RecordId, pack: Option<u64>) -> Option<Doubt> {
     let record = &unit.records[id];
     if start.pragma_reach() >= Reach::Types {
         return Some(Doubt::UnknownPragma);
     }
-    if !start.cx.is_named_clang && unit.has_disputed_bit_fields(id) {
-        return Some(Doubt::PackedBitFields);
+    if !start.cx.is_named_clang && unit.is_disputed(id, pack) {
+        return Some(Doubt::CompilersDiffer);
     }
     record
         .placement
@@ -202,7 +202,7 @@ fn member<'a>(input: Input<'a>, base: &Specifiers, start: Pos) -> Parsed<'a, Fie
         }
         placement = placement.and(more.placement);
     } else if unit.signature(one.ty).is_some() {
-        return fail(codes::CPP_NOT_SUPPORTED, pos, "a member function is C++, and only C is supported");
+        return fail(codes::CPP_NOT_SUPPORTED, pos, "a member function is C++, and this is read as C");
     } else if unit.member_layout(one.ty).is_none() {
         return invalid(pos, "this member's type is incomplete, so the record has no layout");
     }

@@ -7,7 +7,7 @@ use crate::codes;
 use crate::lex::{C23, Interner, Kind, Pos, Token, sym};
 use crate::preprocess::Preprocessor;
 
-pub(crate) const CPP_HELP: &str = "bind a C header instead, with any C++ in it behind `#ifdef __cplusplus`";
+pub(crate) const CPP_HELP: &str = "if its API is C, read it with `--language c++`, or with `-x c++` in a build script";
 
 /// The input after the declaration that starts at `input`, judged by its brackets alone.
 pub(super) fn next_declaration(mut input: Input<'_>) -> Input<'_> {
@@ -65,7 +65,7 @@ pub(super) fn as_cpp(tokens: &[Token], names: &Interner) -> Option<(Diagnostic, 
         };
         Some((feature, token(0).pos))
     })?;
-    let message = format!("{feature} is C++, and only C is supported");
+    let message = format!("{feature} is C++, and this is read as C");
     Some((Diagnostic::error(codes::CPP_NOT_SUPPORTED, message).help(CPP_HELP), pos))
 }
 

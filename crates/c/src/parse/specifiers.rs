@@ -80,7 +80,7 @@ impl Words {
     }
 }
 
-pub(super) fn is_type_keyword(symbol: Symbol) -> bool {
+pub(crate) fn is_type_keyword(symbol: Symbol) -> bool {
     use sym::*;
     matches!(symbol, VOID | CHAR | SHORT | INT | LONG | FLOAT | DOUBLE | SIGNED | UNSIGNED | BOOL | COMPLEX | INT128)
         || matches!(symbol, STRUCT | UNION | ENUM | TYPEOF | TYPEOF_UNQUAL | ATOMIC | BIT_INT | INT64)
@@ -243,16 +243,23 @@ fn derived(input: Input<'_>, inner: Type, shape: fn(Type) -> Shape, pos: Pos) ->
     }
 }
 
-/// Old headers write `extern count;` for `extern int count;`. Any other missing type is an error.
+/// Old headers write `extern count;` for `extern int count;`. Outside C89, a missing type is likelier a missing macro.
 fn implicit_int(input: Input<'_>, has_other_specifier: bool) -> Checked<()> {
-    let name = input.peek();
+    let (name, next) = (input.peek(), input.advance());
+    let is_c89 = input.unit().standard.version.is_none();
+    let is_outermost = input.cx.prototypes.get() == 0 && input.cx.open_record.get().is_none();
+    let is_allowed = is_c89 && (has_other_specifier || is_outermost);
     if !name.is_identifier() {
-        return input.expected("a type");
+        let starts_declarator = matches!(name.symbol, sym::STAR | sym::OPEN);
+        let is_abstract = has_other_specifier && matches!(name.symbol, sym::COMMA | sym::CLOSE | sym::COLON);
+        return if is_allowed && (starts_declarator || is_abstract) { Ok(()) } else { input.expected("a type") };
     }
-    let next = input.advance();
     let opens_parameters = next.at(sym::OPEN) && !next.advance().at(sym::STAR);
     let ends_declarator = opens_parameters || matches!(next.peek().symbol, sym::SEMICOLON | sym::ASSIGN);
-    if has_other_specifier && ends_declarator && input.cx.prototypes.get() == 0 {
+    let goes_on = matches!(next.peek().symbol, sym::COMMA | sym::CLOSE | sym::OPEN_BRACKET | sym::COLON);
+    if (is_allowed && (ends_declarator || goes_on))
+        || (has_other_specifier && ends_declarator && input.cx.prototypes.get() == 0 && !input.unit().standard.is_cpp)
+    {
         return Ok(());
     }
     fail(codes::C_UNKNOWN_TYPE, name.pos, format!("unknown type name `{}`", input.text(name.symbol)))

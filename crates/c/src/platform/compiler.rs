@@ -51,6 +51,7 @@ impl Compiler {
         let standard = Standard {
             version: theirs.get("__STDC_VERSION__").and_then(|value| value.trim_end_matches('L').parse().ok()),
             strict: theirs.contains_key("__STRICT_ANSI__"),
+            is_cpp: false,
         };
         let short_enums = command.contains("-fshort-enums") || theirs.get("__ARM_SIZEOF_MINIMAL_ENUM") == Some(&"1");
         let (mut folders, mut frameworks) = (Vec::new(), Vec::new());

@@ -55,6 +55,9 @@ impl Target {
             "stdnoreturn.h" => include_str!("include/stdnoreturn.h"),
             "tgmath.h" => "#include <math.h>\n#include <complex.h>\n",
             "unwind.h" => include_str!("include/unwind.h"),
+            _ if name.strip_prefix("sanitizer/").is_some_and(|name| SANITIZERS.contains(&name)) => {
+                include_str!("include/sanitizer.h")
+            }
             "mm_malloc.h" => "#include <stdlib.h>\n",
             "cet.h" | "cpuid.h" | "mm3dnow.h" if is_x86 => "",
             "arm_acle.h" | "arm_cmse.h" | "arm_fp16.h" if is_arm => "#include <stdint.h>\n",
@@ -66,6 +69,13 @@ impl Target {
         })
     }
 }
+
+#[rustfmt::skip]
+const SANITIZERS: &[&str] = &[
+    "allocator_interface.h", "asan_interface.h", "common_interface_defs.h", "coverage_interface.h",
+    "dfsan_interface.h", "hwasan_interface.h", "lsan_interface.h", "msan_interface.h", "scudo_interface.h",
+    "tsan_interface.h", "ubsan_interface.h",
+];
 
 const X86_INTRINSICS: [&str; 14] =
     ["amm", "crc32", "emm", "imm", "mm", "nmm", "pmm", "popcnt", "smm", "tmm", "wmm", "x86", "x86gpr", "xmm"];

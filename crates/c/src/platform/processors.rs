@@ -104,6 +104,7 @@ pub(super) const LP64: Target = Target {
     float_macros: "",
     system_macros: "",
     own_macros: "",
+    cpp_macros: "",
     release: None,
     library: &NO_LIBRARY,
     folder_names: &[],
@@ -179,7 +180,7 @@ const ARM: Target = Target {
     default_align: 8,
     max_vector_align: 8,
     // Four vectors.
-    passing: Passing::ByMember(64),
+    passing: Passing::BySizeOrFloats(64),
     conventions: SOFT_FLOAT_CONVENTIONS,
     intrinsics: Intrinsics::Arm,
     processor_macros: "__arm __arm__ __ARMEL__ __APCS_32__ __ARM_32BIT_STATE __ARM_ACLE=200 __ARM_EABI__ \
@@ -269,6 +270,7 @@ const RISCV_IMAC: &str = "__riscv_mul __riscv_div __riscv_muldiv __riscv_atomic 
 
 pub(super) const RISCV64IMAC: Target = Target {
     cfg: processor("riscv64"),
+    passing: Passing::ByPair(16),
     char_is_signed: false,
     conventions: RISCV_CONVENTIONS,
     processor_macros: "__riscv __riscv_xlen=64 __riscv_cmodel_medlow",
@@ -281,6 +283,7 @@ pub(super) const RISCV64GC: Target =
 
 pub(super) const RISCV32I: Target = Target {
     cfg: processor("riscv32"),
+    passing: Passing::ByPair(16),
     char_is_signed: false,
     max_atomic: 16,
     max_lock_free: 0,
@@ -298,6 +301,7 @@ pub(super) const RISCV32IMAFC: Target =
 
 pub(super) const LOONGARCH64: Target = Target {
     cfg: processor("loongarch64"),
+    passing: Passing::ByPair(16),
     max_bit_int_align: 16,
     processor_macros: "__loongarch__ __loongarch64 __loongarch_grlen=64 __loongarch_lp64",
     float_macros: "__loongarch_frlen=64 __loongarch_hard_float __loongarch_double_float",
@@ -373,7 +377,7 @@ pub(super) const S390X: Target = Target {
     big_endian: true,
     va_list: VaList::SystemZ,
     default_align: 8,
-    passing: Passing::ByMember(8),
+    passing: Passing::BySizeOrOneFloat,
     complex_is_record: false,
     processor_macros: "__s390__ __s390x__ __zarch__ __ARCH__=9 __LONG_DOUBLE_128__ __BIGGEST_ALIGNMENT__=8",
     ..LP64
@@ -381,6 +385,7 @@ pub(super) const S390X: Target = Target {
 
 pub(super) const WASM32: Target = Target {
     cfg: processor("wasm32"),
+    cpp_macros: "_GNU_SOURCE",
     int128_align: Some(16),
     ptrdiff: Long,
     wint: Int,

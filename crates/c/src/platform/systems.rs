@@ -10,6 +10,7 @@ const fn linux(env: &'static str, base: Target) -> Target {
         cfg: Cfg { os: "linux", env: Some(env), ..base.cfg },
         system_macros: "linux __linux __linux__ __gnu_linux__ unix __unix __unix__ __ELF__ \
             __PIC__=2 __pic__=2 __PIE__=2 __pie__=2",
+        cpp_macros: "_GNU_SOURCE",
         ..base
     }
 }
@@ -34,6 +35,7 @@ pub(super) const fn android(names: &'static [&'static str], base: Target) -> Tar
         fast: [base.ptrdiff; 2],
         system_macros: "__ANDROID__ linux __linux __linux__ unix __unix __unix__ __ELF__ \
             __PIC__=2 __pic__=2 __PIE__=2 __pie__=2",
+        cpp_macros: "_GNU_SOURCE",
         release: Some(Release { macros: &["__ANDROID_MIN_SDK_VERSION__", "__ANDROID_API__"], parts: 1 }),
         library: &BIONIC,
         folder_names: names,
@@ -160,6 +162,8 @@ pub(super) const fn msvc(own_macros: &'static str, base: Target) -> Target {
         microsoft_c: true,
         system_macros: "_WIN32 _MSC_VER=1920 _MSC_FULL_VER=192000000 _MSC_BUILD _MSC_EXTENSIONS \
             _INTEGRAL_MAX_BITS=64 _MSVC_EXECUTION_CHARACTER_SET=65001 __STDC_NO_THREADS__",
+        cpp_macros: "_MSVC_LANG=__cplusplus _CPPRTTI _CPPUNWIND __BOOL_DEFINED _WCHAR_T_DEFINED \
+            _NATIVE_WCHAR_T_DEFINED _HAS_CHAR16_T_LANGUAGE_SUPPORT _NATIVE_NULLPTR_SUPPORTED",
         own_macros,
         library: &UCRT,
         ..windows("msvc", base)
@@ -219,11 +223,11 @@ pub(super) const fn openbsd(base: Target) -> Target {
 pub(super) const fn sun(os: &'static str, own_macros: &'static str, base: Target) -> Target {
     let macros = "sun __sun __sun__ __SVR4 __svr4__ unix __unix __unix__ __ELF__ _XOPEN_SOURCE=600 __EXTENSIONS__ \
         _LARGEFILE_SOURCE _LARGEFILE64_SOURCE";
-    Target { own_macros, ..other(os, macros, &SUN, base) }
+    Target { own_macros, cpp_macros: "__C99FEATURES__ _FILE_OFFSET_BITS=64", ..other(os, macros, &SUN, base) }
 }
 
 pub(super) const fn fuchsia(base: Target) -> Target {
-    other("fuchsia", "__Fuchsia__ __ELF__", &FUCHSIA, base)
+    Target { cpp_macros: "_GNU_SOURCE", ..other("fuchsia", "__Fuchsia__ __ELF__", &FUCHSIA, base) }
 }
 
 /// No system. `names` are those of a toolchain with newlib.

@@ -71,6 +71,8 @@ pub struct Target {
     pub(super) float_macros: &'static str,
     pub(super) system_macros: &'static str,
     pub(super) own_macros: &'static str,
+    /// Those that only C++ has.
+    pub(crate) cpp_macros: &'static str,
     /// The macro for the oldest release of the system to run on.
     pub(super) release: Option<Release>,
 
@@ -157,6 +159,26 @@ pub enum Passing {
     ByClass(u64),
     /// The exact members. One that is larger than this goes in memory.
     ByMember(u64),
+    /// The same, and a float goes in its own register beside one integer, but not beside a pointer.
+    ByPair(u64),
+    /// Its size and its members' alignment, unless it holds floats alone and is no larger than this.
+    BySizeOrFloats(u64),
+    /// Its size, unless it is a struct of one float.
+    BySizeOrOneFloat,
+}
+
+impl Passing {
+    /// The size up to which a record's members may choose its registers.
+    pub fn most_by_content(self) -> Option<u64> {
+        match self {
+            Passing::BySize => None,
+            Passing::BySizeOrOneFloat => Some(8),
+            Passing::ByClass(most)
+            | Passing::ByMember(most)
+            | Passing::ByPair(most)
+            | Passing::BySizeOrFloats(most) => Some(most),
+        }
+    }
 }
 
 /// A way to call functions that is not the target's default.

@@ -81,6 +81,7 @@ impl Preprocessor<'_> {
             sym::HAS_FEATURE | sym::HAS_EXTENSION => {
                 FEATURES.contains(&bare)
                     || (name.symbol == sym::HAS_EXTENSION && EXTENSIONS.contains(&bare))
+                    || (bare.starts_with("cxx_") && self.options.standard.is_cpp)
                     || (bare == "blocks" && self.target.blocks)
             }
             sym::HAS_BUILTIN => {

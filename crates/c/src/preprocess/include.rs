@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 use super::search::{BUILT_IN, SearchPath};
 use super::{Fallible, Preprocessor};
 use crate::lex::{FileId, Kind, Pos, Symbol, Token, spell, sym};
-use crate::{Dialect, Options, OwnFolder, codes, limits, project};
+use crate::{Dialect, Options, OwnFolder, codes, cpp, limits, project};
 
 /// What is written between the quotes or the angle brackets.
 pub(super) struct HeaderName {
@@ -32,6 +32,7 @@ pub(super) struct Includes<'a> {
     look_alikes: FxHashMap<usize, Vec<FileId>>,
     pub(super) guards: FxHashMap<FileId, Symbol>,
     once: rustc_hash::FxHashSet<FileId>,
+    has_met_cpp_library: bool,
     entered: usize,
     bytes: usize,
 }
@@ -48,6 +49,7 @@ impl<'a> Includes<'a> {
             look_alikes: FxHashMap::default(),
             guards: FxHashMap::default(),
             once: rustc_hash::FxHashSet::default(),
+            has_met_cpp_library: false,
             entered: 0,
             bytes: 0,
         }
@@ -172,6 +174,9 @@ impl Preprocessor<'_> {
                 return Ok(Some((file, next_folder)));
             }
         }
+        if let Some(file) = self.find_in_cpp_library(name) {
+            return Ok(Some((file, next_folder)));
+        }
         let asks_for_own = !next && !self.options.own_folders.is_empty() && !self.files.get(current_file).system;
         if asks_for_own && let Some(file) = self.find_own(name, current_file, true)? {
             return Ok(Some((file, next_folder)));
@@ -200,6 +205,19 @@ impl Preprocessor<'_> {
             }
         }
         Ok(None)
+    }
+
+    fn find_in_cpp_library(&mut self, name: &HeaderName) -> Option<FileId> {
+        let (text, is_partial) = self.options.standard.is_cpp.then(|| cpp::library::stand_in(&name.text))??;
+        self.includes.has_met_cpp_library |= is_partial;
+        let path = Path::new(BUILT_IN).join(&name.text);
+        let add = || Some(self.files.add(Source::new(&path, text), Some(name.pos), false, true));
+        *self.includes.by_path.entry(path.clone().into()).or_insert_with(add)
+    }
+
+    /// Whether a header of the C++ library was included, whose declarations are not known.
+    pub(crate) fn has_met_cpp_library(&self) -> bool {
+        self.includes.has_met_cpp_library
     }
 
     /// Where `name` may be in the project's own folders. Those that it names come before `-I`, and the others after.

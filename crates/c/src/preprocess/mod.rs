@@ -64,6 +64,8 @@ pub(crate) struct Preprocessor<'a> {
     mode: Mode,
     counter: u64,
     saved_macros: FxHashMap<Symbol, Vec<define::Meaning>>,
+    /// The length of the output and the pragmas, while a file is read for its macros alone.
+    before_macro_file: Option<(usize, Pragmas)>,
     /// The types with which `#if` computes.
     arithmetic: RefCell<Unit>,
 }
@@ -106,6 +108,7 @@ impl<'a> Preprocessor<'a> {
             mode: Mode::Text,
             counter: 0,
             saved_macros: FxHashMap::default(),
+            before_macro_file: None,
             arithmetic: RefCell::new(Unit::new(target, options.effective_standard())),
         }
     }

@@ -126,6 +126,14 @@ impl Preprocessor<'_> {
         let last = word(tokens.len().saturating_sub(1));
         match (word(0), word(1)) {
             ("once", _) => self.mark_once(),
+            ("macros_only", action) if self.files.file_of(pos).source.path() == "<command line>" => {
+                if action == "push" {
+                    self.before_macro_file = Some((self.output.len(), self.pragmas.clone()));
+                } else if let Some((length, pragmas)) = self.before_macro_file.take() {
+                    self.output.truncate(length);
+                    self.pragmas = pragmas;
+                }
+            }
             ("pack", _) => return self.pack(&tokens[1..], pos),
             ("push_macro" | "pop_macro", "(") => {
                 let (push, name) = (word(0) == "push_macro", word(2).trim_matches('"').to_owned());

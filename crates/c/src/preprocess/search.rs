@@ -65,8 +65,10 @@ impl SearchPath {
 impl Preprocessor<'_> {
     pub(super) fn not_found(&self, name: &str, pos: Pos) -> Diagnostic {
         let extension = Path::new(name).extension();
-        if extension.is_none_or(|extension| ["hpp", "hxx", "hh", "tcc"].iter().any(|known| extension == *known)) {
-            let message = format!("`{name}` is a C++ header, and only C is supported");
+        let is_cpp =
+            extension.is_none_or(|extension| ["hpp", "hxx", "hh", "tcc"].iter().any(|known| extension == *known));
+        if is_cpp && !self.options.standard.is_cpp {
+            let message = format!("`{name}` is a C++ header, and this is read as C");
             return self.error(codes::CPP_NOT_SUPPORTED, message, pos).help(crate::parse::CPP_HELP);
         }
         let (search, loader) = (&self.includes.search, self.includes.loader);

@@ -30,6 +30,22 @@ pub(crate) struct Surveyor {
     pub(crate) redefinitions: Vec<(Macro, Pos)>,
 }
 
+impl Surveyor {
+    /// Follows the tokens to other indices. `new` fails for one that is gone, with the index of the next.
+    pub(crate) fn renumber(&mut self, new: impl Fn(usize) -> Result<usize, usize>) {
+        let follow = |token: &mut u32| {
+            let found = new(*token as usize);
+            *token = found.unwrap_or_else(|next| next) as u32;
+            found.is_ok()
+        };
+        self.found.macro_uses.retain_mut(|used| follow(&mut used.token));
+        self.postponed.retain_mut(|(token, ..)| follow(token));
+        for branch in &mut self.found.branches {
+            follow(&mut branch.token);
+        }
+    }
+}
+
 impl Preprocessor<'_> {
     pub(super) fn is_surveying_this_file(&self) -> bool {
         self.surveyor.is_some() && self.frames.last().is_some_and(|frame| !self.files.get(frame.file).system)
@@ -230,7 +246,11 @@ impl Preprocessor<'_> {
 }
 
 /// Whether a `{` after these tokens opens an initializer or the body of a function.
-fn leads_to_code(tokens: &[Token]) -> bool {
+fn leads_to_code(mut tokens: &[Token]) -> bool {
+    // What may follow the parameters in C++.
+    while let [before @ .., Token { symbol: sym::CONST | sym::NOEXCEPT, .. }] = tokens {
+        tokens = before;
+    }
     let Some(last) = tokens.last() else { return false };
     if !last.is(sym::CLOSE) {
         return last.is(sym::ASSIGN);

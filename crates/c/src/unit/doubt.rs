@@ -9,8 +9,8 @@ pub enum Doubt {
     UnknownAttribute,
     /// It comes under a pragma that is not known to be harmless.
     UnknownPragma,
-    /// GCC and clang disagree on packed bit-fields under Microsoft's rules.
-    PackedBitFields,
+    /// GCC and clang disagree on it under Microsoft's rules.
+    CompilersDiffer,
 }
 
 impl Unit {

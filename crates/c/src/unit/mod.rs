@@ -3,6 +3,7 @@
 mod doubt;
 mod layout;
 mod predeclared;
+mod rollback;
 mod spelling;
 mod symbols;
 mod types;

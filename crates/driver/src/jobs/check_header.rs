@@ -66,7 +66,7 @@ enum Protect {
 
 impl GuardJob for CheckHeaderJob {
     type Guard = HeaderGuard;
-    const SOURCE_EXTENSIONS: &[&str] = &["h"];
+    const SOURCE_EXTENSIONS: &[&str] = &["h", "hh", "hpp", "hxx"];
 
     /// A bad pattern has been reported by [`load`](GuardJob::load) before this guard is used.
     fn guard(&self) -> HeaderGuard {

@@ -3,7 +3,7 @@
 use std::borrow::Borrow;
 use std::path::PathBuf;
 
-use lockstep_c::Options;
+use lockstep_c::{Options, Standard};
 use lockstep_core::{Diagnostic, Result};
 use serde::Deserialize;
 
@@ -64,7 +64,10 @@ macro_rules! reading_job {
                 #[serde(default)]
                 #[cfg_attr(feature = "cli", arg(long, value_name = "[TRIPLE=]DIR"))]
                 isystem: Vec<std::path::PathBuf>,
-                /// The edition of C, as for `-std=`: c89 to c23, or gnu89 to gnu23 [default: gnu17].
+                /// The language. Of C++, only the spelling of a C API is read [default: c, unless `--std` says c++].
+                #[cfg_attr(feature = "cli", arg(short = 'x', long))]
+                language: Option<$crate::jobs::reading::Language>,
+                /// The edition, as for `-std=`: c89 to c23, c++98 to c++26, or their gnu kin [default: gnu17 or gnu++17].
                 #[cfg_attr(feature = "cli", arg(long, value_name = "EDITION"))]
                 std: Option<String>,
                 /// Give each enum the smallest type that holds it, as GCC does for bare ARM.
@@ -92,6 +95,7 @@ macro_rules! reading_job {
                     platform: &self.platform,
                     sysroot: &self.sysroot,
                     isystem: &self.isystem,
+                    language: &self.language,
                     std: &self.std,
                     short_enums: &self.short_enums,
                     cc: &self.cc,
@@ -123,6 +127,18 @@ pub(super) enum Dialect {
     Thnn,
 }
 
+#[derive(Clone, Copy, Deserialize)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum, schemars::JsonSchema), schemars(rename = "HeaderLanguage"))]
+#[serde(rename_all = "kebab-case")]
+pub(super) enum Language {
+    /// C.
+    C,
+    /// A C API in C++ spelling.
+    #[serde(rename = "c++")]
+    #[cfg_attr(feature = "cli", value(name = "c++"))]
+    Cpp,
+}
+
 /// The fields that [`reading_job!`] adds.
 pub(super) struct Reading<'a> {
     pub(super) dialect: &'a Option<Dialect>,
@@ -136,6 +152,7 @@ pub(super) struct Reading<'a> {
     pub(super) platform: &'a [String],
     pub(super) sysroot: &'a [PathBuf],
     pub(super) isystem: &'a [PathBuf],
+    pub(super) language: &'a Option<Language>,
     pub(super) std: &'a Option<String>,
     pub(super) short_enums: &'a bool,
     pub(super) cc: &'a bool,
@@ -154,6 +171,19 @@ impl Reading<'_> {
         }
         if let Some(name) = self.std {
             options.standard = name.parse().map_err(|message: String| usage(&message))?;
+        }
+        match (self.language, options.standard.is_cpp) {
+            (Some(Language::Cpp), false) if self.std.is_none() => options.standard = Standard::CPP,
+            (Some(Language::Cpp), false) | (Some(Language::C), true) => {
+                return Err(usage(&format!(
+                    "`{}` is an edition of another language than `language` names",
+                    options.standard
+                )));
+            }
+            _ => {}
+        }
+        if options.standard.is_cpp && options.dialect == lockstep_c::Dialect::Thnn {
+            return Err(usage("the THNN dialect is a dialect of C, and not of C++"));
         }
         options.short_enums = *self.short_enums;
         options.include = self.include.to_vec();

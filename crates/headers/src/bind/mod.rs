@@ -239,6 +239,10 @@ impl<'a> Plan<'a> {
 
     /// What has been left out so far, in the header's order.
     fn take_left_out(&mut self) -> impl Iterator<Item = LeftOut> + use<> {
+        for skipped in self.header.parsed.wanted_skipped() {
+            let site = Site::new(skipped.pos, (skipped.pos, skipped.pos));
+            self.leave_out(&format!("`{}`", self.header.text(skipped.name)), site, &skipped.reason);
+        }
         self.left_out.sort_by_key(|&(pos, _)| pos);
         std::mem::take(&mut self.left_out).into_iter().map(|(_, each)| each)
     }
@@ -358,7 +362,7 @@ fn sure_layout(doubt: Doubt) -> Obstacle {
     match doubt {
         Doubt::UnknownAttribute => "sure layout for an attribute that is not known",
         Doubt::UnknownPragma => "sure layout under a pragma that is not known",
-        Doubt::PackedBitFields => "sure layout for packed bit-fields, which GCC and clang place differently here",
+        Doubt::CompilersDiffer => "sure layout for members that GCC and clang place differently here",
     }
 }
 

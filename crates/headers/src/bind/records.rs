@@ -32,6 +32,12 @@ pub(super) struct Holds {
     filler: bool,
     /// Something that may belong in a floating-point register.
     pub(super) floats: bool,
+    /// A named member that surely does not.
+    integers: bool,
+    pointers: bool,
+    arrays: bool,
+    /// How many numbers, pointers and hidden members it has.
+    scalars: u64,
     bit_fields: bool,
     /// A member of no size, or a record of unnamed bit-fields alone, which compilers pass in different ways.
     empty_member: bool,
@@ -41,6 +47,11 @@ pub(super) struct Holds {
 }
 
 impl Holds {
+    /// Bytes that stand for what is left out, which may be anything.
+    fn hidden() -> Holds {
+        Holds { filler: true, floats: true, scalars: 1, ..Holds::default() }
+    }
+
     fn is_regular(self) -> bool {
         let is_misplaced = self.raised_alignment || self.packing || self.typedef_alignment;
         !(is_misplaced || self.filler || self.bit_fields || self.empty_member)
@@ -53,6 +64,10 @@ impl Holds {
         self.packing |= other.packing;
         self.filler |= other.filler;
         self.floats |= other.floats;
+        self.integers |= other.integers;
+        self.pointers |= other.pointers;
+        self.arrays |= other.arrays;
+        self.scalars = self.scalars.saturating_add(other.scalars);
         self.bit_fields |= other.bit_fields;
         self.empty_member |= other.empty_member;
         self.typedef_alignment |= other.typedef_alignment;
@@ -129,7 +144,7 @@ impl<'a> Plan<'a> {
         }
         let mut holds = Holds { union: record.is_union, ..Holds::default() };
         let mut slots = if record.swaps_bytes || (stand_ins.is_none() && self.is_opaque(id)) {
-            (holds.filler, holds.floats) = (true, true);
+            holds.add(Holds::hidden());
             vec![Slot { content: Content::Hidden, offset: 0, size: layout.size, align: 1 }]
         } else {
             self.slots(&record.fields, stand_ins, &mut holds)
@@ -141,7 +156,7 @@ impl<'a> Plan<'a> {
         holds.raised_alignment |= is_raised;
         holds.packing |= pack.is_some() || slots.iter().any(|slot| matches!(slot.content, Content::Unaligned(_)));
         holds.filler |= slots.iter().any(|slot| matches!(slot.content, Content::Padding));
-        let passable = layout == own && self.is_passable(layout, holds);
+        let passable = layout == own && self.is_passable(layout, holds, record.placement.aligned.is_some());
         let is_regular = layout == own && holds.is_regular();
         Some(Arrangement { slots, layout, pack, is_raised, holds, passable, is_regular })
     }
@@ -168,6 +183,9 @@ impl<'a> Plan<'a> {
             match field.width {
                 Some(width) => {
                     (holds.bit_fields, holds.filler) = (true, holds.filler || field.name.is_none());
+                    if field.name.is_some() {
+                        holds.add(self.holds(field.ty));
+                    }
                     if field.name.is_some() || stand_ins.is_some() {
                         self.add_bit_field(field, width, &mut slots);
                     }
@@ -207,7 +225,7 @@ impl<'a> Plan<'a> {
                 holds.add(self.holds(field.ty));
                 holds.typedef_alignment |= own.is_some_and(|own| own.align != align);
             }
-            Err(_) => (holds.filler, holds.floats) = (true, true),
+            Err(_) => holds.add(Holds::hidden()),
         }
         holds.align_attribute |= stand_in.is_some_and(|it| it.is_raised);
         match stand_in.map_or(natural, |it| Ok(it.align)) {
@@ -235,37 +253,57 @@ impl<'a> Plan<'a> {
 
     fn holds(&self, ty: Type) -> Holds {
         let is_flexible = matches!(self.unit.resolved(ty), Shape::Array(_, Length::Absent));
-        let mut holds = match self.unit.shape(self.unit.innermost(ty)) {
+        let (element, one) = (self.unit.innermost(ty), Holds { scalars: 1, ..Holds::default() });
+        let mut holds = match self.unit.shape(element) {
             Shape::Record(id) => self.arrangements[id].as_ref().map(|inner| inner.holds).unwrap_or_default(),
             Shape::Real(real) => {
-                Holds { floats: true, long_double: self.unit.plain_real(real) == Real::LongDouble, ..Holds::default() }
+                Holds { floats: true, long_double: self.unit.plain_real(real) == Real::LongDouble, ..one }
             }
-            Shape::Complex(_) => Holds { floats: true, ..Holds::default() },
+            Shape::Complex(_) => Holds { floats: true, scalars: 2, ..one },
             Shape::Atomic(inner) => self.holds(inner),
-            _ => Holds::default(),
+            shape => Holds { integers: true, pointers: matches!(shape, Shape::Pointer(_) | Shape::Block(_)), ..one },
         };
+        if let Shape::Array(..) = self.unit.resolved(ty) {
+            let length =
+                self.unit.size_of(ty).zip(self.unit.size_of(element)).and_then(|(all, each)| all.checked_div(each));
+            holds.scalars = holds.scalars.saturating_mul(length.unwrap_or(0));
+            (holds.arrays, holds.integers) = (true, holds.integers && holds.scalars > 0);
+        }
         holds.empty_member |= is_flexible;
         holds
     }
 
     /// Whether what a value of this size holds decides the registers in which it is passed.
     pub(super) fn fits_registers(&self, size: u64) -> bool {
-        match self.unit.target.passing {
-            Passing::ByClass(most) | Passing::ByMember(most) => size <= most,
-            Passing::BySize => size <= 8,
-        }
+        size <= self.unit.target.passing.most_by_content().unwrap_or(8)
     }
 
-    fn is_passable(&self, layout: Layout, holds: Holds) -> bool {
+    fn is_passable(&self, layout: Layout, holds: Holds, has_own_alignment: bool) -> bool {
         let passing = self.unit.target.passing;
         let in_memory = !self.fits_registers(layout.size) && !matches!(passing, Passing::BySize);
+        let may_be_floats = holds.floats && !holds.integers && !in_memory;
         let changes_alignment = holds.raised_alignment && layout.align >= 16;
         match (self.language, passing) {
             (Language::Rust, Passing::BySize) => !(changes_alignment || holds.empty_member),
-            (Language::Rust, Passing::ByMember(_)) => {
+            // rustc takes a pointer for an integer here, and C compilers do not.
+            (Language::Rust, Passing::ByPair(_)) if holds.floats && holds.pointers && holds.scalars == 2 => false,
+            (Language::Rust, Passing::ByPair(_)) if !holds.floats && holds.scalars > 0 => !holds.typedef_alignment,
+            (Language::Rust, Passing::ByMember(_) | Passing::ByPair(_)) => {
                 holds.is_regular()
                     || (in_memory && !(holds.raised_alignment || holds.packing || holds.typedef_alignment))
             }
+            (Language::Rust, Passing::BySizeOrFloats(_)) => {
+                // Both start it in an even register if its members need 8, whatever the record's own attribute says.
+                let is_realigned = layout.align >= 8 && (holds.raised_alignment || has_own_alignment);
+                !(is_realigned || holds.typedef_alignment)
+                    && holds.scalars > 0
+                    && (!may_be_floats || holds.is_regular())
+            }
+            (Language::Rust, Passing::BySizeOrOneFloat) if may_be_floats => {
+                // rustc looks through a union or an array of one float, and C compilers do not.
+                holds.is_regular() && !(holds.scalars == 1 && (holds.union || holds.arrays))
+            }
+            (Language::Rust, Passing::BySizeOrOneFloat) => holds.scalars > 0,
             (Language::Rust, Passing::ByClass(_)) => {
                 let changes_registers = holds.filler && (holds.floats || layout.size > 8);
                 let hides_misalignment = (holds.packing && holds.bit_fields) || holds.typedef_alignment;

@@ -36,6 +36,12 @@ impl Model {
             constants: builder.constants(Use::Wanted),
             macros: header.parsed.other_macros.iter().map(|&definition| builder.other_macro(definition)).collect(),
             opaque: opaque.map(|(_, record)| speller.spell(record.ty)).collect(),
+            skipped: Vec::from_iter(
+                header
+                    .parsed
+                    .wanted_skipped()
+                    .map(|it| super::Skipped { name: builder.name(it.name), reason: it.reason.clone() }),
+            ),
             needed: Needed {
                 records: builder.records(Use::Needed),
                 enums: builder.enums(Use::Needed),

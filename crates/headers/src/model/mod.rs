@@ -31,8 +31,21 @@ pub struct Model {
     pub macros: Vec<Macro>,
     /// Records that are used and have no definition, such as `struct sqlite3`.
     pub opaque: Vec<String>,
+    /// The C++ that is not read.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub skipped: Vec<Skipped>,
     /// Types from other files that the declarations above need.
     pub needed: Needed,
+}
+
+/// A C++ declaration that is not read, or a record whose content is not.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Skipped {
+    /// The name that it would have in C.
+    pub name: String,
+    /// Why.
+    pub reason: String,
 }
 
 /// Types that were not asked for, and are used by something that was.

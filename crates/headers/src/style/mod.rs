@@ -27,6 +27,8 @@ pub struct RustStyle {
     pub renames: Vec<(String, String)>,
     /// Whether a type that is defined in a record has that record's name before its own.
     pub nested_names: bool,
+    /// Whether what is declared in a C++ namespace has that namespace's name before its own.
+    pub namespace_names: bool,
     /// Whether the name of a record or an enum starts with `struct_`, `union_` or `enum_`.
     pub keyword_names: bool,
     /// Whether an enumerator that becomes a free constant has its enum's name before its own.
@@ -142,6 +144,7 @@ impl Default for RustStyle {
             opaque: Vec::new(),
             renames: Vec::new(),
             nested_names: true,
+            namespace_names: true,
             keyword_names: false,
             enum_prefixes: true,
             anonymous_prefix: "__bindgen_anon_".to_owned(),

@@ -1,5 +1,5 @@
 use lockstep_core::MemoryLoader;
-use lockstep_headers::{Options, Platform};
+use lockstep_headers::{Header, Options, Platform};
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
@@ -83,4 +83,28 @@ proptest! {
             Err(errors) => prop_assert!(errors.iter().all(|error| error.line().is_some())),
         }
     }
+}
+
+#[test]
+fn cpp_with_words_missing_or_misplaced_is_read_or_refused() {
+    let case = include_str!("../../../../tests/cases/headers/cpp/spelling.h").replace("#include <cstdio>", "");
+    let words: Vec<&str> = case.split_inclusive([' ', '(', ':', '<', ';', ',']).collect();
+    let mut options = Options::default();
+    (options.standard, options.no_system_folders) = (lockstep_headers::Standard::CPP, true);
+    let (mut state, mut read) = (1_u64, 0);
+    let mut random = |below: usize| {
+        state = state.wrapping_mul(6364136223846793005).wrapping_add(1442695040888963407);
+        (state >> 33) as usize % below
+    };
+    for _ in 0..100 {
+        let mut edited = words.clone();
+        for _ in 0..3 {
+            edited[random(words.len())] = if random(2) == 0 { "" } else { words[random(words.len())] };
+        }
+        let loader = MemoryLoader::new().with("h.h", edited.concat());
+        if let Ok(header) = Header::parse("h.h".as_ref(), &options, &loader) {
+            read += usize::from(header.rust().is_ok() && header.ctypes().is_ok());
+        }
+    }
+    assert!(read > 0);
 }

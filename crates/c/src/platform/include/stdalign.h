@@ -1,5 +1,5 @@
 #pragma once
-#if __STDC_VERSION__ <= 201710L
+#if __STDC_VERSION__ <= 201710L && !defined __cplusplus
 #define alignas _Alignas
 #define alignof _Alignof
 #endif

@@ -1,5 +1,5 @@
 #pragma once
-#if __STDC_VERSION__ <= 201710L
+#if __STDC_VERSION__ <= 201710L && !defined __cplusplus
 #define bool _Bool
 #define true 1
 #define false 0

@@ -3,7 +3,7 @@
 mod microsoft;
 mod system_v;
 
-use super::{Doubt, Field, Item, RecordId, Unit};
+use super::{Doubt, Field, Item, RecordId, Shape, Unit};
 use crate::limits;
 use crate::platform::RecordRules;
 
@@ -21,7 +21,8 @@ pub struct Layout {
 pub struct Placement {
     /// It has the attribute `packed`.
     pub packed: bool,
-    pub(crate) aligned: Option<u64>,
+    /// From `aligned` or `_Alignas`.
+    pub aligned: Option<u64>,
     /// `ms_struct` or `gcc_struct`.
     pub(crate) ms_struct: Option<bool>,
     /// It has an attribute that is not known.
@@ -66,12 +67,27 @@ impl Unit {
         self.items.push(Item::Record(id));
     }
 
-    /// Whether GCC would pack a record's bit-fields, which clang does not under `ms_struct`.
-    pub(crate) fn has_disputed_bit_fields(&self, id: RecordId) -> bool {
+    /// Whether GCC lays a record out otherwise than clang, under `ms_struct`.
+    pub(crate) fn is_disputed(&self, id: RecordId, pack: Option<u64>) -> bool {
         let record = &self.records[id];
         let is_ms_struct = record.placement.ms_struct.unwrap_or(self.target.records == RecordRules::MsStruct);
-        let is_packed = |field: &Field| field.width.is_some() && (record.placement.packed || field.placement.packed);
-        is_ms_struct && self.target.records != RecordRules::Microsoft && record.fields.iter().any(is_packed)
+        let own_align = record.layout.map_or(1, |layout| layout.align);
+        let differs = |field: &Field| {
+            let declared = self.field_layout(field).align;
+            let element = self.innermost(field.ty);
+            let is_number = matches!(self.shape(element), Shape::Integer(_) | Shape::Real(_));
+            let by_size = self.size_of(element).filter(|size| is_number && size.is_power_of_two());
+            // GCC heeds a typedef's alignment, packs bit-fields, and aligns a union by its bit-fields.
+            let Some(width) = field.width else { return by_size.is_some_and(|size| declared < size) };
+            let is_lowered = pack.is_some_and(|pack| pack < declared);
+            by_size.is_some_and(|size| declared != size)
+                || record.placement.packed
+                || field.placement.packed
+                || (record.is_union && (declared > own_align || width == 0))
+                || (width == 0 && is_lowered)
+                || field.placement.aligned.is_some()
+        };
+        is_ms_struct && self.target.records != RecordRules::Microsoft && record.fields.iter().any(differs)
     }
 
     fn place_all(&self, mut placer: impl Placer, fields: &mut [Field]) -> Option<(Layout, u64)> {

@@ -5,6 +5,7 @@ use std::ops::Index;
 use rustc_hash::FxHashSet;
 
 use super::annotations::{Annotations, Annotator};
+use super::namespaces::{own_name, plain_name};
 use super::rules::{Rules, identifier};
 use crate::bind::names::Namespace;
 use crate::bind::{Language, standard_integer};
@@ -161,14 +162,17 @@ impl<'a> Catalog<'a> {
         for item in all_items(unit) {
             let Origin { site, name, parent, ty, keyword } = self.origin(item);
             let annotations = annotator.at(site);
+            let symbol = unit.identity(item).1.into_iter().flatten().next().filter(|_| name.is_some());
+            let in_cpp = symbol.and_then(|symbol| Some((symbol, self.header.parsed.cpp.paths.get(&symbol)?)));
             let own = name.unwrap_or_else(|| {
                 let count = &mut unnamed[parent.map_or(0, |parent| parent + 1)];
                 *count += 1;
                 format!("_bindgen_ty_{count}")
             });
             let is_anonymous = own.starts_with("_bindgen_ty_");
-            let path = match parent {
-                Some(parent) if self.style.nested_names || is_anonymous => format!("{}_{own}", paths[parent]),
+            let path = match (parent, in_cpp) {
+                (_, Some((symbol, _))) => plain_name(self.header, self.style, symbol).into_owned(),
+                (Some(parent), _) if self.style.nested_names || is_anonymous => format!("{}_{own}", paths[parent]),
                 _ => own,
             };
             let full = match &annotations.replaces {
@@ -176,7 +180,9 @@ impl<'a> Catalog<'a> {
                 None if self.style.keyword_names => [keyword, &path].concat(),
                 None => path.clone(),
             };
-            let (c_name, name) = (identifier(&full).into_owned(), rules.item_name(NameKind::Type, &full));
+            let qualified = in_cpp.filter(|_| annotations.replaces.is_none()).map(|(_, path)| path.qualified());
+            let (c_name, name) =
+                (qualified.unwrap_or_else(|| identifier(&full).into_owned()), rules.item_name(NameKind::Type, &full));
             let is_opaque = annotations.opaque || rules.opaque.matches(&c_name);
             let (role, inner) = (Role::Supplied, Vec::new());
             self.entries.push(Entry { c_name, name, role, site, is_anonymous, is_opaque, annotations, parent, inner });
@@ -261,6 +267,11 @@ impl<'a> Catalog<'a> {
         if is_size && !self.style.size_t_is_usize {
             return None;
         }
+        // In C++ these are keywords.
+        let (name, unit) = (self[Item::Typedef(id)].c_name.as_str(), &self.header.parsed.unit);
+        if self.header.parsed.is_cpp() && matches!(name, "wchar_t" | "char8_t" | "char16_t" | "char32_t") {
+            return ["u8", "u16", "u32"].get(unit.size_of(unit.typedefs[id].ty)?.ilog2() as usize).copied();
+        }
         standard_integer(self.header, id).map(|(rust, _)| rust)
     }
 
@@ -283,7 +294,8 @@ impl<'a> Catalog<'a> {
         let entry = &self[Item::Enum(id)];
         let mut names = vec![entry.c_name.as_str()];
         if entry.is_anonymous {
-            names.extend(self.enumerator_names(id));
+            let constants = self.header.parsed.unit.enums[id].enumerators.iter();
+            names.extend(constants.map(|&index| own_name(self.header, self.header.parsed.unit.constants[index].name)));
         }
         *rules.enums.first(&names).unwrap_or(&self.style.default_enum)
     }

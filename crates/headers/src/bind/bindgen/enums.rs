@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::Writer;
 use super::file::Rank;
+use super::namespaces::{own_name, plain_name};
 use super::rules::identifier;
 use crate::style::{EnumStyle, FoundKind, TypeKind, Variant, VariantRole};
 use lockstep_c::unit::{Data, EnumId, Integer, Item, Site};
@@ -44,7 +45,7 @@ impl Writer<'_> {
         let describe = |&index: &usize| {
             let constant = &self.unit.constants[index];
             let Data::Integer(value) = constant.value.data else { return None };
-            let (name, value) = (self.header.text(constant.name), self.unit.wrap(value, integer));
+            let (name, value) = (own_name(self.header, constant.name), self.unit.wrap(value, integer));
             let (variant, notes) =
                 (Variant { parent, name, value, is_signed, is_bool }, self.annotator.at(constant.site));
             let role = hooks.variant_role(&variant).unwrap_or(match (notes.hide, notes.constant) {
@@ -69,6 +70,7 @@ impl Writer<'_> {
     fn enum_in_c(&self, id: EnumId) -> String {
         let (found, entry) = (&self.unit.enums[id], &self.catalog[Item::Enum(id)]);
         match (found.tag, found.typedef) {
+            (Some(_), _) if self.header.parsed.is_cpp() => entry.c_name.clone(),
             (Some(tag), _) => ["enum ", self.header.text(tag)].concat(),
             (None, Some(typedef)) if !entry.is_anonymous => {
                 self.header.text(self.unit.typedefs[typedef].name).to_owned()
@@ -101,8 +103,14 @@ impl Writer<'_> {
         let owner =
             if entry.is_anonymous { entry.parent.map(|id| &self.catalog[Item::Record(id)]) } else { Some(entry) };
         let has_prefix = self.style.enum_prefixes || (entry.is_anonymous && self.is_rust_enum(id));
-        match owner {
-            Some(owner) if has_prefix => [&owner.name, "_", name].concat(),
+        match (owner, self.unit.enums[id].enumerators.first()) {
+            (Some(owner), _) if has_prefix => [&owner.name, "_", name].concat(),
+            // In C++, it is the namespace or the record around the enum that gives the prefix.
+            (None, Some(&first)) => {
+                let first = self.unit.constants[first].name;
+                let plain = plain_name(self.header, self.style, first);
+                [plain.strip_suffix(own_name(self.header, first)).unwrap_or_default(), name].concat()
+            }
             _ => name.to_owned(),
         }
     }

@@ -13,6 +13,7 @@ mod file;
 mod helpers;
 mod impls;
 mod loader;
+mod namespaces;
 mod objects;
 mod patterns;
 mod records;
@@ -74,6 +75,7 @@ enum Declaration<'a> {
 
 pub(crate) fn generate<'a>(header: &'a Header, style: &'a RustStyle, hooks: &'a dyn Hooks) -> Result<Bindings> {
     super::refuse_thnn(header)?;
+    namespaces::check(header, style)?;
     let (rules, annotator) = (Rules::new(style, hooks)?, Annotator::new(header));
     let objects = objects::choose(header, style, &rules, annotator);
     let statics = chosen_statics(header, style);
@@ -176,7 +178,7 @@ impl<'a> Writer<'a> {
     }
 
     fn write_static(&mut self, constant: &Constant) {
-        let name = self.header.text(constant.name);
+        let name = &namespaces::plain_name(self.header, self.style, constant.name);
         match self.known_value(constant.value.ty, constant.value) {
             Some((ty, value)) => _ = self.write_constant(name, constant.site, &ty, &value),
             None => self.plan.cannot_express(constant.name, constant.site, "constant of its type in this style"),

@@ -4,6 +4,7 @@ use super::Writer;
 use super::annotations::Annotator;
 use super::catalog::item_of;
 use super::loader::{Loaded, Symbol};
+use super::namespaces::plain_name;
 use super::rules::{Rules, identifier};
 use super::types::parameter_list;
 use crate::bind::names::ascii;
@@ -166,7 +167,13 @@ impl<'a> Writer<'a> {
 
     /// Overloads, and functions that are renamed alike, are numbered from the second on.
     fn claim(&mut self, chosen: &Chosen<'a>) -> String {
-        let name = ascii(&self.rules.item_name(chosen.kind, &chosen.c_name)).into_owned();
+        let is_renamed = chosen.c_name != self.header.text(chosen.object.name);
+        let plain = if is_renamed {
+            chosen.c_name.as_str().into()
+        } else {
+            plain_name(self.header, self.style, chosen.object.name)
+        };
+        let name = ascii(&self.rules.item_name(chosen.kind, &plain)).into_owned();
         let earlier = self.overloads.entry(name.clone()).and_modify(|count| *count += 1).or_insert(0);
         self.plan.values.claim(if *earlier == 0 { name } else { format!("{name}{earlier}") }).into_owned()
     }

@@ -158,7 +158,7 @@ impl<'a> Writer<'a> {
             name: entry.name.clone(),
             kind: if record.is_union { TypeKind::Union } else { TypeKind::Struct },
             visibility: entry.annotations.visibility.unwrap_or(self.style.visibility),
-            union_form: (record.is_union && record.layout.is_some()).then(|| self.union_form(id)),
+            union_form: (record.is_union && self.plan.arrangements[id].is_some()).then(|| self.union_form(id)),
             names: Namespace::of_members(Language::Rust),
             method_names: Namespace::of_members(Language::Rust),
             counts: [0; 3],

@@ -3,10 +3,12 @@
 mod bindings;
 mod c23;
 mod clang;
+mod cpp;
 pub(crate) mod libraries;
 mod platforms;
 mod pytorch;
 mod records;
+mod running;
 mod sweep;
 mod targets;
 
@@ -47,7 +49,9 @@ pub(super) fn run(suite: &Suite<'_>, options: &HeadersOptions) {
     suite.check("headers/calls", bindings::calls);
     if suite.full {
         suite.check("headers/c23", c23::run);
+        running::run(suite);
     }
+    cpp::run(suite);
     targets::run(suite, options.bionic.as_deref());
     suite.check("headers/records-bindings", || records::through_bindings(suite.full));
     pytorch::run(suite, options.cwrap_script.as_deref(), &options.cwrap);

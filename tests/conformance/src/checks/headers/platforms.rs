@@ -213,7 +213,7 @@ impl Platform {
 }
 
 /// Debian packages, unpacked and not installed.
-fn unpacked(packages: &[&str]) -> Result<PathBuf> {
+pub(super) fn unpacked(packages: &[&str]) -> Result<PathBuf> {
     tools::cached(&format!("debian-{}", packages[0]), |folder| {
         let download = tempfile::tempdir()?;
         tools::run(Command::new("apt-get").arg("download").args(packages).current_dir(&download))?;

@@ -2,6 +2,7 @@
 
 pub(crate) mod megengine;
 mod pytorch;
+mod pytorch_abi;
 
 use std::path::Path;
 use std::process::Command;
@@ -15,6 +16,7 @@ use crate::tools;
 
 pub(super) fn run(suite: &Suite<'_>, options: &ParamsOptions) {
     pytorch::run(suite);
+    pytorch_abi::run(suite);
     suite.check("recipes/megengine-flatc", megengine::flatc_accepts_the_sample);
     if let Some(checkout) = options.checkout() {
         suite.check("recipes/megengine-scripts", || megengine::compare_releases(&checkout));

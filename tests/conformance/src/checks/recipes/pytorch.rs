@@ -12,6 +12,8 @@ use crate::tools::{self, repository};
 
 const RELEASE: &str = "2.13.0";
 const MORE_RELEASES: [&str; 1] = ["2.16.0"];
+/// All but the guard of the C ABI, which `pytorch_abi` checks.
+const JOBS: [&str; 5] = ["export-schema", "thrift", "serialization-types", "enum-converters", "datapipe-stub"];
 const SERDE: &str = "torch/_export/serde";
 const DATAPIPES: &str = "torch/utils/data/datapipes";
 const TYPES: &str = "torch/csrc/utils/generated_serialization_types.h";
@@ -50,7 +52,7 @@ impl Project {
         }
         let stub = project.path(DATAPIPES).join("datapipe.pyi");
         write(&stub.with_extension("pyi.in"), &with_placeholders(&fs::read_to_string(&stub)?))?;
-        tools::run(&mut codegen(project.folder.path()))?;
+        tools::run(codegen(project.folder.path()).args(JOBS))?;
         Ok(project)
     }
 
@@ -67,7 +69,7 @@ impl Project {
         let made = ["schema.yaml", "export_schema.thrift"].map(|name| Path::new(SERDE).join(name));
         made.iter().try_for_each(|path| fs::remove_file(self.path(path)))?;
         fs::remove_file(self.path("codegen.ledger"))?;
-        tools::run(&mut codegen(self.folder.path()))?;
+        tools::run(codegen(self.folder.path()).args(JOBS))?;
         for path in made {
             let (ours, shipped) = (fs::read_to_string(self.path(&path))?, fs::read_to_string(self.wheel.join(&path))?);
             ensure!(ours.lines().skip(1).eq(shipped.lines().skip(1)), "{} is not the shipped one", path.display());
