@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
-use lockstep_core::{Accesses, Diagnostic, MemoryLoader, Result, Severity, Slashed, on_large_stack};
+use lockstep_core::{Diagnostic, MemoryLoader, Result, Severity, Slashed, on_large_stack};
 use rayon::prelude::*;
 
 use crate::changes::File;
@@ -115,11 +115,10 @@ impl Plan {
     }
 
     fn add_reads(&mut self, context: Context<'_>) {
-        let Accesses { listed, missed, .. } = context.loader.accesses();
-        self.searched.push(listed.iter().chain(&missed).map(|path| context.settings.root.join(path)).collect());
         let (root, Protected { inputs, locks, .. }) = (context.settings.root, &mut self.protected);
-        for (loader, protected) in [(&context.loader, inputs), (&context.lock_loader, locks)] {
-            let accesses = loader.accesses();
+        let of_inputs = context.loader.accesses();
+        self.searched.push(of_inputs.listed.iter().chain(&of_inputs.missed).map(|path| root.join(path)).collect());
+        for (accesses, protected) in [(of_inputs, inputs), (context.lock_loader.accesses(), locks)] {
             protected.extend(accesses.read.iter().map(|path| self.resolver.resolve(&root.join(path))));
             self.report.dependencies.add(root, accesses);
         }

@@ -57,6 +57,13 @@ pub struct Scope {
     pub compatibility: Compatibility,
 }
 
+impl Scope {
+    /// The encodings that are judged.
+    pub fn encodings_or_json(&self) -> &[Encoding] {
+        if self.encodings.is_empty() { &[Encoding::Json] } else { &self.encodings }
+    }
+}
+
 /// The version of a format. It displays as `8.2`, and serialises as `[8, 2]`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(from = "[u32; 2]", into = "[u32; 2]")]

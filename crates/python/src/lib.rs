@@ -24,7 +24,6 @@ pub use classes::{mangle, merge_orders};
 pub use constant::{Constants, EnumMember, Float, Initial, Records, Slot, Value};
 pub use digest::{Digest, Digests, Piece};
 pub use docstring::clean_docstring;
-pub use lockstep_core::repr::{repr_bytes, repr_float, repr_str};
 pub use lower::MAX_EXPR_DEPTH;
 pub use model::*;
 pub use module::Module;

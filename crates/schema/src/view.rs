@@ -270,11 +270,15 @@ impl Serialize for Schema {
             (name.as_str(), ValueView { place: Some(Place::of(location)), ..ValueView::of_constant(value) })
         });
         let guard = SchemaGuard::default();
+        let (checksum, views) = rayon::join(
+            || guard.checksum(&guard.snapshot(self)),
+            || types.iter().enumerate().map(|(index, ty)| DefinitionView::of(self, ty, is_cyclic(index))).collect(),
+        );
         SchemaView {
             version: self.model.version,
             treespec_version: self.treespec.as_ref().map(|(version, _)| *version),
-            checksum: guard.checksum(&guard.snapshot(self)),
-            types: types.iter().enumerate().map(|(index, ty)| DefinitionView::of(self, ty, is_cyclic(index))).collect(),
+            checksum,
+            types: views,
             dependency_order: graph::postorder(&edges, 0..types.len()).iter().map(|&it| &*types[it].name).collect(),
             constants: constants.collect(),
             unguarded: &self.gaps,

@@ -1,6 +1,7 @@
 //! Expressions as one line of Python, with each name spelled for the stub that holds it.
 
-use lockstep_python::{Call, Expr, ExprKind, Literal, Module, Operator, TypeParameter, repr_bytes, repr_str};
+use lockstep_core::repr::{repr_bytes, repr_str};
+use lockstep_python::{Call, Expr, ExprKind, Literal, Module, Operator, TypeParameter};
 
 /// Knows what a stub calls things.
 pub(crate) trait Namer {

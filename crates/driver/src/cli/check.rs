@@ -56,7 +56,7 @@ pub(super) fn check_input(
     caller: Caller<'_>,
 ) -> Result<Report> {
     let named = job.guarded().context("the command is no guard")?;
-    let Some(mut project) = project_of(&named, arguments)? else { return run_alone(job, update, caller) };
+    let Some(mut project) = project_of(&named)? else { return run_alone(job, update, caller) };
     let (flags, other_flags) = parse_flags(arguments, project.root())?;
     let has_own_lock = project.apply_flags(&flags)?;
     if update.is_none() || other_flags.is_empty() || !has_own_lock {
@@ -67,7 +67,7 @@ pub(super) fn check_input(
     if !as_asked.passed() {
         return Ok(as_asked);
     }
-    let (mut project, mut run_flags) = (project_of(&named, arguments)?.context("the manifest has changed")?, flags);
+    let (mut project, mut run_flags) = (project_of(&named)?.context("the manifest has changed")?, flags);
     for flag in &other_flags {
         run_flags.try_clear_id(flag.get_id().as_str())?;
     }
@@ -81,7 +81,7 @@ pub(super) fn check_input(
 }
 
 /// The nearest manifest, above the input or the working directory, that guards the input. Those guards are selected.
-fn project_of(named: &Guarded, arguments: &[OsString]) -> Result<Option<Project>> {
+fn project_of(named: &Guarded) -> Result<Option<Project>> {
     let mut resolver = Resolver::default();
     let (here, input) = (resolver.resolve(Path::new("")), resolver.resolve(&named.inputs[0]));
     for folder in input.ancestors().chain(here.ancestors().filter(|folder| !input.starts_with(folder))) {
@@ -89,8 +89,7 @@ fn project_of(named: &Guarded, arguments: &[OsString]) -> Result<Option<Project>
         let Ok(text) = fs::read(&path) else { continue };
         match Project::load(&path) {
             Ok(mut project) => {
-                let names_lock = parse_flags(arguments, Path::new(""))?.0.contains_id("lock");
-                if project.select_guards_of(named, names_lock) {
+                if project.select_guards_of(named) {
                     return Ok(Some(project));
                 }
             }

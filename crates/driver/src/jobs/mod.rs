@@ -68,6 +68,8 @@ pub(crate) struct Guarded {
     pub(crate) inputs: Vec<PathBuf>,
     /// Where its lock is or would be.
     pub(crate) lock: PathBuf,
+    /// The job names that lock itself.
+    pub(crate) names_lock: bool,
     pub(crate) against: Vec<String>,
 }
 

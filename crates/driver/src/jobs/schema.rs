@@ -117,7 +117,7 @@ impl Job for SchemaJob {
 
     fn guarded(&self) -> Option<Guarded> {
         let lock = self.output.clone().filter(|_| self.target == Some(SchemaTarget::Lock))?;
-        Some(Guarded { kind: "schema", inputs: vec![self.input.clone()], lock, against: Vec::new() })
+        Some(Guarded { kind: "schema", inputs: vec![self.input.clone()], lock, names_lock: true, against: Vec::new() })
     }
 
     fn record(&self) -> Option<Record> {

@@ -115,7 +115,7 @@ impl Project {
     ///
     /// A lock of the user's choice can serve only one of them.
     #[cfg(feature = "cli")]
-    pub(crate) fn select_guards_of(&mut self, named: &Guarded, names_lock: bool) -> bool {
+    pub(crate) fn select_guards_of(&mut self, named: &Guarded) -> bool {
         let mut resolver = crate::paths::Resolver::default();
         let mut found = Vec::new();
         for (name, kind) in &mut self.manifest.jobs {
@@ -128,7 +128,7 @@ impl Project {
                 found.push((!has_that_lock, name.clone()));
             }
         }
-        if names_lock {
+        if named.names_lock {
             found.sort_by_key(|(has_other_lock, _)| *has_other_lock);
             found.truncate(1);
         }

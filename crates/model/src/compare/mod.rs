@@ -98,7 +98,7 @@ struct Comparison<'a> {
 /// Every change from `old` to `new`. It recurses as deeply as types nest, so call it on a large stack.
 pub fn compare(old: &Model, new: &Model, asked: Comparing) -> Vec<Change> {
     let new = with_synonyms(new, old);
-    let encodings = if new.scope.encodings.is_empty() { &[Encoding::Json] } else { &new.scope.encodings[..] };
+    let encodings = new.scope.encodings_or_json();
     // A lock that was written for other features has builds that this run did not read.
     let old_builds = old.builds.keys().filter(|_| old.scope.features == new.scope.features);
     let other_builds: BTreeSet<&str> = old_builds.chain(new.builds.keys()).map(String::as_str).collect();

@@ -2,9 +2,9 @@
 
 use std::collections::HashMap;
 
+use lockstep_core::repr::repr_float;
 use lockstep_core::{Diagnostic, Result};
 use lockstep_python::eval::Data;
-use lockstep_python::repr_float;
 
 use super::cpp::{self, Operand};
 use super::record::{Scalar, expected};

@@ -4,9 +4,10 @@ use std::cmp::Ordering;
 use std::collections::BTreeMap;
 
 use base64::Engine;
+use lockstep_core::repr::{repr_bytes, repr_float, repr_str};
 use serde::{Serialize, Serializer};
 
-use crate::{Literal, repr_bytes, repr_float, repr_str};
+use crate::Literal;
 
 /// A value that was worked out without running Python. It serialises as it would be stored.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]

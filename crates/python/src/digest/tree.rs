@@ -3,11 +3,12 @@
 use std::fmt::Write;
 
 use lockstep_core::Span;
+use lockstep_core::repr::{repr_bytes, repr_float, repr_str};
 use rustc_hash::{FxHashMap, FxHashSet};
 use rustpython_parser::ast::{self, Constant, Expr, Pattern, Stmt};
 
 use crate::syntax::{self, Detail, span_of};
-use crate::{Import, Module, repr_bytes, repr_float, repr_str};
+use crate::{Import, Module};
 
 /// Stands in [`Tree::text`] for each of its [`Tree::names`]. Source cannot hold it, and strings are escaped.
 pub(super) const NAME_MARK: char = '\0';

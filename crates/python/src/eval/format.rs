@@ -1,11 +1,11 @@
 //! `str`, `repr`, and the three ways to fill in a string: `%`, `.format` and f-strings.
 
+use lockstep_core::repr::{repr_float, repr_str};
 use rustpython_parser::ast::{Constant, ConversionFlag, Expr};
 
 use super::call::Arguments;
 use super::format_spec::{Align, Scanner, Spec};
 use super::machine::{Kind, Machine, Outcome, Value};
-use crate::{repr_float, repr_str};
 
 /// How the fields of a `.format` string have chosen their arguments so far.
 enum Numbering {

@@ -1,10 +1,10 @@
 //! Python's format specifications: `[[fill]align][sign][#][0][width][grouping][.precision][type]`.
 
+use lockstep_core::repr::repr_float;
 use num_bigint::BigInt;
 use num_traits::Signed;
 
 use super::machine::{Machine, Outcome, Value};
-use crate::repr_float;
 
 /// The largest width or precision.
 const MAX_WIDTH: usize = 10_000;

@@ -3,9 +3,8 @@
 use std::sync::Arc;
 
 use lockstep_core::Span;
+use lockstep_core::repr::{repr_bytes, repr_float, repr_str};
 use num_bigint::BigInt;
-
-use crate::{repr_bytes, repr_float, repr_str};
 
 /// An expression. Its span leaves out any parentheses around it, except a tuple's own.
 #[derive(Debug, Clone, PartialEq)]

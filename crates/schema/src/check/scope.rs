@@ -2,7 +2,7 @@
 
 use lockstep_guard::rules::SCOPE_NARROWED;
 use lockstep_guard::{Change, code};
-use lockstep_model::{Compatibility, Data, Encoding, Model, Scope};
+use lockstep_model::{Compatibility, Data, Model, Scope};
 
 /// The value of one option, for a message.
 type Show = fn(&Scope) -> String;
@@ -16,8 +16,8 @@ pub(super) fn narrowed(locked: &Model, new: &Model) -> Vec<Change> {
     let options: [(&str, bool, Show); 6] = [
         ("only", !after.only.is_empty() && drops_pattern && loses_types(), |scope| listed(&scope.only)),
         ("exclude", adds_pattern && loses_types(), |scope| listed(&scope.exclude)),
-        ("encoding", encodings(before).iter().any(|it| !encodings(after).contains(it)), |scope| {
-            listed(encodings(scope))
+        ("encoding", before.encodings_or_json().iter().any(|it| !after.encodings_or_json().contains(it)), |scope| {
+            listed(scope.encodings_or_json())
         }),
         ("features", after.features.is_some() && before.features != after.features, |scope| {
             scope.features.as_ref().map_or("all and none".to_owned(), |features| listed(features))
@@ -35,10 +35,6 @@ pub(super) fn narrowed(locked: &Model, new: &Model) -> Vec<Change> {
         changes.push(Change::new(&SCOPE_NARROWED, name, message).from(from).to(to));
     }
     changes
-}
-
-fn encodings(scope: &Scope) -> &[Encoding] {
-    if scope.encodings.is_empty() { &[Encoding::Json] } else { &scope.encodings }
 }
 
 fn listed(items: &[impl ToString]) -> String {

@@ -1,8 +1,8 @@
 //! What a lock holds beyond PyTorch's form. A plain dataclass has none of it, and so keeps that form.
 
 use indexmap::IndexMap;
+use lockstep_core::repr::repr_str;
 use lockstep_model::{Absence, Body, Definition, Field, Keys, Storage, Tag, UnknownKeys, Value};
-use lockstep_python::repr_str;
 
 use super::spelling::parse_value;
 use crate::read::BASE_CLASS;

@@ -108,7 +108,7 @@ proptest! {
 
     #[test]
     fn any_text_survives_the_lock(text in "(?s)[ a-z0-9:#'\"\\\\.eE+_\t\n~é\u{85}\u{1F600}-]{0,12}|[a-z ']{70,200}") {
-        let literal = lockstep_python::repr_str(&text);
+        let literal = lockstep_core::repr::repr_str(&text);
         let schema = read(&format!("class E(enum.Enum):\n    A = {literal}\n@dataclass\nclass S:\n    x: str = {literal}"));
         prop_assert_eq!(rules(&against_lock(&schema, &schema)), [""; 0]);
     }

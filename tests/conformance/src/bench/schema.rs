@@ -117,7 +117,8 @@ fn torch_schema() -> Result<PathBuf> {
 
 fn lockstep(bench: &Bench<'_>, command: &str, schema: &Path, flags: &[&str]) -> Command {
     let mut lockstep = bench.lockstep();
-    lockstep.arg(command).arg(schema).args(flags);
+    // In this repository, a guard would read its manifest too.
+    lockstep.arg(command).arg(schema).args(flags).current_dir(std::env::temp_dir());
     lockstep
 }
 

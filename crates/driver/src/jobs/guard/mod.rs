@@ -165,8 +165,8 @@ impl<J: GuardJob> Job for J {
 
     fn guarded(&self) -> Option<Guarded> {
         let inputs = self.inputs().into_iter().map(Path::to_owned).collect();
-        let against = self.options().against.to_vec();
-        Some(Guarded { kind: J::Guard::NAME, inputs, lock: lock_path(self), against })
+        let (names_lock, against) = (self.options().lock.is_some(), self.options().against.to_vec());
+        Some(Guarded { kind: J::Guard::NAME, inputs, lock: lock_path(self), names_lock, against })
     }
 }
 
