@@ -57,6 +57,25 @@ fn a_name_means_the_nearest_declaration_even_if_that_is_skipped() {
 }
 
 #[test]
+fn a_constant_has_the_value_that_cpp_gives_it_or_none() {
+    let found = facts_of(
+        "enum Small { A, B }; enum Wide { C, D = 1u << 31 }; enum Fixed : unsigned { E };
+        constexpr long small = Small(0) - 1, wide = C - 1, fixed = E - 1, mask = ~static_cast<Small>(1);
+        constexpr int letter = sizeof('a'), array = sizeof(char[B > A ? 2 : -1]), product = sizeof(int) * B;
+        constexpr int comparison = sizeof(1 < 2);
+        constexpr int choice = sizeof(true ? 'a' : 'b');
+        constexpr int negation = sizeof !1;
+        constexpr decltype(1 < 2) truth = 2;",
+    );
+    let constants = found.iter().filter(|it| it.starts_with(char::is_lowercase) && it.contains(" = "));
+    let values = constants.map(|it| format!("{}={}", it.split(':').next().unwrap(), it.rsplit(' ').next().unwrap()));
+    assert_eq!(
+        Vec::from_iter(values).join(" "),
+        "small=-1 wide=4294967295 fixed=4294967295 mask=-2 letter=1 array=2 product=4"
+    );
+}
+
+#[test]
 fn only_a_record_that_c_would_pass_alike_has_a_layout() {
     for member in
         ["R();", "~R();", "R(const R &);", "R &operator=(R);", "virtual void f();", "private: int y;", "int &y;"]

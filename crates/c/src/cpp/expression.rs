@@ -17,16 +17,22 @@ impl Respeller<'_> {
                 sym::STATIC_CAST | sym::CONST_CAST | sym::REINTERPRET_CAST => self.named_cast(at, range.end),
                 // Nothing is defined in an expression, so the name that follows says it all.
                 sym::STRUCT | sym::UNION | sym::CLASS | sym::ENUM => self.elaborated(at, range.end).0,
-                sym::DECLTYPE => {
-                    self.put(at, &[sym::TYPEOF]);
-                    at + 1
+                sym::SIZEOF | sym::ALIGNOF | sym::GNU_ALIGNOF | sym::DECLTYPE | sym::TYPEOF => {
+                    self.question_about_type(at, range.end)
+                }
+                sym::OPEN_BRACKET => {
+                    // The type of an index or a length says nothing about the result's.
+                    self.copy(at..at + 1);
+                    self.is_retyped(text.inside(at));
+                    self.copy(text.past(at) - 1..text.past(at));
+                    text.past(at)
                 }
                 sym::DOT | sym::ARROW if text[at + 1].is_identifier() => {
                     self.copy(at..at + 2);
                     at + 2
                 }
                 _ if text.starts_path(at) => self.operand(at, range.end),
-                symbol if is_type_keyword(symbol) && !matches!(symbol, sym::TYPEOF | sym::ATOMIC | sym::BIT_INT) => {
+                symbol if is_type_keyword(symbol) && !matches!(symbol, sym::ATOMIC | sym::BIT_INT) => {
                     self.type_or_cast(at, at + 1, |this| this.copy(at..at + 1))
                 }
                 _ if token.kind == Kind::Character && self.is_one_char(at) => {
@@ -44,6 +50,25 @@ impl Respeller<'_> {
                 }
             };
         }
+    }
+
+    /// Adds an expression, and says whether it has an operand whose type is not the same in C.
+    fn is_retyped(&mut self, range: Range<usize>) -> bool {
+        let outer = std::mem::take(&mut self.draft.has_retyped_operand);
+        self.nested(|this| this.expression(range));
+        std::mem::replace(&mut self.draft.has_retyped_operand, outer)
+    }
+
+    /// `sizeof` or the like, with its operand.
+    fn question_about_type(&mut self, at: usize, end: usize) -> usize {
+        let text = self.text;
+        self.put(at, &[if text.is(at, sym::DECLTYPE) { sym::TYPEOF } else { text[at].symbol }]);
+        let is_path = text.starts_path(at + 1);
+        let after = if is_path { self.resolve(at + 1, end, Wanted::Any).end } else { text.past(at + 1) }.min(end);
+        if self.is_retyped(at + 1..after) {
+            self.refuse("it asks about a type that C would work out otherwise");
+        }
+        after
     }
 
     /// In C, `'a'` is an `int`.

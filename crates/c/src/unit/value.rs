@@ -110,9 +110,17 @@ impl Unit {
 
     fn promote(&self, ty: Type) -> Type {
         match self.integer(ty) {
-            Some(integer) if integer < Integer::Int => Integer::Int.into(),
+            Some(integer) if integer < Integer::Int || self.is_cpp_enum_of_ints(ty) => Integer::Int.into(),
             _ => ty.unqualified(),
         }
+    }
+
+    /// C++ promotes an enum by its values, and C by the type in which it is stored.
+    fn is_cpp_enum_of_ints(&self, ty: Type) -> bool {
+        let Shape::Enum(id) = self.resolved(ty) else { return false };
+        let is_int = |&index: &usize| self.constants[index].value.ty == Integer::Int.into();
+        // If one value needs a wider type, all have it.
+        self.standard.is_cpp && self.enums[id].fixed.is_none() && self.enums[id].enumerators.first().is_some_and(is_int)
     }
 
     /// The usual arithmetic conversions. A typedef name is kept if both sides have it, or it outranks an `int`.
