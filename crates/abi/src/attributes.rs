@@ -9,6 +9,8 @@ pub(crate) enum Role {
     Promises,
     /// The library relies on it, and old callers never agreed to.
     Demands,
+    /// Callers in C++ may use it, so only its gain is known to be safe.
+    Offers,
     /// Any change may be a break.
     Unproven,
 }
@@ -20,12 +22,13 @@ const PROMISING: &[&str] = &[
     "noescape", "pure", "reproducible", "restrict", "returns_nonnull", "simd", "unsequenced",
 ];
 const DEMANDING: &[&str] = &["nonnull", "returns_twice"];
+const OFFERING: &[&str] = &["cpp_default", "cpp_member", "cpp_noexcept"];
 /// These are documented, and change a symbol or a call in a way that is not worked out.
 #[rustfmt::skip]
 const UNPROVEN: &[&str] = &[
-    "abi_tag", "address_space", "alias", "cpp_reference", "enable_if", "export_name", "gnu_inline", "ifunc",
-    "import_module", "import_name", "internal_linkage", "no_callee_saved_registers", "no_caller_saved_registers",
-    "strub", "symver", "tls_model", "weakref",
+    "abi_tag", "address_space", "alias", "cpp_callback_noexcept", "cpp_reference", "enable_if", "export_name",
+    "gnu_inline", "ifunc", "import_module", "import_name", "internal_linkage", "no_callee_saved_registers",
+    "no_caller_saved_registers", "strub", "symver", "tls_model", "weakref",
 ];
 /// The first of each pair promises all that the second does.
 const IMPLIED: &[(&str, &str)] =
@@ -37,6 +40,7 @@ pub(crate) fn listed_role(name: &str) -> Option<Role> {
         (FORBIDDING, Role::Forbids),
         (PROMISING, Role::Promises),
         (DEMANDING, Role::Demands),
+        (OFFERING, Role::Offers),
         (UNPROVEN, Role::Unproven),
     ];
     roles.into_iter().find(|(names, _)| names.contains(&name)).map(|(_, role)| role)

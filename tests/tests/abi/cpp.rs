@@ -14,16 +14,21 @@ struct Half { Half(float); std::uint16_t bits; };
 template <class T> struct Pair { T first, second; };
 inline int line() noexcept { return __LINE__; }
 API int mangled(int);
+inline namespace v1 { extern int count; }
 }
 extern "C" {
 API int job_run(const job::Options &options, job::State state);
 API int job_read(job::Half *half, job::Pair<int> *pair);
+API int job_wait(int (*on_done)(int), int seconds = 1) noexcept;
 }
 "#;
 
+const IN_NAMESPACE: &str = "namespace job { API int job_read(Half *half, Pair<int> *pair); }";
+const PACKED: &str = "#pragma pack(1)\nstruct Half { Half(float); std::uint16_t bits; };\n#pragma pack()";
+
 #[test]
 fn each_change_is_understood_or_unproven() {
-    let edits: [(&str, &str, &str, &[&str]); 13] = [
+    let edits: &[(&str, &str, &str, &[&str])] = &[
         ("#include", "// A comment.\n\n#include", "", &[]),
         ("API int mangled(int);", "API int mangled(int); int mangled(double);", "", &[]),
         ("Idle, Busy", "Idle, Busy, Done", "", &["c-constant-added"]),
@@ -33,12 +38,31 @@ fn each_change_is_understood_or_unproven() {
         ("API int job_run", "int job_run", "", &["c-symbol-removed"]),
         ("API int job_run", "extern \"C++\" API int job_run", "", &["c-function-removed"]),
         ("&options", "*options", "", &["unproven"]),
+        ("&options", "&&options", "", &["unproven"]),
+        ("State state", "State state = job::State::Idle", "", &[]),
+        ("seconds = 1", "seconds = 2", "", &["unproven"]),
+        ("seconds = 1", "seconds", "", &["unproven"]),
+        ("*pair)", "*pair) noexcept", "", &[]),
+        ("1) noexcept", "1) throw()", "", &[]),
+        ("1) noexcept", "1)", "", &["unproven"]),
+        ("on_done)(int)", "on_done)(int) noexcept", "", &["unproven"]),
+        ("int retries;", "int retries = 3; static Options usual();", "", &[]),
+        ("2 * retries", "3 * retries", "", &["unproven"]),
+        (
+            "extern \"C\" {",
+            "namespace other { extern \"C\" int job_stop(); } extern \"C\" {",
+            "",
+            &["c-function-added"],
+        ),
+        ("API int job_read(job::Half *half, job::Pair<int> *pair);", IN_NAMESPACE, "", &["unproven"]),
+        ("namespace v1", "namespace v2", "", &["unproven"]),
+        ("struct Half { Half(float); std::uint16_t bits; };", PACKED, "", &["unproven"]),
         ("mangled(int)", "mangled(long)", "", &["unproven"]),
         ("mangled(int)", "mangled(long)", "--allow job_r.*", &[]),
         ("uint16_t bits", "uint32_t bits", "--allow job_r.*", &["unproven"]),
         ("T first, second", "T second, first", "--allow job_r.*", &["unproven"]),
     ];
-    for (old, new, flags, expected) in edits {
+    for &(old, new, flags, expected) in edits {
         let (sandbox, line) = (sandbox!(), format!("job.hpp --language c++ {flags}"));
         sandbox.write("job.hpp", HEADER).write("old.hpp", HEADER);
         check(&sandbox, &format!("{line} --update")).exits(0).says("compared as text");

@@ -26,7 +26,10 @@ impl Comparison<'_> {
                 let mut fields = old.records.get(owner).into_iter().flat_map(|record| &record.fields);
                 fields.any(|it| Some(&*it.name) == field && self.exemption(owner, it, old).is_some())
             };
-            if is_exempt_field() {
+            // That has its own finding, and takes the attributes of its definition along.
+            let [had_layout, has_layout] = [old, new].map(|side| side.records.get(owner).map(|it| it.layout.is_some()));
+            let is_hidden = had_layout == Some(true) && has_layout == Some(false);
+            if is_hidden || is_exempt_field() {
                 continue;
             }
             let [before, after] = [old, new].map(|side| side.attributes.get(key).map_or(&none, |it| &it.0));
@@ -37,12 +40,13 @@ impl Comparison<'_> {
             let has_own_copy = old.objects.get(owner).is_some_and(|object| !object.link.uses_symbol());
             let name = [Some(shown(owner)), field].into_iter().flatten().collect::<Vec<_>>().join(".");
             for (rule, gains, losses) in [
-                (&rules::USE_FORBIDDEN, Role::Forbids, None),
-                (&rules::ATTRIBUTE_CHANGED, Role::Demands, Some(Role::Promises)),
-                (&rules::UNPROVEN, Role::Unproven, Some(Role::Unproven)),
+                (&rules::USE_FORBIDDEN, Role::Forbids, &[][..]),
+                (&rules::ATTRIBUTE_CHANGED, Role::Demands, &[Role::Promises]),
+                (&rules::UNPROVEN, Role::Unproven, &[Role::Unproven, Role::Offers]),
             ] {
                 let gained: Vec<&str> = gained.iter().filter(|it| role(it) == gains).map(|it| it.as_str()).collect();
-                let lost: Vec<&str> = lost.iter().filter(|it| Some(role(it)) == losses).map(|it| it.as_str()).collect();
+                let lost: Vec<&str> =
+                    lost.iter().filter(|it| losses.contains(&role(it))).map(|it| it.as_str()).collect();
                 let what = match (gained.is_empty(), lost.is_empty()) {
                     _ if has_own_copy && gains == Role::Demands => continue,
                     (true, true) => continue,

@@ -1,11 +1,12 @@
 //! The attributes of each declaration that matter to callers.
 
 use lockstep_c::Visibility;
-use lockstep_c::lex::{Token, sym};
+use lockstep_c::lex::{Symbol, Token, sym};
 use lockstep_c::unit::{Attribute, Shape, Signature, Site, TokenRange};
 
 use super::Extractor;
 use crate::attributes::{Role, listed_role};
+use crate::code::digest;
 use crate::interface::Export;
 
 /// An attribute as a declaration has it.
@@ -41,6 +42,7 @@ impl<'a> Extractor<'a> {
                 ("availability", ..) if arguments.contains(&"unavailable") => {
                     found.push(format!("availability{}", arguments.concat()))
                 }
+                ("cpp_member", ..) => found.push(member_function(&arguments.concat())),
                 (_, None, _) if attribute.is_known => {}
                 // A message changes nothing, and `malloc` with arguments only names the function that frees.
                 (name, Some(Role::Forbids), _) => found.push(name.to_owned()),
@@ -52,6 +54,14 @@ impl<'a> Extractor<'a> {
         if !found.is_empty() {
             let found = found.into_iter().map(|text| text.replace(';', r"\u{3b}"));
             self.found.attributes.entry(key()).or_default().0.extend(found);
+        }
+    }
+
+    /// What is `extern "C"` has one symbol in any namespace, but callers in C++ name it by that.
+    pub(super) fn add_namespace(&mut self, key: &str, name: Symbol) {
+        if let Some(path) = self.header.cpp.paths.get(&name).filter(|path| path.own == name) {
+            let attribute = format!("cpp_namespace({})", path.namespace);
+            self.found.attributes.entry(key.to_owned()).or_default().0.insert(attribute);
         }
     }
 
@@ -112,5 +122,13 @@ impl<'a> Extractor<'a> {
                 _ => {}
             }
         }
+    }
+}
+
+/// `argument` is its declaration in parentheses. A body has a digest, which keeps a lock and a message short.
+fn member_function(argument: &str) -> String {
+    match argument.split_once('{') {
+        Some((head, body)) => format!("cpp_member{head}{{ {} }})", digest(body)),
+        None => format!("cpp_member{}", argument.replace(" ;", "")),
     }
 }

@@ -198,6 +198,7 @@ impl<'a> Extractor<'a> {
                 object.has_c_linkage |= self.header.is_cpp() || self.marks.has_c_linkage(declared.site);
             }
             self.add_attributes(|| key.to_owned(), declared.site, self.unit.signature(linkage.ty));
+            self.add_namespace(key, declared.name);
         }
         self.found.objects = objects;
     }

@@ -49,7 +49,8 @@ struct Progress {
     has_name: bool,
     is_function: bool,
     declarators: usize,
-    is_reference: bool,
+    /// The [marks](Respeller::mark) of its declarators. Only at its start does C always allow an attribute.
+    marks: Vec<(&'static str, Range<usize>)>,
 }
 
 impl Respeller<'_> {
@@ -141,7 +142,7 @@ impl Respeller<'_> {
     /// Also gives the scope of the members of its base type.
     fn read(&mut self, range: Range<usize>, place: Place) -> (Member, Option<ScopeId>) {
         let (text, end, mut at) = (self.text, range.end, range.start);
-        let mut so_far = self.start(range.clone(), place);
+        let (first, mut so_far) = (self.draft.tokens.len(), self.start(range.clone(), place));
         while at < end {
             at = match text[at].symbol {
                 _ if text.attribute_end(at).is_some() => self.attributes(at),
@@ -159,8 +160,8 @@ impl Respeller<'_> {
                     self.copy(at..text.past(at + 1));
                     text.past(at + 1)
                 }
-                sym::NOEXCEPT | sym::THROW if text.is(at + 1, sym::OPEN) => text.past(at + 1),
-                sym::NOEXCEPT | sym::MUTABLE | sym::TYPENAME | sym::CONSTEXPR | sym::CONSTINIT => at + 1,
+                sym::NOEXCEPT | sym::THROW => self.exceptions(at, &mut so_far),
+                sym::MUTABLE | sym::TYPENAME | sym::CONSTEXPR | sym::CONSTINIT => at + 1,
                 sym::STATIC | sym::INLINE if so_far.is_static && !self.declares_function(range.clone()) => at + 1,
                 sym::OPERATOR if place == Place::Record => return (Member::Function, None),
                 sym::OPERATOR | sym::TEMPLATE | sym::CONCEPT | sym::CONSTEVAL | sym::TILDE | sym::ARROW => {
@@ -195,7 +196,7 @@ impl Respeller<'_> {
                 }
                 sym::ASSIGN | sym::OPEN_BRACE | sym::COLON => self.initializer(at, end, place),
                 sym::AND | sym::AND_AND if place == Place::Parameters => {
-                    so_far.is_reference = true;
+                    so_far.marks.push(("cpp_reference", at..at + 1));
                     self.put(at, &[sym::STAR]);
                     at + 1
                 }
@@ -210,14 +211,28 @@ impl Respeller<'_> {
                 }
             };
         }
-        if so_far.is_reference {
-            let mark = [sym::ATTRIBUTE, sym::OPEN, sym::OPEN, sym::CPP_REFERENCE, sym::CLOSE, sym::CLOSE];
-            self.put(end - 1, &mark);
+        let unmarked = self.draft.tokens.len();
+        for (attribute, part) in so_far.marks {
+            self.mark(range.start, attribute, part);
         }
+        let added = self.draft.tokens.len() - unmarked;
+        self.draft.tokens[first..].rotate_right(added);
+        self.draft.origins[first..].rotate_right(added);
         if self.draft.has_retyped_operand && text.has(range, sym::AUTO) {
             self.refuse("its type is `auto`, and C would work out another");
         }
         (Member::Data, so_far.members)
+    }
+
+    /// `noexcept` or `throw`. A function may gain that promise, but in a type it is also a demand on callers.
+    fn exceptions(&self, at: usize, so_far: &mut Progress) -> usize {
+        let text = self.text;
+        let (list, end) =
+            if text.is(at + 1, sym::OPEN) { (text.inside(at + 1), text.past(at + 1)) } else { (at..at, at + 1) };
+        let condition = if text.spelling(list.clone(), self.names) == "true" { at..at } else { list };
+        let is_of_function = so_far.is_function && !so_far.is_typedef;
+        so_far.marks.push((if is_of_function { "cpp_noexcept" } else { "cpp_callback_noexcept" }, condition));
+        end
     }
 
     fn one(&mut self, at: usize) -> usize {
@@ -356,14 +371,17 @@ impl Respeller<'_> {
                     text.outermost(at..after).find(|&at| matches!(text[at].symbol, sym::ASSIGN | sym::OPEN_BRACE));
                 self.one(at);
                 self.expression(at + 1..default.unwrap_or(after));
+                if let Some(start) = default {
+                    self.mark(start, "cpp_default", start + usize::from(text.is(start, sym::ASSIGN))..after);
+                }
             }
             _ if text.is(at, sym::COLON) => self.refuse(NEEDS_CPP),
             Place::Namespace(_) => {
                 self.put(at, &[sym::ASSIGN]);
                 if is_one_in_braces { self.value_in(value) } else { self.expression(value..after) }
             }
-            // A default changes no layout and no call.
-            Place::Record | Place::Parameters | Place::Type => {}
+            Place::Record | Place::Parameters => self.mark(at, "cpp_default", value..after),
+            Place::Type => {}
         }
         after
     }

@@ -40,7 +40,7 @@ pub struct Skipped {
     pub pos: Pos,
     /// A clause for a message.
     pub reason: String,
-    /// The spellings of its tokens, if it is the project's and this is a survey.
+    /// The packing and the inline namespaces around it. Its tokens follow, if it is the project's and this is a survey.
     pub text: String,
     tokens: Range<usize>,
 }

@@ -2,7 +2,7 @@
 
 use std::ops::{Index, Range};
 
-use crate::lex::{Kind, Pos, Symbol, Token, sym};
+use crate::lex::{Interner, Kind, Pos, Symbol, Token, sym};
 use crate::parse::is_convention_keyword;
 
 pub(super) struct Outline<'a> {
@@ -42,6 +42,10 @@ impl<'a> Outline<'a> {
 
     pub(super) fn is(&self, at: usize, symbol: Symbol) -> bool {
         self[at].symbol == symbol
+    }
+
+    pub(super) fn spelling(&self, range: Range<usize>, names: &Interner) -> String {
+        Vec::from_iter(range.map(|at| names.get(self[at].symbol))).join(" ")
     }
 
     /// Past one token, or past a bracket and all up to its partner.

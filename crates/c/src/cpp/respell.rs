@@ -91,6 +91,22 @@ impl<'a> Respeller<'a> {
         }
     }
 
+    /// Adds an attribute of our own in the place of the token at `at`. It hands the guard a part that C cannot say,
+    /// whose text is its one argument.
+    pub(super) fn mark(&mut self, at: usize, attribute: &str, part: Range<usize>) {
+        let name = self.names.intern(attribute);
+        self.put(at, &[sym::ATTRIBUTE, sym::OPEN, sym::OPEN, name]);
+        if !part.is_empty() {
+            let text = self.text.spelling(part, self.names);
+            let text = self.names.intern(&text);
+            self.put(at, &[sym::OPEN]);
+            self.draft.tokens.push(Token::new(Kind::String, text, self.text[at].pos));
+            self.draft.origins.push(at as u32);
+            self.put(at, &[sym::CLOSE]);
+        }
+        self.put(at, &[sym::CLOSE, sym::CLOSE]);
+    }
+
     pub(super) fn truncate(&mut self, length: usize) {
         self.draft.tokens.truncate(length);
         self.draft.origins.truncate(length);

@@ -117,13 +117,19 @@ impl Respeller<'_> {
         let (outer, tag) = (std::mem::replace(&mut self.scope, members), text[self.name_after(keyword)].symbol);
         self.copy(body..body + 1);
         let (Range { mut start, end }, length) = (text.inside(body), self.draft.tokens.len());
+        let mut functions = Vec::new();
         while start < end {
             let is_label = matches!(text[start].symbol, sym::PUBLIC | sym::PRIVATE | sym::PROTECTED);
             let next = if is_label { start + 2 } else { text.declaration_end(start, end) };
             match text[start].symbol {
-                sym::PUBLIC | sym::SEMICOLON | sym::STATIC_ASSERT | sym::FRIEND => {}
+                sym::PUBLIC | sym::SEMICOLON | sym::STATIC_ASSERT => {}
+                sym::FRIEND => functions.push(start..next),
                 sym::PRIVATE | sym::PROTECTED => self.refuse(IS_CLASS),
-                _ => self.nested(|this| this.member(start..next, tag)),
+                _ => self.nested(|this| {
+                    if this.member(start..next, tag) == Member::Function {
+                        functions.push(start..next);
+                    }
+                }),
             }
             start = next;
         }
@@ -131,10 +137,16 @@ impl Respeller<'_> {
             self.refuse("it is empty, so C++ gives it a byte that C does not");
         }
         self.copy(end..end + 1);
+        // An opaque record is compared as a whole.
+        if self.draft.obstacle.is_none() {
+            for function in functions {
+                self.mark(end, "cpp_member", function);
+            }
+        }
         self.scope = outer;
     }
 
-    fn member(&mut self, range: Range<usize>, tag: Symbol) {
+    fn member(&mut self, range: Range<usize>, tag: Symbol) -> Member {
         let text = self.text;
         let is_head =
             |&at: &usize| !matches!(text[at].symbol, sym::ASSIGN | sym::COLON) || text.is(at - 1, sym::OPERATOR);
@@ -149,25 +161,28 @@ impl Respeller<'_> {
         if head.iter().any(is_special) {
             self.refuse(IS_CLASS);
             if !has(&[sym::TEMPLATE]) {
-                return;
+                return Member::Function;
             }
         }
         let is_function =
             || text.name_in(range.clone()).is_some_and(|at| text.is(at + 1, sym::OPEN) || text.is(at, sym::OPERATOR));
         if has(&[sym::STATIC, sym::TEMPLATE]) && is_function() {
-            return;
+            return Member::Function;
         }
         if has(&[sym::STATIC, sym::TEMPLATE, sym::TYPEDEF, sym::USING]) || self.only_declares_a_type(range.clone()) {
             let outer = std::mem::take(&mut self.draft);
             self.whole_declaration(range, Linkage::None);
             let inner = std::mem::replace(&mut self.draft, outer);
-            return self.hoisted.push(inner);
+            self.hoisted.push(inner);
+            return Member::Data;
         }
         let (length, obstacle) = (self.draft.tokens.len(), self.draft.obstacle);
-        if self.declaration(range, Place::Record) == Member::Function {
+        let member = self.declaration(range, Place::Record);
+        if member == Member::Function {
             self.truncate(length);
             self.draft.obstacle = obstacle;
         }
+        member
     }
 
     /// A record without a tag is an anonymous member instead.

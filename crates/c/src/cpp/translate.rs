@@ -33,6 +33,8 @@ struct Translator<'a, 's> {
     origins: Vec<u32>,
     /// The tokens of each outermost declaration that was read, in C++ and in C.
     kept: Vec<(Range<usize>, Range<usize>)>,
+    /// The inline namespaces around the declaration at hand. They are in mangled symbols, and in no name.
+    inline_namespaces: String,
     errors: Vec<Diagnostic>,
     nesting: Budget,
 }
@@ -49,9 +51,10 @@ pub(crate) fn translate(tokens: &[Token], source: &mut Preprocessor<'_>, unit: &
         }
     };
     let linkage = if unit.borrow().target.is_msvc() { Linkage::None } else { Linkage::Variables };
-    let (parser, origins, kept, errors) = Default::default();
+    let (parser, origins, kept, inline_namespaces, errors) = Default::default();
     let nesting = Budget::new(limits::NESTING, usize::MAX);
-    let mut translator = Translator { text: &text, source, unit, parser, out, origins, kept, errors, nesting };
+    let mut translator =
+        Translator { text: &text, source, unit, parser, out, origins, kept, inline_namespaces, errors, nesting };
     translator.block(0..tokens.len() - 1, GLOBAL, [linkage; 2]);
     translator.finish()
 }
@@ -109,11 +112,12 @@ impl Translator<'_, '_> {
         if text.is(at, sym::OPEN_BRACE) {
             linkage = linkage.map(|each| if each == Linkage::All { each } else { Linkage::None });
         }
-        let mut depth = 0;
+        let (mut depth, outer) = (0, self.inline_namespaces.len());
         while text[at].is_identifier() && depth < limits::NESTING {
             if is_inline {
                 // It changes the symbols of its variables, and nothing else here.
                 scopes.declare(scope, text[at].symbol, Entity::Namespace(scope));
+                self.inline_namespaces.extend([names.get(text[at].symbol), "::"]);
                 linkage = linkage.map(|each| if each == Linkage::All { each } else { Linkage::None });
             } else {
                 scope = scopes.namespace(scope, text[at].symbol, names);
@@ -129,6 +133,7 @@ impl Translator<'_, '_> {
             return text.declaration_end(at, end).max(at);
         }
         self.block(text.inside(at), scope, linkage);
+        self.inline_namespaces.truncate(outer);
         text.past(at)
     }
 
@@ -170,7 +175,9 @@ impl Translator<'_, '_> {
 
     fn skip(&mut self, declared: &Declared, tokens: Range<usize>, reason: &str) {
         let (name, pos) = (declared.in_c, declared.name.pos);
-        self.out.skipped.push(Skipped { name, pos, reason: reason.to_owned(), text: String::new(), tokens });
+        let pack = self.source.pragmas.pack_at(tokens.start).map(|pack| format!("pack({pack}) "));
+        let text = pack.unwrap_or_default() + &self.inline_namespaces;
+        self.out.skipped.push(Skipped { name, pos, reason: reason.to_owned(), text, tokens });
     }
 
     /// Gives the reason if the declaration is to be skipped after all.
@@ -220,8 +227,7 @@ impl Translator<'_, '_> {
         source.diagnostics.extend(errors.into_iter().chain(warnings));
         let Some(surveyor) = &mut source.surveyor else { return out };
         for skipped in out.skipped.iter_mut().filter(|skipped| !source.files.file_of(skipped.pos).system) {
-            let words = text.tokens[skipped.tokens.clone()].iter().map(|token| source.names.get(token.symbol));
-            skipped.text = Vec::from_iter(words).join(" ");
+            skipped.text += &text.spelling(skipped.tokens.clone(), &source.names);
         }
         surveyor.renumber(|index| {
             let Some((written, in_c)) = kept.get(kept.partition_point(|(written, _)| written.end <= index)) else {

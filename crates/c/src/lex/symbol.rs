@@ -86,7 +86,7 @@ symbols! {
     DECLTYPE "decltype" FINAL "final" FRIEND "friend" MUTABLE "mutable" NAMESPACE "namespace" NOEXCEPT "noexcept"
     OPERATOR "operator" PRIVATE "private" PROTECTED "protected" PUBLIC "public" REINTERPRET_CAST "reinterpret_cast"
     STATIC_CAST "static_cast" STD "std" TEMPLATE "template" THROW "throw" TYPENAME "typename" USING "using"
-    VIRTUAL "virtual" CPP_REFERENCE "cpp_reference"
+    VIRTUAL "virtual"
 
     // Macros that the preprocessor computes run from `__FILE__` to `_Pragma`.
     FILE "__FILE__" FILE_NAME "__FILE_NAME__" BASE_FILE "__BASE_FILE__" LINE_MACRO "__LINE__" COUNTER "__COUNTER__"

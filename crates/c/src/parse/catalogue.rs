@@ -177,8 +177,8 @@ const INERT_IN_GCC: &[&str] = &[
 
 #[rustfmt::skip]
 const INERT_ELSEWHERE: &[&str] = &[
-    // Our own, for a pointer that stands for a reference.
-    "cpp_reference",
+    // Our own, for the parts of C++ that C cannot say.
+    "cpp_callback_noexcept", "cpp_default", "cpp_member", "cpp_noexcept", "cpp_reference",
     "allocating", "amdgpu_max_num_work_groups", "atomic", "available_only_in_default_eval_method", "blocking",
     "cfi_salt", "cfi_unchecked_callee", "clspv_libclc_builtin", "cluster_dims", "code_align", "code_seg",
     "coro_await_elidable", "coro_await_elidable_argument", "coro_disable_lifetimebound", "coro_lifetimebound",

@@ -152,7 +152,10 @@ class Judge:
     def failures(self, new: str, old: str, *options: str) -> list[dict[str, Any]]:
         done = self.run("check-schema", new, "--against", old, "--only", "Doc", "--format", "json", *options)
         assert done.returncode in (0, 1), done.stdout + done.stderr
-        return [it for it in json.loads(done.stdout)["findings"] if it["bump"] in ("major", "refused")]
+        report = json.loads(done.stdout)
+        # What the old version could not store either is a warning.
+        warned = [{"rule": it["code"], **it} for it in report["diagnostics"] if it["code"] == "not-encodable"]
+        return [it for it in report["findings"] if it["bump"] in ("major", "refused")] + warned
 
     def own_data(self, module: str, encoding: str) -> list[Any] | None:
         """The bytes of each sample with what their own version reads, unless it cannot store one of them."""
