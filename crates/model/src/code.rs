@@ -38,6 +38,8 @@ pub enum Effect {
     Converts,
     /// It sees only what the declared type refuses, and may let that in.
     Rescues,
+    /// It points into the input, and so refuses text that has an escape there. Losing it breaks nothing.
+    Borrows,
     /// It takes part only in writing.
     Writes,
     /// Anything.
@@ -47,7 +49,7 @@ pub enum Effect {
 impl Effect {
     /// Whether it may refuse or change what the declared type takes.
     pub(crate) fn may_refuse(self) -> bool {
-        matches!(self, Effect::Checks | Effect::Converts | Effect::Unknown)
+        matches!(self, Effect::Checks | Effect::Converts | Effect::Borrows | Effect::Unknown)
     }
 
     /// Whether it may take what the declared type refuses.

@@ -5,6 +5,7 @@ pub mod codes;
 mod digest;
 mod files;
 mod load;
+mod locals;
 mod macros;
 mod manifest;
 mod project;

@@ -8,12 +8,13 @@ use proc_macro2::{Delimiter, Span, TokenStream, TokenTree};
 use rustc_hash::FxHashMap;
 
 use crate::codes::RUST_SYNTAX;
+use crate::locals::{Locals, may_declare_stored_type};
 use crate::macros::Macro;
 use crate::manifest::{Manifest, joined};
 use crate::project::{Crate, Module};
 use crate::resolve::CRATE_PREFIX;
 use crate::syntax::{self, Block, Entry, Import, Syntax, refuse_deep, refuse_deep_brackets, ungrouped};
-use crate::tokens::{each_level, ident, inside, is_word, list, name_of, string};
+use crate::tokens::{each_level, ident, inside, is_word, leading_path, list, name_of, string};
 use crate::{Features, ItemId, ModuleId, Namespace, Project, Resolved, Ty, segments};
 
 /// Where some items stand.
@@ -35,6 +36,8 @@ struct Walk {
     postponed: Vec<(Place, Rc<Entry>)>,
     has_seen_all: bool,
     impls: Vec<ItemId>,
+    /// How many blocks with types have asked for each path.
+    blocks: FxHashMap<Vec<String>, usize>,
 }
 
 impl Project<'_> {
@@ -102,7 +105,10 @@ impl Project<'_> {
         let Some(attributes) = self.cfg(module).attributes(&entry.attributes) else { return Ok(()) };
         match &entry.syntax {
             Syntax::Data(_) | Syntax::Alias(_) | Syntax::Trait => self.define(module, Namespace::Types, entry),
-            Syntax::Function | Syntax::Constant => self.define(module, Namespace::Values, entry),
+            Syntax::Function | Syntax::Constant => {
+                self.define(module, Namespace::Values, entry);
+                self.load_body(entry, place, walk)?;
+            }
             Syntax::Use(imports) => {
                 let module = &mut self.modules[module.0];
                 for Import { path, name } in imports.iter().cloned() {
@@ -119,7 +125,14 @@ impl Project<'_> {
                 walk.in_scope.push(id);
             }
             Syntax::MacroCall(path, input) => self.load_call(entry, path, input, place, walk)?,
-            Syntax::Impl(_) => walk.impls.push(self.add_item(module, entry)),
+            Syntax::Impl(block) => {
+                walk.impls.push(self.add_item(module, entry));
+                if may_declare_stored_type(entry) {
+                    for member in block.members() {
+                        self.load_body(member, place, walk)?;
+                    }
+                }
+            }
             Syntax::Other => {}
         }
         Ok(())
@@ -129,6 +142,46 @@ impl Project<'_> {
         let id = self.add_item(module, entry);
         self.modules[module.0].names[namespace as usize]
             .insert(entry.name.clone(), (Resolved::Item(id), entry.is_public));
+    }
+
+    /// Loads the items inside a function or a constant, other than a test.
+    fn load_body(&mut self, entry: &Entry, place: &Place, walk: &mut Walk) -> Result<(), Diagnostic> {
+        let locals = Locals::of(entry);
+        if locals.inner.is_empty() {
+            return Ok(());
+        }
+        let is_test = |attribute: &Vec<_>| leading_path(attribute).0.last().is_some_and(|it| it.ends_with("test"));
+        match self.cfg(place.module).attributes(&entry.attributes) {
+            Some(attributes) if !attributes.iter().any(is_test) => self.load_locals(&locals, entry, place, walk),
+            _ => Ok(()),
+        }
+    }
+
+    /// The types of a function `save` are in a module `in_save`, and those of its later blocks in `in_save2` and so on.
+    fn load_locals(
+        &mut self,
+        locals: &Locals,
+        owner: &Entry,
+        outer: &Place,
+        walk: &mut Walk,
+    ) -> Result<(), Diagnostic> {
+        let Module { krate, path, .. } = &self.modules[outer.module.0];
+        let (krate, mut path) = (*krate, path.clone());
+        if locals.entries.iter().any(|entry| matches!(entry.syntax, Syntax::Data(_))) {
+            let name = format!("in_{}", owner.name);
+            let count = walk.blocks.entry([&path[..], std::slice::from_ref(&name)].concat()).or_default();
+            *count += 1;
+            path.push(if *count == 1 { name } else { format!("{name}{count}") });
+        }
+        let place = Place { module: ModuleId(self.modules.len()), ..outer.clone() };
+        self.modules.push(Module { krate, path, parent: Some(outer.module), is_block: true, ..Module::default() });
+        for entry in &locals.entries {
+            self.nested(entry.span, |this| this.load_entry(entry, &place, walk))?;
+        }
+        for inner in &locals.inner {
+            self.nested(owner.span, |this| this.load_locals(inner, owner, &place, walk))?;
+        }
+        Ok(())
     }
 
     fn load_module(

@@ -73,6 +73,8 @@ pub(crate) struct Crate {
 pub(crate) struct Module {
     pub(crate) krate: usize,
     pub(crate) parent: Option<ModuleId>,
+    /// It stands for braces in a function or a constant, and sees all that its parent does.
+    pub(crate) is_block: bool,
     /// From the root. That of a dependency starts with its name.
     pub(crate) path: Vec<String>,
     /// The identity of its file, unless it is inline.

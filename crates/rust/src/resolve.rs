@@ -65,7 +65,8 @@ impl Project<'_> {
 
     /// The crates without source from which `module` imports every name of some module.
     pub fn foreign_globs(&mut self, module: ModuleId) -> Result<Vec<String>, Diagnostic> {
-        let (mut crates, mut seen, mut pending) = (Vec::new(), FxHashSet::from_iter([module]), vec![module]);
+        let (mut crates, mut seen) = (Vec::new(), FxHashSet::from_iter([module]));
+        let mut pending = Vec::from_iter(self.scopes(module));
         while let Some(module) = pending.pop() {
             for (path, _) in self.modules[module.0].globs.clone() {
                 match self.resolve(module, &path, Namespace::Types)? {
@@ -103,11 +104,11 @@ impl Project<'_> {
         let home = first.strip_prefix(CRATE_PREFIX).and_then(|number| self.crates.get(number.parse::<usize>().ok()?));
         let own = match first.as_str() {
             "crate" => Some(Resolved::Module(self.crates[krate].root)),
-            "self" => Some(Resolved::Module(module)),
-            "super" => self.modules[module.0].parent.map(Resolved::Module),
+            "self" => self.scopes(module).last().map(Resolved::Module),
+            "super" => self.parent_module(module).map(Resolved::Module),
             _ if home.is_some() => home.map(|home| Resolved::Module(home.root)),
             _ if is_absolute => None,
-            _ => self.lookup(module, first, namespace_of(rest.is_empty()), module, search)?,
+            _ => self.nearest(module, first, namespace_of(rest.is_empty()), search)?,
         };
         let mut found = match own {
             Some(found) => found,
@@ -118,7 +119,7 @@ impl Project<'_> {
             found = match found {
                 Resolved::Module(outer) => {
                     let inner = match name.as_str() {
-                        "super" => self.modules[outer.0].parent.map(Resolved::Module),
+                        "super" => self.parent_module(outer).map(Resolved::Module),
                         _ => self.lookup(outer, name, namespace_of(index + 1 == rest.len()), outer, search)?,
                     };
                     let Some(inner) = inner else { return Ok(None) };
@@ -130,6 +131,24 @@ impl Project<'_> {
             };
         }
         Ok(Some(found))
+    }
+
+    /// `module`, and if that is a block, all around it up to the nearest real module.
+    fn scopes(&self, module: ModuleId) -> impl Iterator<Item = ModuleId> {
+        std::iter::successors(Some(module), |it| Some(&self.modules[it.0]).filter(|it| it.is_block)?.parent)
+    }
+
+    fn parent_module(&self, module: ModuleId) -> Option<ModuleId> {
+        self.scopes(self.modules[self.scopes(module).last()?.0].parent?).last()
+    }
+
+    /// What `name` means where it stands alone in `module`.
+    fn nearest(&mut self, module: ModuleId, name: &str, namespace: Namespace, search: &mut Search) -> Found {
+        let outer = self.scopes(module).nth(1);
+        match (self.lookup(module, name, namespace, module, search)?, outer) {
+            (None, Some(outer)) => self.nearest(outer, name, namespace, search),
+            (found, _) => Ok(found),
+        }
     }
 
     fn other_crate(&mut self, user: usize, name: &str, search: &Search) -> Result<Resolved, Diagnostic> {

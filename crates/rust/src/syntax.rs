@@ -42,6 +42,7 @@ pub(crate) struct Entry {
     /// Whether it is a type with a `cfg` or a `cfg_attr` anywhere, so that it may be otherwise in each build.
     pub(crate) has_cfg: bool,
     pub(crate) sketch: OnceCell<Rc<Sketch>>,
+    pub(crate) may_have_locals: OnceCell<bool>,
 }
 
 pub(crate) enum Syntax {
@@ -143,6 +144,16 @@ pub(crate) fn item_length(tokens: &[TokenTree]) -> Option<usize> {
     Outline::of(tokens).ok().map(|outline| outline.end)
 }
 
+/// The item that a statement starts with, if a type can use it, and how many tokens it takes.
+pub(crate) fn local_item(tokens: &[TokenTree]) -> Option<(Entry, usize)> {
+    // Brackets count as one token. The limit keeps a search for a missing `;` short.
+    const MOST_TOKENS: usize = 1_000;
+    let outline = Outline::of(&tokens[..tokens.len().min(MOST_TOKENS)]).ok()?;
+    let is_wanted = matches!(outline.kind, "const" | "enum" | "fn" | "impl" | "struct" | "type" | "use")
+        || (outline.kind == "mod" && inside(tokens.get(outline.end - 1), Delimiter::Brace).is_some());
+    Some((is_wanted.then(|| outline.entry(&tokens[..outline.end], 0))?.ok()?, outline.end))
+}
+
 /// How many tokens the visibility at the start takes.
 pub(crate) fn visibility_length(tokens: &[TokenTree]) -> usize {
     if !is_word(tokens.first(), "pub") {
@@ -228,6 +239,7 @@ impl Outline {
         Ok(Entry {
             has_cfg,
             sketch: OnceCell::new(),
+            may_have_locals: OnceCell::new(),
             attributes,
             is_public: is_word(tokens.get(self.visibility), "pub"),
             name: name.map(name_of).unwrap_or_default(),

@@ -190,3 +190,45 @@ fn a_type_that_gives_way_to_a_hand_written_one_is_unproven() {
     let text = "#[stored] struct Doc { a: «String|Uri» } struct Uri; impl Serialize for Uri { fn serialize() {} }";
     check("json", &[(text, "unproven")]);
 }
+
+#[test]
+fn a_held_enum_that_no_longer_reads_unknown_variants_fails() {
+    let text = "#[stored] struct Doc { a: A } #[stored] enum A { B, «#[serde(other)]|» C }";
+    check("json", &[(text, "unknown-keys-changed")]);
+}
+
+#[test]
+#[rustfmt::skip]
+fn a_borrowed_string_cannot_read_an_escape() {
+    let borrowing = "#[stored] struct Doc<'a> { a: Option<«Cow<'a, str>|&'a str»> } use std::borrow::Cow;";
+    check("postcard", &[(borrowing, "")]);
+    check("json", &[
+        (borrowing, "unproven"),
+        ("#[stored] struct Doc<'a>(«Vec<String>|#[serde(borrow)] Vec<&'a str>», &'a [u8]);", "unproven"),
+        ("#[stored] struct Doc<'a> { a: «&'a str|String», b: &'a str }", ""),
+        ("#[derive(Serialize)] struct Doc<'a> { a: «String|&'a str», b: &'a str }", ""),
+    ]);
+}
+
+#[test]
+#[rustfmt::skip]
+fn a_type_inside_a_function_is_guarded() {
+    const ROW: &str = "#[stored] struct Row { a: «String|u8» }";
+    let inside = |before: &str, after: &str| format!("#[stored] struct Doc; {before} {ROW} {after}");
+    check("json", &[
+        (&inside("fn save() { let a = 1;", "}"), "field-type-changed"),
+        (&inside("const _: () = {", "};"), "field-type-changed"),
+        (&inside("impl Doc { fn save(&self) { run(async { if true {", "} }); } }"), "field-type-changed"),
+        (&inside("fn save() { { #[stored] struct Row; } {", "} }"), "field-type-changed"),
+        (&inside("fn save() { fn inner() {", "} }"), "field-type-changed"),
+        (&inside("#[test] fn save() {", "}"), ""),
+        (&inside("impl Doc { #[cfg(test)] fn save() {", "} }"), ""),
+        (&inside("fn save() { quote! {", "} }"), ""),
+        ("type Id = «String|u8»; fn save() { #[stored] struct Row { a: Id } }", "field-type-changed"),
+        ("type Id = «String|u8»; fn save() { type Id = u8; #[stored] struct Row { a: Id } }", ""),
+        ("type Id = «String|u8»; fn save() { type Id = u8; #[stored] struct Row { a: self::Id } }", "field-type-changed"),
+        ("type Id = «String|u8»; mod m { fn save() { #[stored] struct Row { a: super::Id } } }", "field-type-changed"),
+        ("fn «save|store»() { #[stored] struct Row { a: u8 } }", ""),
+        ("«fn save() {|» #[stored] struct Row { a: u8 } «}|»", ""),
+    ]);
+}

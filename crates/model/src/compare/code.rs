@@ -16,11 +16,12 @@ pub(super) fn changes(old: &[Code], new: &[Code]) -> Vec<Difference> {
             Some(before) => unproven(Some(before), Some(after), "changed", true),
             // What new code writes is still of the declared types, whatever more it checks when it reads.
             None => {
-                unproven(None, Some(after), "was added", !matches!(after.effect, Effect::Checks | Effect::Converts))
+                let only_reads = matches!(after.effect, Effect::Checks | Effect::Converts | Effect::Borrows);
+                unproven(None, Some(after), "was added", !only_reads)
             }
         });
     }
-    for before in gone {
+    for before in gone.into_iter().filter(|code| code.effect != Effect::Borrows) {
         differences.push(unproven(Some(before), None, "was removed", before.effect != Effect::Rescues));
     }
     if let Some((before, after)) =

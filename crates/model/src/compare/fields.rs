@@ -102,7 +102,8 @@ impl<'a> Comparison<'a> {
     /// Whether each constant that a field lost now belongs to a new struct, which stands beside its holder everywhere.
     fn is_taken_over(&mut self, [old, new]: [&'a Definition; 2], before: &Field, after: &Field) -> bool {
         let lost = self.unread_choices(Direction::Backward, &before.ty, &after.ty);
-        if self.probes.only.is_some() || old.is_chosen || !lost.iter().all(|choice| choice.constant().is_some()) {
+        let has_lost_constants = !lost.is_empty() && lost.iter().all(|choice| choice.constant().is_some());
+        if self.probes.only.is_some() || old.is_chosen || !has_lost_constants {
             return false;
         }
         let continued = self.new.types.values().filter(|it| self.matches.old_of(&it.name).is_some());

@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 pub use self::limits::unencodable;
 pub(crate) use self::values::{STORED_AS, stored_as};
 use crate::document::Integers;
-use crate::{Body, Field, Model, rules};
+use crate::{Body, Effect, Field, Model, rules};
 
 /// How documents are stored.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -141,6 +141,11 @@ impl Encoding {
         if values != Values::Text {
             for definition in stored.to_mut().types.values_mut() {
                 values::mark(definition, values);
+                // Only text has escapes.
+                definition.storage.code.retain(|code| code.effect != Effect::Borrows);
+                for field in definition.fields_mut() {
+                    field.code.retain(|code| code.effect != Effect::Borrows);
+                }
             }
         }
         stored

@@ -64,7 +64,7 @@ impl Reader<'_> {
         if self.through_proxy(subject, attributes, derives, definition)? {
             return Ok(());
         }
-        let holder = Holder { subject, attributes, skips_none: derives.skips_none };
+        let holder = Holder { subject, attributes, derives };
         match &container.data {
             Data::Struct(style, fields) => match fields.iter().find(|field| field.attrs.transparent()) {
                 Some(only) => self.newtype(holder, only, definition)?,

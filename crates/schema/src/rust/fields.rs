@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
-use lockstep_model::{Absence, Effect, Field, Keys, Type, Value, Writing};
+use lockstep_model::{Absence, Code, Effect, Field, Keys, Type, Unrecorded, Value, Writing};
 use lockstep_rust::quote::ToTokens;
 use lockstep_rust::syn::spanned::Spanned;
 use lockstep_rust::syn::{self, Expr};
@@ -12,7 +12,7 @@ use serde_derive_internals::ast::{self, Data};
 use serde_derive_internals::attr;
 use serde_derive_internals::name::{MultiName, Name};
 
-use super::derives::Way;
+use super::derives::{Derives, Way};
 use super::foreign::Form;
 use super::reader::{Outcome, Reader, Site, Subject};
 
@@ -24,7 +24,7 @@ const MAX_WRAPPERS: usize = 16;
 pub(super) struct Holder<'h> {
     pub(super) subject: &'h Subject,
     pub(super) attributes: &'h attr::Container,
-    pub(super) skips_none: bool,
+    pub(super) derives: &'h Derives,
 }
 
 impl Holder<'_> {
@@ -46,6 +46,16 @@ pub(super) fn keys(name: &MultiName, aliases: &BTreeSet<Name>) -> Keys {
     Keys { read: read.into_iter().collect(), ..Keys::only(&name.serialize_name().value) }
 }
 
+/// Whether serde fills a `&str` or a `&Path` in the field from the input itself.
+fn borrows_text(written: &ast::Field<'_>) -> bool {
+    if written.attrs.borrowed_lifetimes().is_empty() || written.attrs.deserialize_with().is_some() {
+        return false;
+    }
+    let text = written.ty.to_token_stream().to_string();
+    let mut referents = text.split('&').skip(1).filter_map(|rest| rest.split([',', '>', ')', '<']).next());
+    referents.any(|it| matches!(it.split_whitespace().next_back(), Some("str" | "Path")))
+}
+
 pub(super) fn member_name(member: &syn::Member) -> String {
     match member {
         syn::Member::Named(name) => name_of(name),
@@ -63,6 +73,16 @@ impl Reader<'_> {
         field.keys = keys(attributes.name(), attributes.aliases());
         (field.is_read, field.is_flattened) = (!attributes.skip_deserializing(), attributes.flatten());
         let may_be_missing = self.adapt(written, &ty, scope, site, &mut field)?;
+        if field.is_read && holder.derives.reading == Way::Derived && borrows_text(written) {
+            field.code.push(Code {
+                kind: "borrowed string".to_owned(),
+                name: "&str".to_owned(),
+                effect: Effect::Borrows,
+                digest: "borrowed".to_owned(),
+                hides_form: Unrecorded(false),
+                origin: field.origin.clone(),
+            });
+        }
 
         field.absence = match (attributes.default(), holder.attributes.default()) {
             _ if !field.is_read => Absence::Refused,
@@ -82,7 +102,7 @@ impl Reader<'_> {
             field.writing = Writing::Never;
         } else if let Some(path) = attributes.skip_serializing_if() {
             self.skip_if(path, &ty, scope, site, &mut field)?;
-        } else if holder.skips_none && !is_always && is_spelled_as_option(written.ty) {
+        } else if holder.derives.skips_none && !is_always && is_spelled_as_option(written.ty) {
             field.writing = Writing::UnlessNull;
         }
         Ok(field)

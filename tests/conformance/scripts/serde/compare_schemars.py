@@ -110,7 +110,8 @@ def main() -> int:
         plain = {it - {("", False)} if isinstance(it, frozenset) else it for it in found}
         if telling(plain) == theirs:
             continue
-        if plain != found:
+        # schemars describes the other type of a `try_from`, even where only reading goes through that.
+        if plain != found or (ours and any(it["name"] == "try_from" for it in ours["code"])):
             by_digest.append(item.name)
         elif re.search(r"schemars\((default|required|skip)\b", item.body):
             by_option.append(item.name)
