@@ -7,6 +7,8 @@ use lockstep_core::{Canonical, Slashed};
 
 /// As many as Linux follows in one path.
 pub(crate) const MAX_LINKS: usize = 40;
+/// Whether this system's files usually answer to more than one name, as when case is ignored.
+pub(crate) const HAS_OTHER_SPELLINGS: bool = cfg!(any(windows, target_os = "macos"));
 
 /// Resolves links and `..`, also in paths that do not exist yet. It remembers folders, since files share them.
 #[derive(Default)]
@@ -40,8 +42,7 @@ impl Resolver {
                 *links += 1;
                 self.follow(&resolved.with_file_name(target), links)
             }
-            // Where names ignore case, this gives the one on the disk.
-            Err(_) if cfg!(any(windows, target_os = "macos")) => resolved.canonical().unwrap_or(resolved),
+            Err(_) if HAS_OTHER_SPELLINGS => resolved.canonical().unwrap_or(resolved),
             _ => resolved,
         }
     }

@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use lockstep_tests::{Run, sandbox, snapshot};
+use lockstep_tests::{sandbox, snapshot};
 
 use crate::{GUARD, changes_nothing, job, manifest, project, schema};
 
@@ -234,7 +234,8 @@ fn links_stay_links_and_keep_their_folders() {
 fn a_redirected_standard_output_is_written_to_and_not_replaced() {
     let sandbox = project(&[]);
     let log = fs::File::options().append(true).open(sandbox.write("log", "first\n").path("log")).unwrap();
-    Run::of(sandbox.command(&["schema", "model.py", "-t", "rust", "-o", "/dev/stdout"]).stdout(log)).exits(0);
+    lockstep_tests::Run::of(sandbox.command(&["schema", "model.py", "-t", "rust", "-o", "/dev/stdout"]).stdout(log))
+        .exits(0);
     assert_eq!(sandbox.read("log"), format!("first\n{}", sandbox.run(&["schema", "model.py", "-t", "rust"]).stdout));
 }
 

@@ -1,4 +1,4 @@
-use lockstep_tests::{Run, Sandbox, snapshot};
+use lockstep_tests::{Sandbox, snapshot};
 
 use crate::{class, edit, generated, manifest, param, run};
 
@@ -61,7 +61,7 @@ fn the_command_line_prints_a_flag_that_a_shell_takes() {
     let flag = flag.replace("why it is safe", "never stored");
     let mut shell = std::process::Command::new("sh");
     shell.arg("-c").arg(format!("\"$0\" check-schema s.py --update --approve {flag}"));
-    Run::of(shell.arg(sandbox.command(&[]).get_program()).current_dir(sandbox.path(""))).exits(0);
+    lockstep_tests::Run::of(shell.arg(sandbox.command(&[]).get_program()).current_dir(sandbox.path(""))).exits(0);
     sandbox.run(&["check-schema", "s.py", "--approve", "{rule: x}"]).exits(2).says("missing field `at`");
 }
 

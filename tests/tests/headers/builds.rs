@@ -2,7 +2,7 @@
 
 use std::process::Command;
 
-use lockstep_tests::{Run, Sandbox, sandbox, snapshot};
+use lockstep_tests::{Run, Sandbox, sandbox};
 
 /// It prints, and reads its environment, so the tests below run it as a process of its own.
 #[test]
@@ -27,6 +27,7 @@ fn build(sandbox: &Sandbox, keys: &str, target: &str) -> Run {
 }
 
 /// The lines for Cargo, with the sandbox's folder left out.
+#[cfg(unix)]
 fn instructions(sandbox: &Sandbox, run: Run) -> String {
     let root = sandbox.path("").canonicalize().unwrap().display().to_string();
     let printed = run.exits(0).stdout;
@@ -56,5 +57,5 @@ fn it_names_files_links_and_variables_and_no_folder_of_the_system() {
     sandbox.write("crate/versions/2.h", "").write("system/include/outside.h", "");
     std::os::unix::fs::symlink("../versions/2.h", sandbox.path("crate/include/current.h")).unwrap();
     let keys = format!("include: [/usr/no-such-folder, include], isystem: [{:?}]", sandbox.path("system/include"));
-    snapshot!("build-script", instructions(&sandbox, build(&sandbox, &keys, "x86_64-pc-windows-msvc")));
+    lockstep_tests::snapshot!("build-script", instructions(&sandbox, build(&sandbox, &keys, "x86_64-pc-windows-msvc")));
 }

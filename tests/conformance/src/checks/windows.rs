@@ -58,9 +58,15 @@ fn tests() -> Result<String> {
     let mut test = foreign::cargo()?;
     test.args(["test", "-Zbuild-std", "--locked", "--no-fail-fast", "--package=lockstep-tests", "--tests"]);
     test.args(["--target", WINDOWS, "--target-dir"]).arg(tools::cache().join("windows-target"));
+    // wine 8 at times fails to start a process while another thread starts one.
+    test.env("RUST_TEST_THREADS", "1");
     test.envs(wine.get_envs().filter_map(|(name, value)| Some((name, value?)))).env("WINEPATH", git()?);
     test.env("CARGO_TARGET_X86_64_PC_WINDOWS_GNU_RUNNER", wine.get_program()).current_dir(repository());
-    let printed = tools::run(&mut test)?;
+    let output = test.output()?;
+    let printed = String::from_utf8_lossy(&output.stdout);
+    let failures = Vec::from_iter(printed.split("\nfailures:\n").skip(1).step_by(2));
+    ensure!(failures.is_empty(), "some tests failed:\n{}", failures.concat());
+    ensure!(output.status.success(), "Cargo failed:\n{}", String::from_utf8_lossy(&output.stderr));
     let passed = printed.lines().filter(|line| line.starts_with("test ") && line.ends_with("... ok")).count();
     ensure!(passed > 0, "no test ran:\n{printed}");
     Ok(format!("{passed} tests pass"))

@@ -6,9 +6,11 @@ use std::io;
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
+use lockstep_core::Canonical;
+
 use super::repository::Repositories;
 use super::store::{Kind, Store, Tree};
-use crate::paths::MAX_LINKS;
+use crate::paths::{HAS_OTHER_SPELLINGS, MAX_LINKS};
 
 /// What was at a path.
 #[derive(Clone)]
@@ -129,9 +131,15 @@ impl<'a> Walker<'a> {
 
     /// Moves `place` down to `name`. If that is a link, it stays where it is, and the link's target is returned.
     fn step(&mut self, place: &mut Place, name: &OsStr) -> io::Result<Option<PathBuf>> {
-        let path = place.path.join(name);
+        let mut path = place.path.join(name);
         let mut node = match place.node() {
-            Node::Outside => self.outside_or_top(&path),
+            Node::Outside => {
+                // The way to the repository may be written in another case, with a short name, or after `\\?\`.
+                if HAS_OTHER_SPELLINGS && !path.is_symlink() {
+                    path = path.canonical().unwrap_or(path);
+                }
+                self.outside_or_top(&path)
+            }
             Node::Missing | Node::File(_) => Node::Missing,
             Node::Unreadable => {
                 self.unreadable_submodules.insert(place.path.clone(), true);
