@@ -36,6 +36,10 @@ impl Locals {
 
     fn among(tokens: TokenStream, depth: usize) -> Locals {
         let (tokens, mut locals) = (list(tokens), Locals::default());
+        if depth == MAX_NESTING {
+            // This keeps the brackets around it, so that loading them fails for their depth.
+            return Locals { inner: vec![Locals::default()], ..locals };
+        }
         let mut at = 0;
         while let Some(token) = tokens.get(at) {
             let before = tokens[..at].last();
@@ -48,7 +52,6 @@ impl Locals {
             // What a macro such as `quote!` is given need not become code here.
             if let TokenTree::Group(group) = token
                 && !is_punct(before, '!')
-                && depth < MAX_NESTING
             {
                 let inner = Locals::among(group.stream(), depth + 1);
                 if !inner.entries.is_empty() || !inner.inner.is_empty() {

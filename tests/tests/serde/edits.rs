@@ -232,3 +232,13 @@ fn a_type_inside_a_function_is_guarded() {
         ("«fn save() {|» #[stored] struct Row { a: u8 } «}|»", ""),
     ]);
 }
+
+#[test]
+fn a_variant_that_is_still_read_as_itself_is_no_witness() {
+    let version =
+        |tagging| rust(&format!("#[stored] struct Doc(Kind); #[stored] #[serde({tagging})] enum Kind {{ A {{}}, B }}"));
+    let sandbox = sandbox!();
+    sandbox.write("old.rs", version("untagged")).write("new.rs", version("tag = \"t\""));
+    let run = sandbox.run(&["check-schema", "new.rs", "--against", "old.rs", "--compatibility", "forward"]).exits(1);
+    assert!(!run.stderr.contains(r#"{"t":"A"}"#), "{}", run.stderr);
+}

@@ -49,3 +49,9 @@ fn imports_that_go_round_and_deep_function_bodies_are_no_error() {
         .exits(0)
         .says("`Serialize` (types.rs:1)");
 }
+
+#[test]
+fn a_type_too_deep_in_a_function_is_refused() {
+    let text = rust(&format!("fn f() {} #[stored] struct Doc; {}", "{".repeat(20_000), "}".repeat(20_000)));
+    sandbox!().write("types.rs", text).run(&["schema", "types.rs", "-t", "lock"]).exits(2).says("nests past the limit");
+}

@@ -8,7 +8,7 @@ use super::Comparison;
 use crate::interface::Interface;
 use crate::rules::Breaks;
 use crate::types::{Kind, Signature, Type};
-use lockstep_c::unit::{Integer, Real};
+use lockstep_c::unit::{Integer, Real, VOLATILE};
 
 /// Where a type is written, which decides what a compiler converts for the caller.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -35,6 +35,10 @@ enum Number {
 
 impl Comparison<'_> {
     pub(super) fn breaks(&self, old: &Type, new: &Type, position: Position) -> Breaks {
+        // Old programs may keep in a register what now changes behind their backs.
+        if position == Position::Stored && self.requalified(old, new).0 & VOLATILE != 0 {
+            return Breaks::BOTH;
+        }
         if self.is_unchanged(old, new) || self.shared_typedef(old, new).is_some() {
             return Breaks::NOTHING;
         }

@@ -84,9 +84,9 @@ impl<'c, 'a> Witnesses<'c, 'a> {
         let (source, target) = direction.order(reader(old), reader(new));
         let is_other = |meant: &Definition, read: &Definition| {
             let is_elsewhere = |direction, one: &Definition, other: &Definition| {
-                comparison
-                    .counterpart(direction, &one.name)
-                    .is_some_and(|it| it.name != other.name && it.aliased().is_none())
+                let is_arm = |name| matches!(other.body, Body::Union(_)) && other.references().any(|it| it == name);
+                let counterpart = comparison.counterpart(direction, &one.name);
+                counterpart.is_some_and(|it| it.name != other.name && it.aliased().is_none() && !is_arm(&it.name))
             };
             is_elsewhere(direction, meant, read) || is_elsewhere(direction.reversed(), read, meant)
         };
