@@ -17,13 +17,15 @@ pub(super) fn run(bench: &Bench<'_>) {
             let ([old, new], scratch) = (upgrade.headers()?, tempfile::tempdir()?);
             fs::write(scratch.path().join("old.xml"), descriptor("old", &old))?;
             fs::write(scratch.path().join("new.xml"), descriptor("new", &new))?;
-            let ours = || Ok(whatever_the_verdict(upgrade.reading(&new, bench.lockstep()).arg("--against").arg(&old)));
-            let peer = || {
-                let mut checker = tools::program("abi-compliance-checker", "abi-compliance-checker")?;
-                checker.args(["-headers-only", "-lib", upgrade.name, "-old", "old.xml", "-new", "new.xml"]);
-                let mut command = whatever_the_verdict(&checker);
+            let in_scratch = |check: &Command| {
+                let mut command = whatever_the_verdict(check);
                 command.current_dir(&scratch);
                 Ok(command)
+            };
+            let ours = || in_scratch(upgrade.reading(&new, bench.lockstep()).arg("--against").arg(&old));
+            let peer = || {
+                let mut checker = tools::program("abi-compliance-checker", "abi-compliance-checker")?;
+                in_scratch(checker.args(["-headers-only", "-lib", upgrade.name, "-old", "old.xml", "-new", "new.xml"]))
             };
             bench.compare(upgrade.name, &ours, &[("abi-compliance-checker", &peer)])?;
         }

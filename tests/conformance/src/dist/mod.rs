@@ -153,7 +153,8 @@ fn in_a_build_script() -> Result<String> {
 
 fn from_wheel(scratch: &Path) -> Result<()> {
     let mut maturin = Command::new(tools::virtualenv("3.12", &["maturin"])?.with_file_name("maturin"));
-    maturin.current_dir(repository()).args(["build", "--release", "--target-dir"]).arg(build_folder());
+    // In the shared folder, Cargo would take the last commit's build for that of the working tree.
+    maturin.current_dir(repository()).args(["build", "--release", "--target-dir"]).arg(repository().join("target"));
     run(maturin.arg("--out").arg(scratch))?;
     let wheel = tools::files(scratch, "whl")?.pop().context("maturin built no wheel")?;
     fs::create_dir_all(products())?;
