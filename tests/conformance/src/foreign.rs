@@ -39,7 +39,9 @@ pub(crate) fn wine() -> Result<Command> {
 }
 
 fn wine_in(prefix: &Path) -> Result<Command> {
-    let mut wine = tools::program("wine", "wine and wine64")?;
+    // With random addresses, wine's heap at times lies where Windows has a fixed page, and the process does not start.
+    let mut wine = tools::program("setarch", "util-linux")?;
+    wine.arg("-R").arg(tools::program("wine", "wine and wine64")?.get_program());
     // Without the overrides, it asks to install .NET and a browser.
     wine.env("WINEPREFIX", prefix).env("WINEDEBUG", "-all").env("WINEDLLOVERRIDES", "mscoree=;mshtml=");
     wine.env("LC_ALL", "C.UTF-8");

@@ -58,10 +58,9 @@ fn tests() -> Result<String> {
     let mut test = foreign::cargo()?;
     test.args(["test", "-Zbuild-std", "--locked", "--no-fail-fast", "--package=lockstep-tests", "--tests"]);
     test.args(["--target", WINDOWS, "--target-dir"]).arg(tools::cache().join("windows-target"));
-    // wine 8 at times fails to start a process while another thread starts one.
-    test.env("RUST_TEST_THREADS", "1");
     test.envs(wine.get_envs().filter_map(|(name, value)| Some((name, value?)))).env("WINEPATH", git()?);
-    test.env("CARGO_TARGET_X86_64_PC_WINDOWS_GNU_RUNNER", wine.get_program()).current_dir(repository());
+    let runner = Vec::from_iter([wine.get_program()].into_iter().chain(wine.get_args())).join(" ".as_ref());
+    test.env("CARGO_TARGET_X86_64_PC_WINDOWS_GNU_RUNNER", runner).current_dir(repository());
     let output = test.output()?;
     let printed = String::from_utf8_lossy(&output.stdout);
     let failures = Vec::from_iter(printed.split("\nfailures:\n").skip(1).step_by(2));
