@@ -19,7 +19,7 @@ from typing import Any
 
 import pydantic
 from serde_edits import EDITS, Editor, compiles
-from serde_types import Items, Maker, Type, records, shown, source, value
+from serde_types import Enum, Items, Maker, Type, records, shown, source, value
 
 ENCODINGS = ("json", "msgpack", "msgpack-named", "bincode", "postcard")
 WAYS = {"backward": ("old", "new"), "forward": ("new", "old")}
@@ -125,6 +125,14 @@ def unwrapped(meaning: Any) -> Any:
     return meaning
 
 
+def caught_variants(writer: Items, reader: Items) -> set[int]:
+    """The variants that the reader lacks, and asks to have read as its `other` one."""
+    known = {it.id for it in records(reader)}
+    fallbacks = {it.id for it in records(reader) if "other" in it.options}
+    enums = [it for it in writer.values() if isinstance(it, Enum) and fallbacks & {arm.id for arm in it.variants}]
+    return {variant.id for enum in enums for variant in enum.variants} - known
+
+
 def keeps(meant: Any, read: Any, may_drop: bool, passed_over: set[int]) -> bool:
     """Whether `read` holds what was meant. Old code may drop a field that is new to it."""
     meant, read = unwrapped(meant), unwrapped(read)
@@ -132,6 +140,8 @@ def keeps(meant: Any, read: Any, may_drop: bool, passed_over: set[int]) -> bool:
         same = len(meant) == len(read)
         return same and all(keeps(*items, may_drop, passed_over) for items in zip(meant, read, strict=True))
     if isinstance(meant, dict) and isinstance(read, dict):
+        if meant["variant"] in passed_over:
+            return True
         found = fields_of(read)
         return meant["variant"] == read["variant"] and all(
             id in passed_over or (keeps(held, found[id], may_drop, passed_over) if id in found else may_drop)
@@ -188,6 +198,8 @@ class Judge:
         passed_over = {it.id for it in fields if not it.is_stored()}
         if way == "forward" and encoding in ("json", "msgpack-named"):
             passed_over |= pair.renamed
+        if way == "forward":
+            passed_over |= caught_variants(pair.versions["new"], pair.versions["old"])
         breaks = not all(is_kept(data, meant, passed_over) for data, meant in samples)
         if breaks and not failures:
             self.faults.append(f"{label}: a break passes")
