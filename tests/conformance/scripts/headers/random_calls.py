@@ -130,7 +130,7 @@ class Generator:
         self.source.append(f"{prototype} {{ {body} }}")
 
     def add_function(self, name: str) -> str:
-        """Gives its call in Rust. Each has one kind of record, so that one which is left out costs no other its test."""
+        """Gives its call in Rust. Each has one kind of record, so one that is left out costs no other its test."""
         record, count = self.add_record(), self.random.choice([1, 2, 3, 5, 8, 12, 18])
         share_of_reals = self.random.random()
         parameters, checks, arguments = [], [], []
