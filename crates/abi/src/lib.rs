@@ -35,6 +35,9 @@ pub use self::rules::RULES;
 use self::scope::Scope;
 use self::variant::Interfaces;
 
+/// The extensions of the headers that a folder may be read for. C has only `h`.
+pub const HEADER_EXTENSIONS: &[&str] = &["h", "hh", "hpp", "hxx"];
+
 /// Compares versions of a header.
 #[derive(Clone, Default)]
 pub struct HeaderGuard {

@@ -60,8 +60,9 @@ impl Builder {
     }
 
     fn check_headers(&self) -> Result<(), BindgenError> {
-        let mut names = self.headers.iter().chain(self.contents.iter().map(|(name, _)| name)).peekable();
-        names.peek().ok_or(BindgenError::NoHeadersProvided)?;
+        if self.headers.is_empty() && self.contents.is_empty() {
+            return Err(BindgenError::NoHeadersProvided);
+        }
         let Some(last) = self.headers.last().map(PathBuf::from) else { return Ok(()) };
         match fs::File::open(&last).map_err(|error| error.kind()) {
             _ if last.is_dir() => Err(BindgenError::FolderAsHeader(last)),

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use indexmap::IndexMap;
-use lockstep_core::{Location, Slashed};
+use lockstep_core::{Location, Slashed, on_large_stack};
 use lockstep_guard::Guard;
 use lockstep_model::{Absence, Arm, Definition, Field, Member, Tag, Tagging, Type, UnknownKeys, Value, Version, graph};
 use lockstep_python as python;
@@ -270,10 +270,10 @@ impl Serialize for Schema {
             (name.as_str(), ValueView { place: Some(Place::of(location)), ..ValueView::of_constant(value) })
         });
         let guard = SchemaGuard::default();
-        let (checksum, views) = rayon::join(
-            || guard.checksum(&guard.snapshot(self)),
-            || types.iter().enumerate().map(|(index, ty)| DefinitionView::of(self, ty, is_cyclic(index))).collect(),
-        );
+        let checksum = || guard.checksum(&guard.snapshot(self));
+        let views =
+            || types.iter().enumerate().map(|(index, ty)| DefinitionView::of(self, ty, is_cyclic(index))).collect();
+        let (checksum, views) = rayon::join(|| on_large_stack(checksum), || on_large_stack(views));
         SchemaView {
             version: self.model.version,
             treespec_version: self.treespec.as_ref().map(|(version, _)| *version),

@@ -35,11 +35,14 @@ enum Number {
 
 impl Comparison<'_> {
     pub(super) fn breaks(&self, old: &Type, new: &Type, position: Position) -> Breaks {
+        if self.is_unchanged(old, new) {
+            return Breaks::NOTHING;
+        }
         // Old programs may keep in a register what now changes behind their backs.
         if position == Position::Stored && self.requalified(old, new).0 & VOLATILE != 0 {
             return Breaks::BOTH;
         }
-        if self.is_unchanged(old, new) || self.shared_typedef(old, new).is_some() {
+        if self.shared_typedef(old, new).is_some() {
             return Breaks::NOTHING;
         }
         let unless_converted = Breaks::SOURCE.when(position == Position::Exact);

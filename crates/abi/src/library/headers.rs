@@ -14,8 +14,8 @@ use lockstep_core::{
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Library;
-use crate::codes;
 use crate::conventions::{table, usual};
+use crate::{HEADER_EXTENSIONS, codes};
 
 pub(super) struct Header {
     pub(super) source: Source,
@@ -50,7 +50,7 @@ pub(super) struct Plan {
 impl Library<'_> {
     /// The input if it is a file, and then every header in the input's folder and in `--also`.
     pub(super) fn list_headers(&self) -> Result<Vec<Header>> {
-        let extensions: &[&str] = if self.options.standard.is_cpp { &["h", "hh", "hpp", "hxx"] } else { &["h"] };
+        let extensions = if self.options.standard.is_cpp { HEADER_EXTENSIONS } else { &["h"] };
         let (mut headers, mut index_of) = (Vec::new(), FxHashMap::default());
         for top in [self.input].into_iter().chain(self.options.also.iter().map(PathBuf::as_path)) {
             let (paths, folder) = match self.loader.kind(top) {

@@ -66,7 +66,7 @@ enum Protect {
 
 impl GuardJob for CheckHeaderJob {
     type Guard = HeaderGuard;
-    const SOURCE_EXTENSIONS: &[&str] = &["h", "hh", "hpp", "hxx"];
+    const SOURCE_EXTENSIONS: &[&str] = lockstep_abi::HEADER_EXTENSIONS;
 
     /// A bad pattern has been reported by [`load`](GuardJob::load) before this guard is used.
     fn guard(&self) -> HeaderGuard {

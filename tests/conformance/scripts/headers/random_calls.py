@@ -12,19 +12,8 @@ import sys
 from dataclasses import dataclass
 from pathlib import Path
 
-# With the bits that each has on every target.
-INTEGERS = {
-    "_Bool": 1,
-    "signed char": 8,
-    "unsigned char": 8,
-    "short": 16,
-    "unsigned short": 16,
-    "int": 32,
-    "unsigned": 32,
-    "long": 32,
-    "long long": 64,
-    "unsigned long long": 64,
-}
+from integers import INTEGERS
+
 REALS = ["float", "double"]
 FORMS = ["integer", "real", "bits", "gap", "pointer", "record", "anonymous"]
 # Most of what differs between targets concerns small records that are all of floats, or nearly.

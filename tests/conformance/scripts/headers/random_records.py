@@ -10,19 +10,9 @@ import random
 import sys
 from pathlib import Path
 
-INTEGER_BITS = {
-    "_Bool": 1,
-    "signed char": 8,
-    "unsigned char": 8,
-    "short": 16,
-    "unsigned short": 16,
-    "int": 32,
-    "unsigned": 32,
-    "long": 32,
-    "long long": 64,
-    "unsigned long long": 64,
-    "over_aligned": 32,
-}
+from integers import INTEGERS
+
+INTEGER_BITS = INTEGERS | {"over_aligned": 32}
 OTHERS = ["char", "void *", "long double", "widest", "enum small", "enum wide", "_Complex float", "under_aligned"]
 PRELUDE = """
 enum __attribute__((packed)) small { SMALL = 200 };

@@ -65,7 +65,9 @@ pub(super) fn python() -> Result<Command> {
     if FOUND.get().is_none() {
         _ = FOUND.set(tools::python("3.12")?);
     }
-    Ok(Command::new(FOUND.wait()))
+    let mut python = Command::new(FOUND.wait());
+    python.arg("-B");
+    Ok(python)
 }
 
 /// Compares the functions, records and enums, and says how many there are.
